@@ -1,0 +1,35 @@
+// The layers of docs/architecture.md, highest first. Imports point down this list only.
+const layers = [
+  ["cli"],
+  ["operations"],
+  ["app"],
+  ["plans"],
+  ["engine"],
+  ["gates", "agents"],
+  ["journal", "git", "config"],
+  ["process"],
+  ["core"],
+];
+
+const folders = (names) => `^src/(${names.join("|")})/`;
+
+const layerRules = layers.slice(1).map((layer, index) => ({
+  name: `${layer.join("-")}-imports-downward`,
+  severity: "error",
+  from: { path: folders(layer) },
+  to: { path: folders(layers.slice(0, index + 1).flat()) },
+}));
+
+module.exports = {
+  forbidden: [
+    ...layerRules,
+    { name: "no-cycles", severity: "error", from: {}, to: { circular: true } },
+    {
+      name: "decisions-do-no-io",
+      severity: "error",
+      from: { path: "^src/(core|engine/(state|decide))/" },
+      to: { path: "^(node:)?(fs|child_process|net|http|os)|^src/(journal|git|process)/", dependencyTypesNot: ["type-only"] },
+    },
+  ],
+  options: { doNotFollow: { path: "node_modules" }, tsPreCompilationDeps: true },
+};

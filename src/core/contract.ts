@@ -1,0 +1,43 @@
+/** A shell command whose exit code says whether a tree is good. */
+export interface Check {
+  command: string;
+  /** Where it runs, relative to the repository's root. Absent: the root. */
+  folder?: string;
+}
+
+/** What a task must achieve, and how Pawl will know. */
+export interface Contract {
+  title: string;
+  /** The task's whole text, as the agent reads it. */
+  goal: string;
+  /** Paths, folders or globs that the task names, relative to the repository's root. */
+  files: string[];
+  /** Those of `files` that the task is told to delete. */
+  deletes: string[];
+  /** Run in order, in one workspace. */
+  checks: Check[];
+  /** Acceptance written in prose, for the reviewer. */
+  criteria: string[];
+  /** A tests-first task: it may leave the repository's checks red. */
+  leavesRed: boolean;
+  /** Work for a person; it becomes a gate. */
+  manual: boolean;
+  agent?: string;
+  model?: string;
+}
+
+/** A task as a way in hands it to the engine. */
+export interface TaskSpec {
+  id: string;
+  contract: Contract;
+  /** Identifies the contract's content. Renumbering or ticking a task leaves it the same. */
+  digest: string;
+  /** Tasks that must be integrated first. If one does not make it, this one is skipped. */
+  needs: string[];
+  /** No task starts while one of a lower wave is unsettled. */
+  wave?: number;
+}
+
+export function describeCheck({ command, folder }: Check): string {
+  return folder === undefined ? command : `(in ${folder}) ${command}`;
+}

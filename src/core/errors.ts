@@ -1,0 +1,33 @@
+export interface Problem {
+  /** The cause, as one sentence. */
+  message: string;
+  /** What the user can do about it, as one sentence. */
+  fix: string;
+  file?: string;
+  line?: number;
+}
+
+/** Bad usage or input. Shown without a stack trace, with exit code 2. */
+export class InputError extends Error {
+  readonly problems: Problem[];
+
+  constructor(problems: Problem | Problem[]) {
+    const list = [problems].flat();
+    super(list.map(describeProblem).join("\n"));
+    this.problems = list;
+  }
+}
+
+export function describeProblem({ file, line, message, fix }: Problem): string {
+  const place = [file, line].filter((part) => part !== undefined).join(":");
+  return `${place === "" ? "" : `${place}: `}${message}\n  Fix: ${fix}`;
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** Whether a system or SQLite error has one of these codes. */
+export function hasCode(error: unknown, ...codes: string[]): boolean {
+  return error instanceof Error && "code" in error && codes.includes(String(error.code));
+}
