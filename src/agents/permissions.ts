@@ -1,0 +1,44 @@
+import type { AgentPlaces, AgentRequest } from "./types.ts";
+
+/** The commands that an agent may run when it may not run everything. */
+export interface AllowedCommands {
+  exact: string[];
+  /** Allowed alone, and with any arguments. */
+  prefixes: string[];
+}
+
+const READ_ONLY_GIT = ["status", "diff", "log", "show", "blame", "ls-files", "rev-parse"].map(
+  (subcommand) => `git ${subcommand}`,
+);
+
+/** One command of a list or a pipeline. Quoted operators and redirections such as `2>&1` stay inside it. */
+const SIMPLE_COMMAND = /(?:'[^']*'|"(?:\\.|[^"\\])*"|\\.|[<>]&|[^;&|\n])+/g;
+
+/** What the agent's permission rules must hold it to. Undefined: it may run any command. */
+export function allowedCommands({
+  confinement,
+  readOnly,
+  checks,
+}: AgentRequest): AllowedCommands | undefined {
+  if (readOnly) return { exact: [], prefixes: READ_ONLY_GIT };
+  if (confinement !== "restricted") return undefined;
+  // Agents judge each part of `a && b` by itself.
+  const parts = checks.flatMap((check) => check.match(SIMPLE_COMMAND) ?? []);
+  const exact = [...checks, ...parts].map((command) => command.trim()).filter((command) => command !== "");
+  return { exact: [...new Set(exact)], prefixes: READ_ONLY_GIT };
+}
+
+/** The folders beside the workspace that the agent may write. */
+export function extraFolders({ scratch, writable }: AgentPlaces): string[] {
+  return [scratch, ...writable];
+}
+
+/** The hidden folders that a rule without exceptions can deny: those that hold none of the agent's places. */
+export function deniableFolders(places: AgentPlaces): string[] {
+  const needed = [places.workspace, ...extraFolders(places)];
+  return places.hidden.filter((hidden) => !needed.some((place) => isInside(place, hidden)));
+}
+
+export function isInside(path: string, folder: string): boolean {
+  return `${path}/`.startsWith(`${folder}/`);
+}

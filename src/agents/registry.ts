@@ -1,0 +1,74 @@
+import { InputError } from "../core/errors.ts";
+import { findProgram } from "../process/find-program.ts";
+import type { AgentTraits } from "./adapter.ts";
+import { ADAPTERS, adapterOf, streamAdapterOf } from "./adapters/index.ts";
+import type { AgentChoice } from "./types.ts";
+
+export interface InstalledAgent {
+  name: string;
+  path: string;
+}
+
+export const AGENT_NAMES: string[] = [...ADAPTERS.keys()];
+
+const PROGRAM_NAMES = AGENT_NAMES.filter((name) => adapterOf({ name }).program !== undefined);
+
+/** The streams that an agent command may print. */
+export const FORMATS: string[] = ["text", ...PROGRAM_NAMES];
+
+/** The known agents on PATH, most preferred first. None of them is run. */
+export function installedAgents(): InstalledAgent[] {
+  return [...ADAPTERS].flatMap(([name, { program }]) => {
+    const path = program === undefined ? undefined : findProgram(program.name);
+    return path === undefined ? [] : [{ name, path }];
+  });
+}
+
+/** Checks that a choice can be run. With no choice, takes the first agent that is installed. */
+export function resolveAgent(choice: AgentChoice | undefined): AgentChoice {
+  if (choice === undefined) return firstInstalled();
+  const { program } = adapterOf(choice);
+  if (program === undefined) return resolveCommand(choice);
+  if (choice.command !== undefined || choice.format !== undefined) {
+    throw new InputError({
+      message: `The agent ${choice.name} takes no command or format.`,
+      fix: "Use either --agent, or --agent-command with --agent-format.",
+    });
+  }
+  if (findProgram(program.name) === undefined) {
+    throw new InputError({
+      message: `The agent ${choice.name} is not installed: \`${program.name}\` is not on PATH.`,
+      fix: `Install it with \`${program.install}\`, or choose another with --agent.`,
+    });
+  }
+  return choice;
+}
+
+export function traitsOf(choice: AgentChoice): AgentTraits {
+  return { ...adapterOf(choice).traits, reportsCost: streamAdapterOf(choice).traits.reportsCost };
+}
+
+function firstInstalled(): AgentChoice {
+  const [first] = installedAgents();
+  if (first !== undefined) return { name: first.name };
+  throw new InputError({
+    message: "No coding agent is installed.",
+    fix: `Install one of ${PROGRAM_NAMES.join(", ")}, or pass your own with --agent-command.`,
+  });
+}
+
+function resolveCommand(choice: AgentChoice): AgentChoice {
+  if (choice.command === undefined || choice.command.trim() === "") {
+    throw new InputError({
+      message: `The agent "${choice.name}" needs a command to run.`,
+      fix: "Pass it with --agent-command.",
+    });
+  }
+  if (choice.format !== undefined && !FORMATS.includes(choice.format)) {
+    throw new InputError({
+      message: `There is no agent format named "${choice.format}".`,
+      fix: `Pass one of ${FORMATS.join(", ")} to --agent-format.`,
+    });
+  }
+  return choice;
+}

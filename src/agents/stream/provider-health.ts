@@ -1,0 +1,36 @@
+import type { Fault } from "../types.ts";
+import { shortLine } from "./bounded-text.ts";
+
+/** Some programs retry for ever. After this many failures in a row, the engine's back-off takes over. */
+const RETRY_LIMIT = 10;
+/** A longer wait is better spent parked, or on the fallback agent. */
+const WAIT_LIMIT_MS = 5 * 60_000;
+const MESSAGE_LIMIT = 500;
+
+/** Holds the fault that stands between an agent and progress, and says when waiting cannot help. */
+export class ProviderHealth {
+  fault: Fault | undefined;
+  #failures = 0;
+
+  recover(): void {
+    this.fault = undefined;
+    this.#failures = 0;
+  }
+
+  /** Programs report one failure several times, and the last report is often the vaguest. */
+  fail(fault: Fault): void {
+    const earlier = this.fault;
+    const kind = fault.kind === "agent-crash" ? (earlier?.kind ?? fault.kind) : fault.kind;
+    const resetsAt = fault.resetsAt ?? (earlier?.kind === kind ? earlier.resetsAt : undefined);
+    const message = shortLine(fault.message, MESSAGE_LIMIT);
+    this.fault = { kind, message, ...(resetsAt !== undefined && { resetsAt }) };
+    this.#failures += 1;
+  }
+
+  isHopeless(): boolean {
+    if (this.fault === undefined) return false;
+    const { kind, resetsAt = 0 } = this.fault;
+    if (kind === "auth" || kind === "conversation-lost") return true;
+    return this.#failures >= RETRY_LIMIT || resetsAt - Date.now() > WAIT_LIMIT_MS;
+  }
+}
