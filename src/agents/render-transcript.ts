@@ -61,6 +61,7 @@ function describeEvent(event: AgentEvent): string | undefined {
     case "tool-start":
       return event.action === undefined ? undefined : `> ${shortLine(event.action)}`;
     case "tool-end":
+      if (event.refused === true) return "  denied";
       return event.error === undefined ? undefined : `  failed: ${shortLine(event.error)}`;
     case "denied":
       return `  denied: ${shortLine(event.action)}`;

@@ -5,11 +5,14 @@ import type { AgentChoice } from "../types.ts";
 import { claude } from "./claude.ts";
 import { codex } from "./codex.ts";
 import { command } from "./command.ts";
+import { copilot } from "./copilot.ts";
 import { cursor } from "./cursor.ts";
+import { gemini } from "./gemini.ts";
+import { opencode } from "./opencode.ts";
 
 /** In order of preference, for when the user names none. */
 export const ADAPTERS: ReadonlyMap<string, Adapter> = new Map(
-  Object.entries({ claude, codex, cursor, command }),
+  Object.entries({ claude, codex, cursor, gemini, opencode, copilot, command }),
 );
 
 export function adapterOf({ name }: AgentChoice): Adapter {

@@ -41,12 +41,10 @@ function startItem(item: Json): AgentEvent[] {
 
 function completeItem(item: Json): AgentEvent[] {
   if (item.type === "agent_message") return textEvents(item.text);
-  const action = describeItem(item);
-  if (action === undefined) return [];
+  if (describeItem(item) === undefined) return [];
   const error = item.status === "failed" ? (asText(item.aggregated_output) ?? "failed") : undefined;
-  const end: AgentEvent = { kind: "tool-end", id: asText(item.id) ?? "", error };
   const refused = item.status === "declined" || (item.type === "file_change" && item.status === "failed");
-  return refused ? [end, { kind: "denied", action }] : [end];
+  return [{ kind: "tool-end", id: asText(item.id) ?? "", error, refused }];
 }
 
 /** Undefined for items that are not tool calls, such as a to-do list that stays open all turn. */

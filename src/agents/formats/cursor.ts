@@ -35,9 +35,8 @@ function readToolCall(record: Json): AgentEvent[] {
   const call = asObject(calls[key]);
   const action = describeTool(call.name ?? key.replace("ToolCall", ""), call.args);
   if (record.subtype === "started") return [{ kind: "tool-start", id, action }];
-  const end: AgentEvent = { kind: "tool-end", id };
   const { rejected, permissionDenied } = asObject(call.result);
-  return (rejected ?? permissionDenied) === undefined ? [end] : [end, { kind: "denied", action }];
+  return [{ kind: "tool-end", id, refused: (rejected ?? permissionDenied) !== undefined }];
 }
 
 function readResult(record: Json): AgentEvent[] {

@@ -10,7 +10,9 @@ export type AgentEvent =
   /** A whole message, or with `partial` the next piece of one. */
   | { kind: "text"; text: string; partial?: boolean }
   | { kind: "tool-start"; id: string; action?: string }
-  | { kind: "tool-end"; id: string; error?: string }
+  /** `refused`: a permission rule stopped the call. */
+  | { kind: "tool-end"; id: string; error?: string; refused?: boolean }
+  /** A refusal that is reported apart from its call. */
   | { kind: "denied"; action: string }
   | UsageEvent
   /** The provider failed, and the agent may yet recover. */

@@ -19,7 +19,8 @@ export class RecordWatcher implements Watcher<AgentSummary> {
   readonly #resume: Conversation | undefined;
   readonly #meter = new UsageMeter();
   readonly #health = new ProviderHealth();
-  readonly #openTools = new Set<string>();
+  /** What each call under way is doing, by its id. */
+  readonly #openTools = new Map<string, string>();
   readonly #denials = new Set<string>();
   #conversationId: string | undefined;
   /** Absent while the agent's latest act is its message. */
@@ -94,14 +95,13 @@ export class RecordWatcher implements Watcher<AgentSummary> {
         this.#say(event.text, event.partial === true);
         break;
       case "tool-start":
-        if (this.#openTools.size < OPEN_TOOL_LIMIT) this.#openTools.add(shortLine(event.id));
-        this.#advance(event.action ?? this.#action);
+        this.#startTool(shortLine(event.id), event.action);
         break;
       case "tool-end":
-        this.#openTools.delete(shortLine(event.id));
+        this.#endTool(shortLine(event.id), event.refused === true);
         break;
       case "denied":
-        if (this.#denials.size < DENIAL_LIMIT) this.#denials.add(shortLine(event.action));
+        this.#deny(event.action);
         break;
       case "trouble":
         this.#health.fail(event.fault);
@@ -112,6 +112,20 @@ export class RecordWatcher implements Watcher<AgentSummary> {
       default:
         this.#meter.record(event);
     }
+  }
+
+  #startTool(id: string, action: string | undefined): void {
+    if (this.#openTools.size < OPEN_TOOL_LIMIT) this.#openTools.set(id, shortLine(action ?? id));
+    this.#advance(action ?? this.#action);
+  }
+
+  #endTool(id: string, refused: boolean): void {
+    if (refused) this.#deny(this.#openTools.get(id) ?? id);
+    this.#openTools.delete(id);
+  }
+
+  #deny(action: string): void {
+    if (this.#denials.size < DENIAL_LIMIT) this.#denials.add(shortLine(action));
   }
 
   #say(text: string, partial: boolean): void {

@@ -1,0 +1,66 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { userFolder } from "../../process/sandbox.ts";
+import { type Adapter, type AgentState, option, repeated } from "../adapter.ts";
+import { geminiFormat } from "../formats/gemini.ts";
+import { type AllowedCommands, allowedCommands, extraFolders } from "../permissions.ts";
+import type { AgentLaunch, AgentRequest } from "../types.ts";
+
+export const gemini: Adapter = {
+  program: { name: "gemini", install: "npm install -g @google/gemini-cli" },
+  traits: {
+    resumesInOtherFolder: false,
+    reportsCost: false,
+    authFix: "Run `gemini` and log in, or set GEMINI_API_KEY.",
+  },
+  format: geminiFormat,
+  restrictable: true,
+  state,
+  launch,
+};
+
+function state(): AgentState {
+  const folder = join(userFolder("GEMINI_CLI_HOME", ""), ".gemini");
+  return {
+    folders: [folder],
+    settings: ["settings.json", "GEMINI.md", "extensions", "policies"].map((name) => join(folder, name)),
+  };
+}
+
+function launch(request: AgentRequest): AgentLaunch {
+  const { agent, places, readOnly, resume } = request;
+  const policy = join(places.scratch, "gemini-policy.toml");
+  writeFileSync(policy, shellPolicy(allowedCommands(request)));
+  return {
+    argv: [
+      ...["gemini", "--output-format", "stream-json", "--skip-trust"],
+      ...["--approval-mode", readOnly ? "default" : "auto_edit", "--policy", policy],
+      ...repeated("--include-directories", extraFolders(places)),
+      ...option("--model", agent.model),
+      ...option("--resume", resume?.id),
+      ...(agent.args ?? []),
+    ],
+    env: {},
+  };
+}
+
+/** With nobody to ask, Gemini refuses every command that no rule allows. */
+function shellPolicy(allowed: AllowedCommands | undefined): string {
+  if (allowed === undefined) return allowRule("allowRedirection = true");
+  // The pattern is matched against the command as it is written in JSON, up to its closing quote.
+  const exact = allowed.exact.map((command) => escapePattern(JSON.stringify(command).slice(1)));
+  return [
+    allowRule(`commandPrefix = ${JSON.stringify(allowed.prefixes)}`),
+    ...exact.map((pattern) =>
+      allowRule(`commandRegex = ${JSON.stringify(pattern)}\nallowRedirection = true`),
+    ),
+  ].join("\n");
+}
+
+function allowRule(condition: string): string {
+  return `[[rule]]\ntoolName = "run_shell_command"\ndecision = "allow"\npriority = 100\n${condition}\n`;
+}
+
+function escapePattern(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+}

@@ -1,0 +1,2 @@
+import type { StreamFormat } from "../stream/events.ts";
+export const copilotFormat: StreamFormat = { readRecord: () => [] };

@@ -1,0 +1,65 @@
+import {
+  type AgentEvent,
+  conversationEvents,
+  describeTool,
+  type StreamFormat,
+  textEvents,
+} from "../stream/events.ts";
+import { classifyError, classifyRetry } from "../stream/faults.ts";
+import { asNumber, asObject, asText, type Json } from "../stream/json.ts";
+
+/** Gemini CLI's `--output-format stream-json`. Its retries show only on stderr. */
+export const geminiFormat: StreamFormat = { readRecord, readDiagnostic };
+
+function readRecord(record: Json): AgentEvent[] {
+  switch (record.type) {
+    case "init":
+      return conversationEvents(record.session_id);
+    case "message":
+      return record.role === "assistant" ? textEvents(record.content, record.delta === true) : [];
+    case "tool_use": {
+      const action = describeTool(record.tool_name, record.parameters);
+      return [{ kind: "tool-start", id: asText(record.tool_id) ?? "", action }];
+    }
+    case "tool_result":
+      return readToolResult(record);
+    case "result":
+      return readResult(record);
+    default:
+      return [];
+  }
+}
+
+function readToolResult(record: Json): AgentEvent[] {
+  const { type, message } = asObject(record.error);
+  const error = asText(message);
+  // A tool that the policy denies outright is never registered.
+  const refused = type === "policy_violation" || type === "tool_not_registered";
+  return [{ kind: "tool-end", id: asText(record.tool_id) ?? "", error, refused }];
+}
+
+function readResult(record: Json): AgentEvent[] {
+  const stats = asObject(record.stats);
+  const usage = {
+    inputTokens: asNumber(stats.input_tokens),
+    cachedTokens: asNumber(stats.cached),
+    outputTokens: asNumber(stats.output_tokens),
+  };
+  const message = asText(asObject(record.error).message) ?? "The agent reported an error.";
+  const fault = record.status === "error" ? classifyError(message) : undefined;
+  return [
+    { kind: "spent", usage },
+    { kind: "end", fault },
+  ];
+}
+
+function readDiagnostic(line: string): AgentEvent[] {
+  if (/^Attempt \d+ failed/.test(line)) return [{ kind: "trouble", fault: classifyRetry(line) }];
+  if (line.startsWith("Error resuming session")) {
+    return [{ kind: "trouble", fault: { kind: "conversation-lost", message: line } }];
+  }
+  if (/^(Please set an Auth method|When using .* you must specify|Error authenticating)/.test(line)) {
+    return [{ kind: "trouble", fault: { kind: "auth", message: line } }];
+  }
+  return [];
+}
