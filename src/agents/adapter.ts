@@ -12,7 +12,8 @@ export interface AgentTraits {
 /** Where an agent keeps its own files, which Pawl's sandbox must let it write. */
 export interface AgentState {
   folders: string[];
-  files?: string[];
+  /** Writable too, but never created. */
+  ifPresent?: string[];
   /** Settings among them that could make the agent run commands later, outside the sandbox. */
   settings?: string[];
 }
@@ -28,7 +29,10 @@ export interface Adapter {
   restrictable: boolean;
   /** A command that succeeds where the agent's own sandbox works, if that is the one to use here. */
   ownSandboxProbe?(): string[] | undefined;
-  state(): AgentState;
+  /** Absent for the kinds that run the user's own command. */
+  state?(): AgentState;
+  /** The longest prompt that it accepts on stdin, where it has a limit. */
+  promptLimitBytes?: number;
   /** The launch, before Pawl's sandbox wraps it. */
   launch(request: AgentRequest): AgentLaunch;
 }

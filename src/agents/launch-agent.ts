@@ -1,8 +1,9 @@
 import { join } from "node:path";
 import { ensureFolders, type SandboxPlaces, sandboxed } from "../process/sandbox.ts";
-import type { AgentState } from "./adapter.ts";
 import { adapterOf } from "./adapters/index.ts";
+import { statesOf } from "./agent-state.ts";
 import { cannotRestrict } from "./confinement.ts";
+import { fitPrompt } from "./long-prompt.ts";
 import { extraFolders } from "./permissions.ts";
 import type { AgentLaunch, AgentRequest } from "./types.ts";
 
@@ -14,22 +15,24 @@ export function launchAgent(request: AgentRequest): AgentLaunch {
   const { agent, confinement, places } = request;
   const adapter = adapterOf(agent);
   if (confinement === "restricted" && !adapter.restrictable) throw cannotRestrict(agent);
-  const { argv, env } = adapter.launch(request);
+  const launch = adapter.launch(request);
+  const argv = fitPrompt(launch.argv, places, adapter.promptLimitBytes);
   return {
-    argv: confinement === "pawl-sandbox" ? sandboxed(argv, sandboxPlaces(request, adapter.state())) : argv,
+    argv: confinement === "pawl-sandbox" ? sandboxed(argv, sandboxPlaces(request)) : argv,
     // Some programs trust PWD over their real folder, and would work in the user's checkout.
-    env: { ...env, PWD: places.workspace },
+    env: { ...launch.env, PWD: places.workspace },
   };
 }
 
-function sandboxPlaces({ places, readOnly }: AgentRequest, state: AgentState): SandboxPlaces {
-  const { folders, files = [], settings = [] } = state;
+function sandboxPlaces({ agent, places, readOnly }: AgentRequest): SandboxPlaces {
+  const states = statesOf(agent);
+  const ownFiles = states.flatMap(({ folders, ifPresent = [] }) => [...ensureFolders(folders), ...ifPresent]);
   const workspace = readOnly ? [] : [places.workspace];
   // A rewritten `.git` file would point Pawl's own git commands at another repository.
   const protectedPart = readOnly ? places.workspace : join(places.workspace, ".git");
   return {
-    writable: [...workspace, ...extraFolders(places), ...ensureFolders(folders), ...files],
-    readOnly: [protectedPart, places.promptFile, ...settings],
+    writable: [...workspace, ...extraFolders(places), ...ownFiles],
+    readOnly: [protectedPart, places.promptFile, ...states.flatMap(({ settings = [] }) => settings)],
     hidden: places.hidden,
   };
 }

@@ -27,7 +27,7 @@ function state(): AgentState {
   const folder = userFolder("CLAUDE_CONFIG_DIR", ".claude");
   return {
     folders: [folder],
-    files: [join(homedir(), ".claude.json")],
+    ifPresent: [join(homedir(), ".claude.json")],
     settings: ["settings.json", "CLAUDE.md", "hooks", "plugins", "skills"].map((name) => join(folder, name)),
   };
 }

@@ -1,9 +1,13 @@
 import { join } from "node:path";
 import { packageStores, userFolder } from "../../process/sandbox.ts";
-import { type Adapter, type AgentState, option, repeated } from "../adapter.ts";
+import { type Adapter, type AgentState, option } from "../adapter.ts";
 import { codexFormat } from "../formats/codex.ts";
 import { extraFolders } from "../permissions.ts";
 import type { AgentLaunch, AgentRequest } from "../types.ts";
+
+const PROFILE = "pawl";
+
+type PathRule = [path: string, access: "read" | "write" | "deny"];
 
 export const codex: Adapter = {
   program: { name: "codex", install: "npm install -g @openai/codex" },
@@ -14,8 +18,10 @@ export const codex: Adapter = {
   },
   format: codexFormat,
   restrictable: false,
-  ownSandboxProbe: () => ["codex", "sandbox", "--", "true"],
+  // Naming the profile fails on a version that would ignore it.
+  ownSandboxProbe: () => ["codex", "sandbox", ...profileOptions([]), "-P", PROFILE, "--", "true"],
   state,
+  promptLimitBytes: 1024 * 1024,
   launch,
 };
 
@@ -43,15 +49,25 @@ function launch(request: AgentRequest): AgentLaunch {
 }
 
 function sandboxOptions({ confinement, places, readOnly }: AgentRequest): string[] {
-  // Pawl's sandbox holds Codex only where its own does not work.
-  if (confinement === "pawl-sandbox") return ["--sandbox", "danger-full-access"];
-  if (readOnly) return ["--sandbox", "read-only"];
-  if (confinement === "unconfined") return ["--sandbox", "danger-full-access"];
+  if (confinement !== "own-sandbox") {
+    // Pawl's sandbox holds Codex only where its own does not work.
+    const mode = readOnly && confinement === "unconfined" ? "read-only" : "danger-full-access";
+    return ["--sandbox", mode];
+  }
+  return profileOptions([
+    ...places.hidden.map((folder): PathRule => [folder, "deny"]),
+    ...[...extraFolders(places), ...packageStores()].map((folder): PathRule => [folder, "write"]),
+    [places.workspace, readOnly ? "read" : "write"],
+    [join(places.workspace, ".git"), "read"],
+  ]);
+}
+
+/** Unlike `--sandbox workspace-write`, a permission profile can hide folders. */
+function profileOptions(rules: PathRule[]): string[] {
+  const entries = [...new Map([[":root", "read"], ...rules])];
+  const filesystem = entries.map(([path, access]) => `${JSON.stringify(path)} = "${access}"`).join(", ");
   return [
-    ...["--sandbox", "workspace-write"],
-    ...["-c", "sandbox_workspace_write.network_access=true"],
-    ...["-c", "sandbox_workspace_write.exclude_slash_tmp=true"],
-    ...["-c", "sandbox_workspace_write.exclude_tmpdir_env_var=true"],
-    ...repeated("--add-dir", [...extraFolders(places), ...packageStores()]),
+    ...["-c", `default_permissions="${PROFILE}"`],
+    ...["-c", `permissions.${PROFILE}={ filesystem = { ${filesystem} }, network = { enabled = true } }`],
   ];
 }

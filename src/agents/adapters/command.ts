@@ -10,7 +10,6 @@ export const command: Adapter = {
     authFix: "Give the agent command working credentials.",
   },
   restrictable: false,
-  state: () => ({ folders: [] }),
   launch,
 };
 

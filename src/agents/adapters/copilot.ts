@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { join } from "node:path";
 import { userFolder } from "../../process/sandbox.ts";
 import { type Adapter, type AgentState, option, repeated } from "../adapter.ts";
@@ -13,8 +14,11 @@ export const copilot: Adapter = {
     authFix: "Run `copilot login`, or set COPILOT_GITHUB_TOKEN.",
   },
   format: copilotFormat,
-  restrictable: true,
+  // Its rules name programs, not commands: allowing `npm test` would allow all of `npm`.
+  restrictable: false,
   state,
+  // It sends nothing that it thinks will overflow the model's context.
+  promptLimitBytes: 256 * 1024,
   launch,
 };
 
@@ -28,14 +32,17 @@ function state(): AgentState {
 
 function launch(request: AgentRequest): AgentLaunch {
   const { agent, places, resume } = request;
+  const sessionId = resume?.id ?? randomUUID();
   return {
     argv: [
+      // It names its conversation only at the very end, too late for one that is stopped.
+      ...["sh", "-c", 'echo "$0"; exec "$@"', JSON.stringify({ type: "pawl.session", sessionId })],
       // With -p it would ignore stdin, and an argument cannot hold a long prompt.
       ...["copilot", "--output-format", "json", "--no-ask-user", "--no-auto-update"],
       ...permissionOptions(request),
       ...repeated("--add-dir", extraFolders(places)),
       ...option("--model", agent.model),
-      ...(resume === undefined ? [] : [`--resume=${resume.id}`]),
+      `${resume === undefined ? "--session-id" : "--resume"}=${sessionId}`,
       ...(agent.args ?? []),
     ],
     env: {},
@@ -45,10 +52,5 @@ function launch(request: AgentRequest): AgentLaunch {
 function permissionOptions(request: AgentRequest): string[] {
   const allowed = allowedCommands(request);
   if (allowed === undefined) return ["--allow-all-tools", "--allow-all-paths", "--allow-all-urls"];
-  const commands = [...allowed.exact, ...allowed.prefixes];
-  return [
-    "--disallow-temp-dir",
-    request.readOnly ? "--deny-tool=write" : "--allow-tool=write",
-    ...commands.map((command) => `--allow-tool=shell(${command})`),
-  ];
+  return ["--deny-tool=write", ...allowed.prefixes.map((prefix) => `--allow-tool=shell(${prefix})`)];
 }

@@ -2,6 +2,7 @@ import { InputError } from "../../core/errors.ts";
 import type { Adapter } from "../adapter.ts";
 import type { StreamFormat } from "../stream/events.ts";
 import type { AgentChoice } from "../types.ts";
+import { acp } from "./acp.ts";
 import { claude } from "./claude.ts";
 import { codex } from "./codex.ts";
 import { command } from "./command.ts";
@@ -12,7 +13,7 @@ import { opencode } from "./opencode.ts";
 
 /** In order of preference, for when the user names none. */
 export const ADAPTERS: ReadonlyMap<string, Adapter> = new Map(
-  Object.entries({ claude, codex, cursor, gemini, opencode, copilot, command }),
+  Object.entries({ claude, codex, cursor, gemini, opencode, copilot, acp, command }),
 );
 
 export function adapterOf({ name }: AgentChoice): Adapter {

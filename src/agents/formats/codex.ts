@@ -1,5 +1,5 @@
 import { type AgentEvent, conversationEvents, type StreamFormat, textEvents } from "../stream/events.ts";
-import { classifyError, classifyRetry } from "../stream/faults.ts";
+import { classifyError, classifyRetry, trouble } from "../stream/faults.ts";
 import { asNumber, asObject, asObjects, asText, type Json } from "../stream/json.ts";
 import { readResetTime } from "../stream/reset-time.ts";
 import type { Fault } from "../types.ts";
@@ -27,9 +27,7 @@ function readRecord(record: Json): AgentEvent[] {
 }
 
 function readDiagnostic(line: string): AgentEvent[] {
-  if (/^Error: .*no rollout found/.test(line)) {
-    return [{ kind: "trouble", fault: { kind: "conversation-lost", message: line } }];
-  }
+  if (/^Error: .*no rollout found/.test(line)) return [trouble("conversation-lost", line)];
   const refusal = /codex_core::tools::router: error=(patch rejected.*)/.exec(line)?.[1];
   return refusal === undefined ? [] : [{ kind: "denied", action: refusal }];
 }

@@ -5,7 +5,7 @@ import {
   type StreamFormat,
   textEvents,
 } from "../stream/events.ts";
-import { classifyError } from "../stream/faults.ts";
+import { classifyError, trouble } from "../stream/faults.ts";
 import { asNumber, asObject, asObjects, asText, type Json, sumOf } from "../stream/json.ts";
 
 /** Cursor's `--output-format stream-json`. A failure may show only on stderr. */
@@ -60,9 +60,7 @@ function readResult(record: Json): AgentEvent[] {
 
 function readDiagnostic(line: string): AgentEvent[] {
   if (!/^\W*(\w*Error:|Warning: The provided API key)/.test(line)) return [];
-  if (/(chat|session|conversation).* not found/i.test(line)) {
-    return [{ kind: "trouble", fault: { kind: "conversation-lost", message: line } }];
-  }
+  if (/(chat|session|conversation).* not found/i.test(line)) return [trouble("conversation-lost", line)];
   const fault = classifyError(line);
   return fault.kind === "agent-crash" ? [] : [{ kind: "trouble", fault }];
 }

@@ -5,7 +5,7 @@ import {
   type StreamFormat,
   textEvents,
 } from "../stream/events.ts";
-import { classifyError, classifyRetry } from "../stream/faults.ts";
+import { classifyError, classifyRetry, trouble } from "../stream/faults.ts";
 import { asNumber, asObject, asText, type Json } from "../stream/json.ts";
 
 /** Gemini CLI's `--output-format stream-json`. Its retries show only on stderr. */
@@ -55,11 +55,8 @@ function readResult(record: Json): AgentEvent[] {
 
 function readDiagnostic(line: string): AgentEvent[] {
   if (/^Attempt \d+ failed/.test(line)) return [{ kind: "trouble", fault: classifyRetry(line) }];
-  if (line.startsWith("Error resuming session")) {
-    return [{ kind: "trouble", fault: { kind: "conversation-lost", message: line } }];
-  }
-  if (/^(Please set an Auth method|When using .* you must specify|Error authenticating)/.test(line)) {
-    return [{ kind: "trouble", fault: { kind: "auth", message: line } }];
-  }
+  if (line.startsWith("Error resuming session")) return [trouble("conversation-lost", line)];
+  if (/^(Please set an Auth method|When using .* you must specify|Error authenticating)/.test(line))
+    return [trouble("auth", line)];
   return [];
 }

@@ -5,7 +5,7 @@ import {
   type StreamFormat,
   textEvents,
 } from "../stream/events.ts";
-import { classifyError, classifyRetry, withWait } from "../stream/faults.ts";
+import { classifyError, trouble, withWait } from "../stream/faults.ts";
 import { asNumber, asObject, asText, type Json, sumOf } from "../stream/json.ts";
 
 /** `opencode run --format json`. It has no terminal record: a step that calls no tool is the last. */
@@ -70,8 +70,8 @@ function readError(error: Json): AgentEvent {
 }
 
 function readDiagnostic(line: string): AgentEvent[] {
-  if (line.startsWith("Error: Session not found")) {
-    return [{ kind: "trouble", fault: { kind: "conversation-lost", message: line } }];
-  }
-  return [];
+  if (line.startsWith("Error: Session not found")) return [trouble("conversation-lost", line)];
+  // `small` requests are asides, such as for a summary.
+  const error = /level=ERROR .*message="stream error" .*small=false .*error\.error="(.*)"/.exec(line)?.[1];
+  return error === undefined ? [] : [{ kind: "trouble", fault: classifyError(error) }];
 }

@@ -1,4 +1,4 @@
-import { stripVTControlCharacters } from "node:util";
+import { oneLine, printable } from "../../core/text.ts";
 
 const FINAL_TEXT_LIMIT = 16_384;
 
@@ -9,7 +9,5 @@ export function appendTail(text: string, more: string): string {
 
 /** The start of a text as one plain line. */
 export function shortLine(text: string, limit = 160): string {
-  const start = stripVTControlCharacters(text.slice(0, limit * 4));
-  const line = start.replace(/[\s\p{Cc}]+/gu, " ").trim();
-  return line.length > limit ? `${line.slice(0, limit - 1)}…` : line;
+  return oneLine(printable(text.slice(0, limit * 4)), limit);
 }

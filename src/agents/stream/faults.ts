@@ -1,4 +1,5 @@
 import type { Fault } from "../types.ts";
+import type { AgentEvent } from "./events.ts";
 import { asNumber } from "./json.ts";
 
 type Kind = Fault["kind"];
@@ -40,4 +41,8 @@ export function classifyRetry(message: string, status?: unknown): Fault {
 export function withWait(fault: Fault, waitMs: number | undefined): Fault {
   if (fault.kind !== "rate-limited" || waitMs === undefined || !Number.isFinite(waitMs)) return fault;
   return { ...fault, resetsAt: Date.now() + waitMs };
+}
+
+export function trouble(kind: Kind, message: string): AgentEvent {
+  return { kind: "trouble", fault: { kind, message } };
 }

@@ -18,13 +18,13 @@ export class ProviderHealth {
   }
 
   /** Programs report one failure several times, and the last report is often the vaguest. */
-  fail(fault: Fault): void {
+  fail(report: Fault): void {
     const earlier = this.fault;
-    const kind = fault.kind === "agent-crash" ? (earlier?.kind ?? fault.kind) : fault.kind;
-    const resetsAt = fault.resetsAt ?? (earlier?.kind === kind ? earlier.resetsAt : undefined);
-    const message = shortLine(fault.message, MESSAGE_LIMIT);
-    this.fault = { kind, message, ...(resetsAt !== undefined && { resetsAt }) };
     this.#failures += 1;
+    if (report.kind === "agent-crash" && earlier !== undefined) return;
+    const resetsAt = report.resetsAt ?? (earlier?.kind === report.kind ? earlier.resetsAt : undefined);
+    const message = shortLine(report.message, MESSAGE_LIMIT);
+    this.fault = { kind: report.kind, message, ...(resetsAt !== undefined && { resetsAt }) };
   }
 
   isHopeless(): boolean {

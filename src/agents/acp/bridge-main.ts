@@ -1,0 +1,34 @@
+// Usage: acp-bridge [--model NAME] [--resume ID] [--read-only] -- COMMAND
+// Makes an ACP agent look like the others: the prompt on stdin, one JSON record a line on stdout.
+import { spawn } from "node:child_process";
+import { Readable, Writable } from "node:stream";
+import { text } from "node:stream/consumers";
+import { setTimeout as sleep } from "node:timers/promises";
+import { parseArgs } from "node:util";
+import { ndJsonStream } from "@agentclientprotocol/sdk";
+import { print } from "./bridge-record.ts";
+import { converse } from "./converse.ts";
+
+const EXIT_WAIT_MS = 2_000;
+
+const { values, positionals } = parseArgs({
+  options: { model: { type: "string" }, resume: { type: "string" }, "read-only": { type: "boolean" } },
+  allowPositionals: true,
+});
+const prompt = await text(process.stdin);
+
+const agent = spawn("sh", ["-c", positionals.join(" ")]);
+const exited = new Promise((resolve) => agent.on("close", resolve));
+// Relayed, not inherited, so that an agent that lingers does not hold the bridge's output open.
+agent.stderr.pipe(process.stderr);
+
+const stream = ndJsonStream(Writable.toWeb(agent.stdin), Readable.toWeb(agent.stdout));
+const { model, resume } = values;
+const ending = await converse(stream, { prompt, model, resume, readOnly: values["read-only"] === true });
+print(ending);
+
+// The end of its input tells the agent to save its conversation and leave.
+agent.stdin.end();
+await Promise.race([exited, sleep(EXIT_WAIT_MS)]);
+agent.kill();
+process.stdout.write("", () => process.exit(ending.type === "result" ? 0 : 1));
