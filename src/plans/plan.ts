@@ -1,14 +1,7 @@
 import type { Contract } from "../core/contract.ts";
 
 export type Dialect =
-  | "markdown"
-  | "speckit"
-  | "kiro"
-  | "openspec"
-  | "checklist"
-  | "ralph"
-  | "taskmaster"
-  | "yaml";
+  "markdown" | "speckit" | "kiro" | "openspec" | "checklist" | "ralph" | "taskmaster" | "yaml";
 
 /** A command in a task's text that is not run as a check. */
 export interface LeftOut {

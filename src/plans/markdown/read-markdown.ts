@@ -1,0 +1,77 @@
+import type { Problem } from "../../core/errors.ts";
+import type { Mention } from "../commands/mention.ts";
+import type { ReadContext, Reading } from "../reading.ts";
+import { findLinks } from "../text/links.ts";
+import { chooseOutline } from "./choose-outline.ts";
+import { findFields } from "./fields.ts";
+import { findMentions } from "./find-mentions.ts";
+import { findHeadings, readHeading, readTaskName } from "./headings.ts";
+import { joinLines, type Line } from "./lines.ts";
+import { linkTasks } from "./link-tasks.ts";
+import { readItem } from "./read-item.ts";
+import { ReferenceReader } from "./references.ts";
+import { scanLines } from "./scan-lines.ts";
+import { statementsOfContext, statementsOfItem } from "./statements.ts";
+
+/** Reads every dialect that is written in Markdown. */
+export function readMarkdown(text: string, context: ReadContext): Reading {
+  const lines = scanLines(text, context);
+  const headings = findHeadings(lines);
+  const { dialect, items, parents } = chooseOutline(lines, headings, context);
+  if (items.length === 0) context.problems.push(explainNoTasks(lines));
+
+  const holders = new Set(items.flatMap((item) => [...item.ancestors, item]));
+  const owned = new Set([...holders].flatMap(({ head, body }) => [head, ...body]));
+  const rest = lines.filter((line) => !owned.has(line));
+  const itemContext = { shared: findSharedChecks(rest), checkout: context.checkout };
+  const read = items.map((item) => {
+    const fields = findFields(item.body);
+    return { task: readItem(item, fields, itemContext), statements: statementsOfItem(item, fields) };
+  });
+
+  const reader = new ReferenceReader(
+    items.map((item) => item.id),
+    context,
+  );
+  const statements = [...statementsOfContext(rest, reader), ...read.flatMap((entry) => entry.statements)];
+  return {
+    dialect,
+    title: headings.find(({ level, line }) => level === 1 && !owned.has(line))?.text ?? "",
+    context: joinLines(rest).replace(/\n{3,}/g, "\n\n"),
+    links: findLinks(joinLines(lines.filter((line) => line.kind === "prose")), dialect),
+    parents,
+    ...linkTasks(
+      read.map((entry) => entry.task),
+      statements,
+      reader,
+      context,
+    ),
+  };
+}
+
+/** ralphex's "## Validation Commands", which must pass after every task. */
+function findSharedChecks(rest: Line[]): Mention[] {
+  const start = rest.findIndex(
+    (line) => line.kind === "prose" && /^#+\s+validation commands\s*$/i.test(line.text),
+  );
+  const [field] = start < 0 ? [] : findFields(rest.slice(start));
+  return field === undefined ? [] : findMentions(field.body, [field]);
+}
+
+function explainNoTasks(lines: Line[]): Problem {
+  const fenced = lines.find(
+    (line) => line.kind === "code" && readTaskName(readHeading(line)?.text ?? "") !== undefined,
+  );
+  if (fenced !== undefined) {
+    return {
+      line: fenced.number,
+      message: "The plan has no tasks outside code fences.",
+      fix: "Remove the fence around the tasks.",
+    };
+  }
+  return {
+    line: 1,
+    message: "The plan has no tasks.",
+    fix: 'Give each task a heading such as "### Task 1: Title", or a checkbox such as "- [ ] Title".',
+  };
+}
