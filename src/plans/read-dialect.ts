@@ -1,6 +1,25 @@
 import { readMarkdown } from "./markdown/read-markdown.ts";
 import type { ReadContext, Reading } from "./reading.ts";
 
+const FRONT_MATTER = /^\ufeff?---[ \t]*\r?\n.*?(?=^---)/ms;
+
+/**
+ * Reads a plan in whichever dialect it has, leaving what is wrong in `context`.
+ * The structured dialects are loaded on demand, since their libraries cost more than reading most plans.
+ */
 export async function readDialect(text: string, context: ReadContext): Promise<Reading> {
+  if (/\.json$/i.test(context.name) || /^\s*\{\s*"/.test(text)) {
+    const { readJsonPlan } = await import("./structured/read-json-plan.ts");
+    return readJsonPlan(text, context);
+  }
+  if (/\.ya?ml$/i.test(context.name)) {
+    const { readYamlPlan } = await import("./structured/read-yaml-plan.ts");
+    return readYamlPlan(text, context);
+  }
+  const frontMatter = FRONT_MATTER.exec(text);
+  if (frontMatter?.index === 0 && /^todos:\s*\n\s*- /m.test(frontMatter[0])) {
+    const { readCursorPlan } = await import("./structured/cursor.ts");
+    return readCursorPlan(text, frontMatter[0].length, context);
+  }
   return readMarkdown(text, context);
 }

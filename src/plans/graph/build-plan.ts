@@ -3,6 +3,7 @@ import { InputError, type Problem } from "../../core/errors.ts";
 import { MAX_TASKS } from "../limits.ts";
 import type { Plan, PlanTask } from "../plan.ts";
 import type { Edge, Findings, Reading, ReadTask } from "../reading.ts";
+import { findLinks } from "../text/links.ts";
 import { explainCycle } from "./explain-cycle.ts";
 import { groupBy } from "./group-by.ts";
 import { walkInOrder } from "./walk-in-order.ts";
@@ -32,7 +33,7 @@ export function buildPlan(reading: Reading, findings: Findings, file: string): P
 
   if (problems.length > 0)
     throw new InputError(problems.sort(byLine).map((problem) => ({ ...problem, file })));
-  return { ...plan, tasks, warnings: findings.warnings.toSorted(byLine) };
+  return { ...plan, tasks, links: findLinks(reading), warnings: findings.warnings.toSorted(byLine) };
 }
 
 /** Tasks with the same text, such as repeated checkpoints, must not pass for one another. */

@@ -1,17 +1,18 @@
 import type { Problem } from "../../core/errors.ts";
 import type { Mention } from "../commands/mention.ts";
 import type { ReadContext, Reading } from "../reading.ts";
-import { findLinks } from "../text/links.ts";
 import { chooseOutline } from "./choose-outline.ts";
 import { findFields } from "./fields.ts";
 import { findMentions } from "./find-mentions.ts";
 import { findHeadings, readHeading, readTaskName } from "./headings.ts";
 import { joinLines, type Line } from "./lines.ts";
 import { linkTasks } from "./link-tasks.ts";
+import { statementsOfSentences } from "./order-sentences.ts";
 import { readItem } from "./read-item.ts";
 import { ReferenceReader } from "./references.ts";
 import { scanLines } from "./scan-lines.ts";
 import { statementsOfContext, statementsOfItem } from "./statements.ts";
+import { warnOfStrays } from "./warn-of-strays.ts";
 
 /** Reads every dialect that is written in Markdown. */
 export function readMarkdown(text: string, context: ReadContext): Reading {
@@ -23,6 +24,7 @@ export function readMarkdown(text: string, context: ReadContext): Reading {
   const holders = new Set(items.flatMap((item) => [...item.ancestors, item]));
   const owned = new Set([...holders].flatMap(({ head, body }) => [head, ...body]));
   const rest = lines.filter((line) => !owned.has(line));
+  context.warnings = context.warnings.concat(warnOfStrays(rest));
   const itemContext = { shared: findSharedChecks(rest), checkout: context.checkout };
   const read = items.map((item) => {
     const fields = findFields(item.body);
@@ -33,12 +35,16 @@ export function readMarkdown(text: string, context: ReadContext): Reading {
     items.map((item) => item.id),
     context,
   );
-  const statements = [...statementsOfContext(rest, reader), ...read.flatMap((entry) => entry.statements)];
+  const statements = [
+    ...statementsOfContext(rest, reader),
+    ...(dialect === "speckit" ? statementsOfSentences(rest, reader) : []),
+    ...read.flatMap((entry) => entry.statements),
+  ];
   return {
     dialect,
     title: headings.find(({ level, line }) => level === 1 && !owned.has(line))?.text ?? "",
     context: joinLines(rest).replace(/\n{3,}/g, "\n\n"),
-    links: findLinks(joinLines(lines.filter((line) => line.kind === "prose")), dialect),
+    links: [],
     parents,
     ...linkTasks(
       read.map((entry) => entry.task),

@@ -1,4 +1,5 @@
 import type { Dialect } from "../plan.ts";
+import type { Reading } from "../reading.ts";
 
 const LINK = /\]\((?:<([^<>\n]+)>|([^()\s]+))(?: "[^"\n]*")?\)|^ {0,3}\[[^\]\n]+\]: +(\S+)/gm;
 const DOCUMENT =
@@ -12,11 +13,12 @@ const SIBLINGS: Partial<Record<Dialect, string[]>> = {
 };
 
 /** The local documents that a plan links, names or implies. They need not exist. */
-export function findLinks(text: string, dialect: Dialect): string[] {
+export function findLinks({ context, tasks, links, dialect }: Reading): string[] {
+  const text = [context, ...tasks.map((task) => task.contract.goal)].join("\n");
   const matches = [...text.matchAll(LINK), ...text.matchAll(DOCUMENT)];
   const targets = matches.map((match) =>
     (match[1] ?? match[2] ?? match[3] ?? "").replace(/#.*/, "").replaceAll("%20", " "),
   );
   const local = targets.filter((target) => target !== "" && !/^[a-z][a-z+]*:|^\/\/|[*<>]/i.test(target));
-  return [...new Set([...local, ...(SIBLINGS[dialect] ?? [])])];
+  return [...new Set([...links, ...local, ...(SIBLINGS[dialect] ?? [])])];
 }

@@ -1,0 +1,44 @@
+import * as z from "zod";
+import type { ReadContext, Reading, ReadTask } from "../reading.ts";
+import { edgesOf, idSchema, idsSchema, readProseTask, textSchema } from "./prose-task.ts";
+import { parsePart, UNREADABLE } from "./source.ts";
+import { openYaml } from "./yaml-source.ts";
+
+const frontMatterSchema = z.object({
+  name: textSchema,
+  overview: textSchema,
+  todos: z.array(
+    z.object({ id: idSchema, content: z.string(), status: textSchema, dependencies: idsSchema }),
+  ),
+});
+
+/** A Cursor plan: the tasks are the `todos` of its front matter, and the Markdown below is their context. */
+export function readCursorPlan(text: string, frontMatterEnd: number, context: ReadContext): Reading {
+  const source = openYaml(text.slice(0, frontMatterEnd), context);
+  const plan = source && parsePart(frontMatterSchema, { source, value: source.value, path: [] }, context);
+  if (source === undefined || plan === undefined) return UNREADABLE;
+  const tasks = plan.todos.map(({ id, content, status, dependencies }, index): ReadTask => {
+    const path = ["todos", index];
+    const task = readProseTask({ id, line: source.lineOf(path), title: content, details: [], criteria: [] });
+    return {
+      ...task,
+      done: status === "completed",
+      optional: task.optional || status === "cancelled",
+      free: Array.isArray(dependencies),
+      ticks: [source.set(path, "status", "completed")],
+    };
+  });
+  const body = text.slice(frontMatterEnd).replace(/^-+/, "").replaceAll("\r\n", "\n");
+  const shared = `${plan.overview ?? ""}\n${body}`.trim();
+  return {
+    dialect: "markdown",
+    title: plan.name ?? "",
+    context: shared,
+    links: [],
+    tasks,
+    edges: plan.todos.flatMap(({ id, dependencies }, index) =>
+      edgesOf(id, dependencies, source, ["todos", index, "dependencies"]),
+    ),
+    parents: [],
+  };
+}
