@@ -11,7 +11,7 @@ const FAILS = startsWith(
   String.raw`fail(?!ures?: 0)|red\b|(?:might|may) |non-?zero|${EXIT}(?:[1-9]\d{0,2}\b(?<![2-5]\d\d)|non-?zero)|(?:compil\w+ |type |import |build )?errors?\b(?![- ]free)|\w+Error\b|(?:does )?not (?:pass|compile)|(?:测试|テスト[がは]?)?(?:失败|失敗)|실패|fall[ao]|falha|éch[eo]|schlägt fehl|fehlschlag|пада`,
 );
 const PASSES = startsWith(
-  String.raw`pass|succe|green|ok\b|clean|compiles|${EXIT}(?:0|zero|clean|success)|(?:no|0|zero|without) (?:\w+ )?(?:errors?|fail|warnings?|findings|differences|regressions)|(?:全部|测试|テスト[がは]?)?(?:通过|成功|パス)|통과|pasa|réussi`,
+  String.raw`pass|succe|green|ok\b|clean|compiles|${EXIT}(?:0|zero|clean|success)|(?:no|0|zero|without) (?:\w+ )?(?:errors?|fail|warnings?|findings|differences|regressions)|(?:全部|测试|テスト[がは]?)?(?:通过|成功|パス|全?绿)|통과|pasa|réussi`,
 );
 const NO_MATCH = startsWith(
   String.raw`(?:(?:returns?|prints?|finds?|shows?|gives?|outputs?|produces?|yields?|has) )?(?:nothing|empty|none|(?:no|zero)\b|0\b)|应?无|なし`,

@@ -1,7 +1,7 @@
 // What a simple command does, told from its program and arguments.
 
 function anyOf(...patterns: string[]): RegExp {
-  return new RegExp(`^(?:\\S*/)?(?:${patterns.join("|")})(?=\\s|\\)|$)`);
+  return new RegExp(`^(?:\\S{0,200}/)?(?:${patterns.join("|")})(?=\\s|\\)|$)`);
 }
 
 const PACKAGE_MANAGER = String.raw`(?:npm|pnpm|yarn|bun|deno|composer|turbo|nx)(?: (?:-[wFC]|--filter|--prefix|--cwd|--dir|workspace) \S+| -\S+)*`;
@@ -56,12 +56,12 @@ export const DEPLOYS = anyOf(
 );
 
 export const NEVER_ENDS = anyOf(
-  String.raw`${SCRIPT} (?:(?:dev|start|serve|server|preview|storybook|watch)(?::\S+)?|\S+[:-](?:watch|dev|serve|ui))`,
+  String.raw`${SCRIPT} (?:(?:dev|start|serve|server|preview|storybook|watch)(?::\S+)?|\S+[:-](?:watch|serve)|test:ui)`,
   String.raw`\S+(?: \S+)* --watch(?:All)?(?! false)|tsc(?: \S+)* -w|tail(?: \S+)* -[fF]`,
   "(?:next|nuxt|astro|wrangler|vite|tauri|fastapi) (?:dev|start|preview)|vite$|(?:cargo|vitest|dotnet) watch",
   "(?:ng|hugo|jekyll|mkdocs|rails|webpack|php artisan) (?:serve|server|s)|(?:flask|streamlit|flutter) run",
-  String.raw`uvicorn|gunicorn|nodemon|http\.server|http-server|watch|\S+ manage\.py runserver|cypress open`,
-  String.raw`docker[ -]compose(?: \S+)* up(?!.* (?:-d|--detach|--abort-on-container-exit|--exit-code-from))`,
+  String.raw`uvicorn|gunicorn|nodemon|http\.server|http-server|watch|\S+ manage\.py runserver|cypress open|(?:node|python3?) (?:\S*/)?server\.\w+$`,
+  String.raw`docker[ -]compose(?: \S+)* up(?!.* (?:--abort-on-container-exit|--exit-code-from))`,
 );
 
 /** It prints something for a person to read, and succeeds whatever that is. */

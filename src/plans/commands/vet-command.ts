@@ -17,17 +17,22 @@ export const REASONS = {
 } as const;
 
 const PLACEHOLDER =
-  /<[A-Za-z][\w ./:|-]*[\w]>|\{\{|(?:^|\s)(?:\.\.\.|…)(?:\s|$)|\bpath\/to\/|\b(?:YOUR_\w+|TODO|TBD)$|\s\[[a-z][\w -]*\](?:\s|$)/;
+  /<[A-Za-z][\w ./:|-]*[\w]>|\{\{|(?:^|\s)(?:\.\.\.|…)(?:\s|$)|\bpath\/to\/|\bYOUR_|^(?:TODO|TBD)$|\s\[[a-z]{3}[\w -]*\](?:\s|$)/;
 const LEAVES_WORKSPACE = /(?:^|[\s;&(])cd\s+["']?(?:~|\$HOME|\/(?:Users|home)\/|[A-Z]:\\)/;
+const INNER_SHELL = /\b(?:ba|z)?sh -\w*c (['"])(.*?)\1/s;
+const ABSOLUTE_PATH = /(?:^|\s)(?:cd ["']?\/|["']?(?:~|\/Users|\/home)\/)/;
+/** One that an earlier step has set, and that a check would not have. */
+const STEP_VARIABLE = /\$\{?(?!HOME|PWD|PATH|TMPDIR)[A-Z_]{2,}/;
 
 /** Why a command must not run as a check; `undefined` when it should. */
 export function vetCommand(mention: Mention, checkout?: string): string | undefined {
   const { command, folder, role, expects } = mention;
   const segments = splitShell(command);
-  const runs = (pattern: RegExp): boolean => segments.some((segment) => pattern.test(segment.text));
+  const everything = [...segments, ...splitShell(INNER_SHELL.exec(command)?.[2] ?? "")];
+  const runs = (pattern: RegExp): boolean => everything.some((segment) => pattern.test(segment.text));
   if (runs(programs.CHANGES_HISTORY)) return REASONS.history;
   if (runs(programs.DEPLOYS)) return REASONS.deploys;
-  if (neverEnds(command, segments)) return REASONS.neverEnds;
+  if (neverEnds(command, everything)) return REASONS.neverEnds;
   if (expects === "fail") return REASONS.fails;
   if (checkout !== undefined && namesPath(`${folder ?? ""} ${command}`, checkout)) return REASONS.checkout;
   if (LEAVES_WORKSPACE.test(command) || /^(?:[/~$]|\.\.)/.test(folder ?? "")) return REASONS.outside;
@@ -43,6 +48,8 @@ function vetStep({ command, expects }: Mention, segments: Segment[]): string | u
   const work = segments.map((segment) => segment.text).filter((text) => !/^(?:cd|echo|source)\b/.test(text));
   if (command.startsWith("set -e\n") || work.some((text) => programs.PREPARES.test(text)))
     return REASONS.work;
+  if (ABSOLUTE_PATH.test(command)) return REASONS.outside;
+  if (STEP_VARIABLE.test(command) && !/\w=/.test(command)) return REASONS.placeholder;
   const last = work.at(-1) ?? "";
   if (programs.VERIFIES.test(last) || expects === "pass") return undefined;
   if (programs.SEARCHES.test(last)) return REASONS.inspects;

@@ -7,30 +7,48 @@ import { previousWaves } from "./waves.ts";
  */
 export function workOutNeeds(tasks: ReadTask[], stated: Map<string, Edge[]>): Map<string, string[]> {
   const needs = new Map<string, string[]>();
-  const waveBefore = previousWaves(tasks);
-  // The earlier tasks that nothing needs yet. Waiting for these is waiting for all earlier tasks.
-  const frontier = new Set<string>();
-  let neighbours: { together?: string; after: string[] } = { after: [] };
-  let lastWithoutWave: string[] = [];
-
+  const order = new DocumentOrder(tasks);
   for (const task of tasks) {
     const named = [...new Set(stated.get(task.id)?.map((edge) => edge.on))];
-    let implied: string[] = [];
-    if (!task.free && task.wave !== undefined) {
-      implied = unite(waveBefore.get(task.wave) ?? [], lastWithoutWave);
-    } else if (!task.free) {
-      if (task.together === undefined || task.together !== neighbours.together) {
-        neighbours = { together: task.together, after: [...frontier] };
-        frontier.clear();
-      }
-      implied = neighbours.after;
-    }
-    needs.set(task.id, unite(implied, named));
-    for (const id of named) frontier.delete(id);
-    frontier.add(task.id);
-    if (task.wave === undefined) lastWithoutWave = [task.id];
+    needs.set(task.id, unite(task.free ? [] : order.before(task), named));
+    order.pass(task, named);
   }
   return needs;
+}
+
+/** Knows what a task that states nothing must follow, as the plan is walked from the top. */
+class DocumentOrder {
+  private readonly waveBefore: Map<number | undefined, string[]>;
+  /** The earlier tasks that nothing needs yet. To wait for these is to wait for all earlier tasks. */
+  private readonly frontier = new Set<string>();
+  private neighbours: { together?: string; after: string[] } = { after: [] };
+  /** The earlier tasks that are in no wave, each with the highest wave above it. */
+  private readonly outsideWaves: { id: string; afterWave: number }[] = [];
+  private highestWave = -1;
+
+  constructor(tasks: ReadTask[]) {
+    this.waveBefore = previousWaves(tasks);
+  }
+
+  before({ wave, together }: ReadTask): string[] {
+    if (wave !== undefined) {
+      // Kiro leaves checkpoints out of its waves, and a wave may reach past one. The wave then wins.
+      const checkpoint = this.outsideWaves.findLast(({ afterWave }) => afterWave < wave);
+      return unite(this.waveBefore.get(wave) ?? [], checkpoint === undefined ? [] : [checkpoint.id]);
+    }
+    if (together === undefined || together !== this.neighbours.together) {
+      this.neighbours = { together, after: [...this.frontier] };
+      this.frontier.clear();
+    }
+    return this.neighbours.after;
+  }
+
+  pass({ id, wave }: ReadTask, named: string[]): void {
+    for (const need of named) this.frontier.delete(need);
+    this.frontier.add(id);
+    if (wave === undefined) this.outsideWaves.push({ id, afterWave: this.highestWave });
+    else this.highestWave = Math.max(this.highestWave, wave);
+  }
 }
 
 function unite(shared: string[], own: string[]): string[] {

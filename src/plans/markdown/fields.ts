@@ -48,7 +48,10 @@ export function readFields(line: Line): Field[] {
     const kind = standsAlone && readBox(line) === undefined ? kindOfLabel(content) : undefined;
     return kind === undefined ? [] : [{ kind, label: content, line, value: "", body: [] }];
   }
-  const parts = content.replace(NEXT_LABEL, (_match, code?: string) => code ?? "\n").split("\n");
+  const holdsSeveral = /[:：].*[:：]/.test(content);
+  const parts = holdsSeveral
+    ? content.replace(NEXT_LABEL, (_match, code?: string) => code ?? "\n").split("\n")
+    : [content];
   return parts.flatMap((part) => readField(part.trim(), line) ?? []);
 }
 

@@ -3,9 +3,11 @@ import { contentOf, type Line } from "./lines.ts";
 import type { ReferenceReader } from "./references.ts";
 import type { Statement } from "./statements.ts";
 
-const IDS = String.raw`T\d+[a-z]?(?:(?:, and |, ?| and | ?[–-] ?)T\d+[a-z]?)*`;
+const IDS = String.raw`T\d+[a-z]?(?:(?:, and |, ?| and |/| ?[–-] ?)T\d+[a-z]?)*`;
+const FORWARDS = "blocks?|before|must (?:complete|finish) before";
+const BACKWARDS = "depends? on|requires?|after";
 const SENTENCE = new RegExp(
-  `^(${IDS}):? (?:(blocks?|before|must (?:complete|finish) before)|depends? on|requires?|after):? (${IDS})(?:$|[.;]| [—–-] )`,
+  `^(${IDS}):? (?:(${FORWARDS})|${BACKWARDS}):? (${IDS}) ?(?:$|[.—–] ?(?!T\\d)|- )`,
 );
 
 /**
@@ -13,17 +15,23 @@ const SENTENCE = new RegExp(
  * counts, since a false edge would make a cycle or hold work up.
  */
 export function statementsOfSentences(lines: Line[], reader: ReferenceReader): Statement[] {
-  return lines.flatMap((line): Statement[] => {
-    if (line.kind !== "prose" || !/T\d/.test(line.text)) return [];
-    // "Tests (T004-T007) before models (T008)" names its tasks in the brackets.
-    const unwrapped = withoutBold(contentOf(line)).replace(
-      /^[A-Za-z ]{1,40} \((T\d[^()]*)\) (before|depends? on) [A-Za-z ]{1,40} \((T\d[^()]*)\)$/,
-      "$1 $2 $3",
-    );
-    const [, subjects, forwards, value] =
-      SENTENCE.exec(withoutAsides(unwrapped).replace(/\s+/g, " ").trim()) ?? [];
-    if (subjects === undefined || value === undefined) return [];
-    const { tasks } = reader.read(subjects, line.number);
-    return [{ kind: forwards === undefined ? "follows" : "blocks", tasks, value, line: line.number }];
-  });
+  return lines
+    .filter((line) => line.kind === "prose" && /T\d/.test(line.text))
+    .flatMap((line) => {
+      const clauses = withoutAsides(withoutBold(contentOf(line))).split(";");
+      return clauses.flatMap((clause) => readClause(clause.replace(/\s+/g, " ").trim(), line.number, reader));
+    });
+}
+
+function readClause(clause: string, line: number, reader: ReferenceReader): Statement[] {
+  const [, subjects, forwards, value] = SENTENCE.exec(clause) ?? [];
+  if (subjects === undefined || value === undefined) return [];
+  return [
+    {
+      kind: forwards === undefined ? "follows" : "blocks",
+      tasks: reader.read(subjects, line).tasks,
+      value,
+      line,
+    },
+  ];
 }

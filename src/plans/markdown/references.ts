@@ -45,9 +45,9 @@ export class ReferenceReader {
       .normalize("NFKC")
       .replace(/\]\([^()]*\)/g, "]")
       .replace(/(?<=\d)\/(?=\w)/g, ",");
-    const found = this.scan(withoutAsides(words), line);
+    const main = withoutAsides(words);
     // In "the parser (Task 2)" the aside is the reference.
-    return found.tasks.length + found.groups.length > 0 ? found : this.scan(words, line);
+    return this.scan(/\d|\b[A-Z]\b/.test(main) ? main : words, line);
   }
 
   below(name: string): string[] {
@@ -66,7 +66,7 @@ export class ReferenceReader {
       kind = named ?? (listed ? kind : "task");
       if (!this.isReference(from, named !== undefined, listed)) continue;
       listEnd = match.index + whole.length;
-      if (kind === "task") found.tasks = found.tasks.concat(this.resolve(from, to, line));
+      if (kind === "task") found.tasks.push(...this.resolve(from, to, line));
       else found.groups.push(...countFrom(from, to).map((number) => `${kind} ${number}`));
     }
     return found;

@@ -16,12 +16,13 @@ export function scanLines(text: string, findings: Findings): Line[] {
   const source = splitLines(text);
   const breaks = new Set<number>();
   const strict = markFences(source, { nesting: false, breaks });
-  if (!strict.some((line) => line.fence?.broken) && findSwallowedTasks(strict).length === 0) return strict;
+  if (strict.every((line) => line.fence === undefined)) return strict;
 
-  const nesting = countBroken(markFences(source, { nesting: true, breaks })) <= countBroken(strict);
-  let lines = markFences(source, { nesting, breaks });
+  const nested = markFences(source, { nesting: true, breaks });
+  const nesting = countBroken(nested) <= countBroken(strict);
+  let lines = nesting ? nested : strict;
   for (let round = 0; round < MAX_MENDING_ROUNDS; round += 1) {
-    const swallowed = findSwallowedTasks(lines);
+    const swallowed = findFencedTasks(lines).filter((task) => task.swallowed);
     if (swallowed.length === 0) break;
     for (const task of swallowed) breaks.add(task.line.number);
     lines = markFences(source, { nesting, breaks });
@@ -43,26 +44,30 @@ function findNumbered(lines: Line[]): Numbered[] {
   });
 }
 
-/** Task headings inside fences that continue the plan's numbering, where a gap or a broken fence calls for them. */
-function findSwallowedTasks(lines: Line[]): Numbered[] {
+/**
+ * Task headings inside fences that continue the plan's numbering. One counts as swallowed if it fills a gap,
+ * or if a fence is broken at or below it: a missing marker shows only where the pairs run out.
+ */
+function findFencedTasks(lines: Line[]): (Numbered & { swallowed: boolean })[] {
   const all = findNumbered(lines);
   const visible = all.filter((task) => task.line.kind === "prose");
   const ids = new Set(visible.map((task) => task.id));
-  const swallowed: Numbered[] = [];
+  const lastBroken = lines.findLast((line) => line.fence?.broken)?.number ?? 0;
+  const fenced: (Numbered & { swallowed: boolean })[] = [];
   let last = "0";
   let passed = 0;
   for (const task of all) {
     if (task.line.kind === "prose") {
       passed += 1;
     } else {
+      if (ids.has(task.id) || !follows(last, task.id)) continue;
       const next = visible[passed];
       const fillsGap = next !== undefined && !follows(last, next.id);
-      if (ids.has(task.id) || !follows(last, task.id) || !(fillsGap || task.line.fence?.broken)) continue;
-      swallowed.push(task);
+      fenced.push({ ...task, swallowed: fillsGap || task.line.number <= lastBroken });
     }
     last = task.id;
   }
-  return swallowed;
+  return fenced;
 }
 
 /** Whether `id` comes straight after `last`, as 3 after 2, 1.3 after 1.2, or 2.1 after 1.4. */
@@ -88,11 +93,8 @@ function report(lines: Line[], strict: Line[], findings: Findings): void {
       message: "This code fence is not closed where it should be.",
     });
   }
-  for (const { id, line } of findSwallowedTasks(lines)) {
-    findings.problems.push({
-      line: line.number,
-      message: `Task ${id} is inside a code fence, yet it continues the plan's numbering.`,
-      fix: "Close the fences above it.",
-    });
+  for (const { id, line } of findFencedTasks(lines)) {
+    const message = `Task ${id} is inside a code fence, so it is read as an example and does not run.`;
+    findings.warnings.push({ line: line.number, message });
   }
 }

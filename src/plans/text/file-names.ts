@@ -13,7 +13,7 @@ export function readListedFiles(entry: string): string[] {
   const spans = findCodeSpans(entry);
   if (spans.length === 0) {
     const items = withoutAsides(entry.replace(/\[([^[\]]*)\]\([^()]*\)/g, "$1")).split(
-      /[,;、，](?![^{}]*\})|\sand\s/,
+      /[,;、，](?![^{}]{0,100}\})|\sand\s/,
     );
     return items.flatMap((item) => {
       const [first = "", ...rest] = item.trim().split(/\s+/).map(cleanName);
@@ -39,7 +39,10 @@ export function findNamedFiles(sentence: string): string[] {
   const quoted = findCodeSpans(sentence).map((span) => span.code);
   const words = withoutCode(sentence).split(/[\s、，。（）：]+/);
   const names = [...quoted, ...words].filter((word) => /[./]|file$/.test(word)).map(cleanName);
-  return names.filter(isSurelyPath);
+  const paths = names.filter(isSurelyPath);
+  // In "Create `User.kt` in `src/User.kt`" the first is the same file.
+  const baseNames = new Set(paths.filter((path) => path.includes("/")).map((path) => posix.basename(path)));
+  return paths.filter((path) => !baseNames.has(path));
 }
 
 /** Relative to the repository's root, and each once. Names outside the repository are dropped. */
@@ -48,7 +51,7 @@ export function toRepositoryPaths(names: string[], checkout?: string): string[] 
     const inCheckout = checkout !== undefined && posix.isAbsolute(name);
     return posix.normalize(inCheckout ? posix.relative(checkout, name) : name.replaceAll("\\", "/"));
   });
-  return [...new Set(paths.filter((path) => !/^(?:\/|~|\.\.(?:\/|$)|\.\/?$)/.test(path)))];
+  return [...new Set(paths.filter((path) => !/^(?:[/~$]|\.\.(?:\/|$)|\.\/?$)/.test(path)))];
 }
 
 function cleanName(word: string): string {

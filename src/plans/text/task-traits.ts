@@ -13,11 +13,27 @@ const SET_ASIDE =
   /^\W*(?:\d[\d.]*\s+)?(?:optional (?:tasks|items|enhancements|follow-?ups|improvements|extras)|out of scope)\b|not in this change/i;
 
 const ABOUT_TESTS = /\b(?:tests?|specs?|red|TDD)\b|测试|テスト/i;
-const GOES_RED =
-  /\b(?:write|add|create|commit|leaves?)\b(?: \S+){0,4} (?:failing|red)\b|^\W*failing\b|\b(?:tests?|specs?|suite|they|these|it)\b[^.]{0,60}\b(?:(?:must|should|will|expected to|to) (?:\w+ )?(?:fail|be red)|(?:stays?|remains?|left) (?:red|failing))|\b(?:ensure|confirm|verify)\b(?: \S+){0,3} fail|^\W*expected\W+(?:\w+ ){0,3}fail|[([](?:red|(?:must|should|expected to) fail)|\btests?[- ]first\b|…\W*(?:must |should )?fails?\b|失败的测试|失敗するテスト/i;
-const GOES_GREEN =
-  /(?:^\W*(?:step \d+\W+)?|\b(?:then|and) )(?:implement|fix)\b|\b(?:write|add)(?: the)?(?: minimal)? (?:implementation|code)\b|\bmake (?:it|them|the tests?) (?:pass|green)|\b(?:it|they|tests?) (?:now )?pass(?:es)?\b|^\W*expected\W+(?:\w+ ){0,3}pass|\bgreen\b|实现|実装/i;
+const LEAVES_RED =
+  /\bleaves? (?:\w+ ){0,3}(?:red|failing)\b|\b(?:tests?|suite) (?:\w+ )?(?:stays?|remains?|left) (?:red|failing)/i;
+const GOES_RED = anyOf(
+  LEAVES_RED,
+  /(?:^|\b(?:write|add|create|commit) (?:\S+ ){0,3})\W?(?:failing|red) (?:\w+ ){0,2}(?:tests?|specs?)\b/,
+  /\b(?:tests?|specs?|suite|they|these)\b(?:(?!that)[^.]){0,60}\b(?:must|should|will|expected to) (?:\w+ )?(?:fail|be red)/,
+  /\b(?:ensure|confirm|verify) (?:(?:that|it|they|the|all|new|tests?|expected) ){1,3}fail/,
+  /^\W{0,4}expected\W+(?:\w+ ){0,3}fail|…\W{0,4}(?:must |should )?fails?\b/,
+  /[([](?:red\b|(?:must|should|expected to) fail)|\btests?[- ]first\b|失败的测试|失敗するテスト/,
+);
+const GOES_GREEN = anyOf(
+  /(?:^\W{0,4}(?:step \d+\W+)?|\b(?:then|and) )(?:implement|fix)\b|实现|実装/,
+  /\b(?:write|add)(?: the)?(?: minimal)? (?:implementation|code)\b/,
+  /\bmake (?:it|them|the tests?) pass|\b(?:it|they|tests?) (?:now )?pass(?:es)?\b|\bgreen\b/,
+  /^\W{0,4}expected\W+(?:\w+ ){0,3}pass/,
+);
 const SPEAKS_OF_LATER = /\b(?:until|before|once|when|after|later|next task|task \d)\b.*/i;
+
+function anyOf(...patterns: RegExp[]): RegExp {
+  return new RegExp(patterns.map((pattern) => pattern.source).join("|"), "i");
+}
 
 /** Only when the title plainly gives the task to a person: a wrong guess stalls an unattended run. */
 export function isManualTitle(title: string): boolean {
@@ -35,7 +51,10 @@ export function isOptionalSection(heading: string): boolean {
 
 /** Whether a task about tests says that they fail, and nothing after that makes them pass. */
 export function leavesTestsRed(title: string, sentences: string[]): boolean {
-  if (!ABOUT_TESTS.test(title) || /^\W*(?:fix|implement|make|repair)\b/i.test(title)) return false;
+  const isTestWork = ABOUT_TESTS.test(title) && !/^\W*(?:fix|implement|make|repair)\b/i.test(title);
+  const saysSo = (sentence: string): boolean =>
+    LEAVES_RED.test(sentence) && !/\b(?:not|never|no)\b|n't/i.test(sentence);
+  if (!isTestWork && !sentences.some(saysSo)) return false;
   let red = false;
   for (const sentence of sentences.map(withoutCode)) {
     const redAt = sentence.search(GOES_RED);
