@@ -33,12 +33,8 @@ export function extraFolders({ scratch, writable }: AgentPlaces): string[] {
   return [scratch, ...writable];
 }
 
-/** The hidden folders that a rule without exceptions can deny: those that hold none of the agent's places. */
-export function deniableFolders(places: AgentPlaces): string[] {
+/** Those paths that a rule without exceptions can deny: the ones that hold none of the agent's places. */
+export function deniable(paths: string[], places: AgentPlaces): string[] {
   const needed = [places.workspace, ...extraFolders(places)];
-  return places.hidden.filter((hidden) => !needed.some((place) => isInside(place, hidden)));
-}
-
-export function isInside(path: string, folder: string): boolean {
-  return `${path}/`.startsWith(`${folder}/`);
+  return paths.filter((path) => !needed.some((place) => `${place}/`.startsWith(`${path}/`)));
 }

@@ -34,8 +34,6 @@ export function renderTranscript(agent: AgentChoice): TranscriptRenderer {
       held += event.text;
       return held.endsWith("\n") || held.length > HELD_LIMIT ? release() : [];
     }
-    // A terminal record repeats the last message.
-    if (event.text === lastMessage) return [];
     lastMessage = event.text;
     return [...release(), event.text.trimEnd()];
   }
@@ -44,7 +42,9 @@ export function renderTranscript(agent: AgentChoice): TranscriptRenderer {
     render(line) {
       const record = format === undefined ? undefined : parseRecord(line);
       if (format === undefined || record === undefined) return line;
-      return joinLines(format.readRecord(record).flatMap(show));
+      const events = format.readRecord(record);
+      const isTerminal = events.some(({ kind }) => kind === "end");
+      return joinLines(events.filter((event) => !(isTerminal && repeats(event, lastMessage))).flatMap(show));
     },
     flush: () => joinLines(release()),
   };
@@ -54,6 +54,11 @@ export function renderTranscript(agent: AgentChoice): TranscriptRenderer {
 export function renderLine(agent: AgentChoice, line: string): string | undefined {
   const renderer = renderTranscript(agent);
   return joinLines([renderer.render(line), renderer.flush()].filter((text) => text !== undefined));
+}
+
+/** A terminal record repeats the last message, or in Cursor's format all of them. */
+function repeats(event: AgentEvent, lastMessage: string): boolean {
+  return event.kind === "text" && lastMessage !== "" && event.text.endsWith(lastMessage);
 }
 
 function describeEvent(event: AgentEvent): string | undefined {

@@ -1,9 +1,10 @@
+import { readdirSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { packageStores, userFolder } from "../../process/sandbox.ts";
 import { type Adapter, type AgentState, option, repeated } from "../adapter.ts";
 import { claudeFormat } from "../formats/claude.ts";
-import { allowedCommands, deniableFolders, extraFolders } from "../permissions.ts";
+import { allowedCommands, deniable, extraFolders } from "../permissions.ts";
 import type { Json } from "../stream/json.ts";
 import type { AgentLaunch, AgentPlaces, AgentRequest } from "../types.ts";
 
@@ -37,7 +38,7 @@ function launch(request: AgentRequest): AgentLaunch {
   const settings = {
     permissions: {
       allow: allowRules(request),
-      deny: deniableFolders(places).map((folder) => `Read(/${folder}/**)`),
+      deny: deniable(places.hidden, places).map((folder) => `Read(/${folder}/**)`),
     },
     ...(confinement === "own-sandbox" && { sandbox: sandboxSettings(places, readOnly) }),
   };
@@ -83,8 +84,17 @@ function sandboxSettings(places: AgentPlaces, readOnly: boolean): Json {
     autoAllowBashIfSandboxed: !readOnly,
     filesystem: {
       allowWrite: [...extraFolders(places), ...packageStores()],
-      denyRead: deniableFolders(places),
+      // By itself it lets commands in a linked worktree write to the shared repository.
+      denyWrite: deniable(sharedGitFiles(places.workspace), places),
+      denyRead: deniable(places.hidden, places),
     },
     network: { allowLocalBinding: true },
   };
+}
+
+/** A linked worktree's `.git` file names `<common dir>/worktrees/<name>`. */
+function sharedGitFiles(workspace: string): string[] {
+  const gitDir = readFileSync(join(workspace, ".git"), "utf8").replace("gitdir: ", "").trim();
+  const commonDir = resolve(workspace, gitDir, "../..");
+  return readdirSync(commonDir).map((name) => join(commonDir, name));
 }

@@ -7,6 +7,8 @@ import type { AgentLaunch, AgentRequest } from "../types.ts";
 
 const PROFILE = "pawl";
 
+const GUARDED_NAMES = [".git", ".agents", ".aws", ".codex"];
+
 type PathRule = [path: string, access: "read" | "write" | "deny"];
 
 export const codex: Adapter = {
@@ -56,10 +58,18 @@ function sandboxOptions({ confinement, places, readOnly }: AgentRequest): string
   }
   return profileOptions([
     ...places.hidden.map((folder): PathRule => [folder, "deny"]),
-    ...[...extraFolders(places), ...packageStores()].map((folder): PathRule => [folder, "write"]),
+    ...[...extraFolders(places), ...packageStores()].flatMap(allowWholeFolder),
     [places.workspace, readOnly ? "read" : "write"],
     [join(places.workspace, ".git"), "read"],
   ]);
+}
+
+/**
+ * Codex guards these names in a writable folder with placeholders, made and removed around each command.
+ * In a folder that parallel agents share, one's removal fails another's command. A rule for the name stops that.
+ */
+function allowWholeFolder(folder: string): PathRule[] {
+  return [folder, ...GUARDED_NAMES.map((name) => join(folder, name))].map((path) => [path, "write"]);
 }
 
 /** Unlike `--sandbox workspace-write`, a permission profile can hide folders. */

@@ -16,6 +16,8 @@ export const gemini: Adapter = {
   format: geminiFormat,
   restrictable: true,
   state,
+  // It echoes the prompt, and exits without flushing: after a long echo, its last records are lost.
+  promptLimitBytes: 48 * 1024,
   launch,
 };
 

@@ -1,5 +1,5 @@
 import { type AgentEvent, conversationEvents, type StreamFormat, textEvents } from "../stream/events.ts";
-import { classifyError, trouble } from "../stream/faults.ts";
+import { classifyError, errorText, trouble } from "../stream/faults.ts";
 import { asNumber, asObject, asText, type Json } from "../stream/json.ts";
 
 /** What Pawl's bridge prints of an ACP conversation: see `BridgeRecord`. */
@@ -8,7 +8,7 @@ export const acpFormat: StreamFormat = { readRecord };
 const AUTH_REQUIRED = -32000;
 
 function readRecord(record: Json): AgentEvent[] {
-  const message = asText(record.message) ?? "The agent reported an error.";
+  const message = errorText(record.message);
   switch (record.type) {
     case "session":
       return conversationEvents(record.sessionId);

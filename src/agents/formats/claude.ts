@@ -6,7 +6,7 @@ import {
   type StreamFormat,
   textEvents,
 } from "../stream/events.ts";
-import { classifyError, classifyRetry, withWait } from "../stream/faults.ts";
+import { classifyError, classifyRetry, errorText, withWait } from "../stream/faults.ts";
 import { asNumber, asObject, asObjects, asText, asTexts, type Json, sumOf } from "../stream/json.ts";
 import type { Fault } from "../types.ts";
 
@@ -106,7 +106,7 @@ function readResult(record: Json): AgentEvent[] {
 function faultOfResult(record: Json): Fault | undefined {
   // A failed API call has the subtype "success", so `is_error` is what counts.
   if (record.is_error !== true && asText(record.subtype)?.startsWith("error") !== true) return undefined;
-  const message = asText(record.result) ?? asTexts(record.errors)[0] ?? "The agent reported an error.";
+  const message = asText(record.result) ?? errorText(asTexts(record.errors)[0]);
   const names = [record.startup_failure_reason, record.api_error, record.terminal_reason, record.subtype];
   const named = namedFault(message, ...names);
   if (named !== undefined) return named;

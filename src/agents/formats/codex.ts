@@ -1,5 +1,5 @@
 import { type AgentEvent, conversationEvents, type StreamFormat, textEvents } from "../stream/events.ts";
-import { classifyError, classifyRetry, trouble } from "../stream/faults.ts";
+import { classifyError, classifyRetry, errorText, trouble } from "../stream/faults.ts";
 import { asNumber, asObject, asObjects, asText, type Json } from "../stream/json.ts";
 import { readResetTime } from "../stream/reset-time.ts";
 import type { Fault } from "../types.ts";
@@ -63,7 +63,7 @@ function describeItem(item: Json): string | undefined {
 }
 
 function faultOf(error: Json): Fault {
-  const message = asText(error.message) ?? "The agent reported an error.";
+  const message = errorText(error.message);
   const fault = message.startsWith("Reconnecting") ? classifyRetry(message) : classifyError(message);
   return fault.kind === "rate-limited" ? { ...fault, resetsAt: readResetTime(message, new Date()) } : fault;
 }

@@ -32,7 +32,7 @@ function readBody(record: Json): AgentEvent[] {
       return [troubleOf(data.message, data.statusCode)];
     case "result": {
       if ((record.exitCode ?? 0) === 0) return [{ kind: "end" }];
-      return [{ kind: "end", fault: { kind: "agent-crash", message: "The agent reported an error." } }];
+      return [{ kind: "end", fault: { kind: "agent-crash", message: "Copilot exited with an error." } }];
     }
     default:
       return [];

@@ -5,7 +5,7 @@ import {
   type StreamFormat,
   textEvents,
 } from "../stream/events.ts";
-import { classifyError, trouble } from "../stream/faults.ts";
+import { classifyError, errorText, trouble } from "../stream/faults.ts";
 import { asNumber, asObject, asObjects, asText, type Json, sumOf } from "../stream/json.ts";
 
 /** Cursor's `--output-format stream-json`. A failure may show only on stderr. */
@@ -54,7 +54,7 @@ function readResult(record: Json): AgentEvent[] {
   }
   // `result` holds the model's own words, so only `error` is classified.
   const error = asText(record.error);
-  const message = error ?? asText(record.result) ?? "The agent reported an error.";
+  const message = error ?? errorText(record.result);
   return [spent, { kind: "end", fault: { ...classifyError(error ?? ""), message } }];
 }
 

@@ -5,7 +5,7 @@ import {
   type StreamFormat,
   textEvents,
 } from "../stream/events.ts";
-import { classifyError, classifyRetry, trouble } from "../stream/faults.ts";
+import { classifyError, classifyRetry, errorText, trouble } from "../stream/faults.ts";
 import { asNumber, asObject, asText, type Json } from "../stream/json.ts";
 
 /** Gemini CLI's `--output-format stream-json`. Its retries show only on stderr. */
@@ -45,7 +45,10 @@ function readResult(record: Json): AgentEvent[] {
     cachedTokens: asNumber(stats.cached),
     outputTokens: asNumber(stats.output_tokens),
   };
-  const message = asText(asObject(record.error).message) ?? "The agent reported an error.";
+  const error = asObject(record.error);
+  // This is its answer to being stopped, and says nothing of why it was.
+  if (error.type === "FatalCancellationError") return [{ kind: "spent", usage }];
+  const message = errorText(error.message);
   const fault = record.status === "error" ? classifyError(message) : undefined;
   return [
     { kind: "spent", usage },

@@ -5,7 +5,7 @@ import {
   type StreamFormat,
   textEvents,
 } from "../stream/events.ts";
-import { classifyError, trouble, withWait } from "../stream/faults.ts";
+import { classifyError, errorText, trouble, withWait } from "../stream/faults.ts";
 import { asNumber, asObject, asText, type Json, sumOf } from "../stream/json.ts";
 
 /** `opencode run --format json`. It has no terminal record: a step that calls no tool is the last. */
@@ -63,7 +63,7 @@ function finishStep(part: Json): AgentEvent[] {
 
 function readError(error: Json): AgentEvent {
   const data = asObject(error.data);
-  const message = asText(data.message) ?? asText(error.name) ?? "The agent reported an error.";
+  const message = asText(data.message) ?? errorText(error.name);
   if (error.name === "ProviderAuthError") return { kind: "end", fault: { kind: "auth", message } };
   const waitSeconds = Number(asObject(data.responseHeaders)["retry-after"]);
   return { kind: "end", fault: withWait(classifyError(message, data.statusCode), waitSeconds * 1000) };

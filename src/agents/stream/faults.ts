@@ -1,6 +1,6 @@
 import type { Fault } from "../types.ts";
 import type { AgentEvent } from "./events.ts";
-import { asNumber } from "./json.ts";
+import { asNumber, asText } from "./json.ts";
 
 type Kind = Fault["kind"];
 
@@ -45,4 +45,9 @@ export function withWait(fault: Fault, waitMs: number | undefined): Fault {
 
 export function trouble(kind: Kind, message: string): AgentEvent {
   return { kind: "trouble", fault: { kind, message } };
+}
+
+/** The words of an error record, which may have none. */
+export function errorText(value: unknown): string {
+  return asText(value) ?? "The agent reported an error.";
 }

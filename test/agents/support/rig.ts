@@ -1,7 +1,8 @@
 import { execFileSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { onTestFinished } from "vitest";
 import type { AgentPlaces, AgentRequest } from "../../../src/agents/types.ts";
 
 /** A repository with one linked workspace, and the folders that go with it. */
@@ -11,7 +12,6 @@ export interface Rig {
   temp: string;
   secrets: string;
   places: AgentPlaces;
-  remove(): void;
 }
 
 export function git(folder: string, ...args: string[]): string {
@@ -20,8 +20,10 @@ export function git(folder: string, ...args: string[]): string {
   return execFileSync("git", [...identity, ...args], { cwd: folder, env, encoding: "utf8" });
 }
 
+/** It is removed when the current test ends. */
 export function createRig(): Rig {
   const root = realpathSync(mkdtempSync(join(tmpdir(), "pawl-agent-")));
+  onTestFinished(() => rmSync(root, { recursive: true, force: true, maxRetries: 5 }));
   const folder = (name: string): string => {
     mkdirSync(join(root, name));
     return join(root, name);
@@ -34,13 +36,13 @@ export function createRig(): Rig {
   git(checkout, "commit", "--quiet", "--allow-empty", "--message", "First commit");
   git(checkout, "worktree", "add", "--quiet", "--detach", workspace);
   const promptFile = join(root, "prompt.md");
+  writeFileSync(promptFile, "");
   return {
     root,
     checkout,
     temp,
     secrets,
     places: { workspace, promptFile, scratch: folder("scratch"), writable: [temp], hidden: [secrets] },
-    remove: () => rmSync(root, { recursive: true, force: true, maxRetries: 5 }),
   };
 }
 

@@ -7,6 +7,7 @@ import type { AgentRequest, AgentSummary } from "../../../src/agents/types.ts";
 import { watchAgent } from "../../../src/agents/watch-agent.ts";
 import { hasCode } from "../../../src/core/errors.ts";
 import type { Phase } from "../../../src/process/watcher.ts";
+import { buildBridge } from "./build-bridge.ts";
 import { withEnv } from "./rig.ts";
 
 export interface OutputLine {
@@ -34,10 +35,12 @@ const LAST_RESORT_MS = 100_000;
 
 /** A small stand-in for the supervisor: it launches, watches, and ends an agent that is hopeless. */
 export async function runAgent(request: AgentRequest, options: RunOptions): Promise<AgentRun> {
-  const { workspace, promptFile, writable } = request.places;
+  const { workspace, promptFile, scratch, writable } = request.places;
   writeFileSync(promptFile, options.prompt);
   const launch = withEnv(options.env, () => launchAgent(request));
-  const [program = "", ...args] = launch.argv;
+  const [program = "", ...args] = launch.argv.map((word) =>
+    word.endsWith("/acp-bridge.js") ? buildBridge(scratch) : word,
+  );
   const stdin = openSync(promptFile, "r");
   const env = { ...options.env, TMPDIR: writable[0], ...launch.env };
   const child = spawn(program, args, { cwd: workspace, env, detached: true, stdio: [stdin, "pipe", "pipe"] });

@@ -1,0 +1,97 @@
+import { expect } from "vitest";
+import type { AgentChoice, AgentSummary } from "../../../src/agents/types.ts";
+import type { Usage } from "../../../src/core/usage.ts";
+import type { Phase } from "../../../src/process/watcher.ts";
+import { TOKENS_PER_REPLY } from "../../support/mock-model/index.ts";
+
+/** An adapter, and what its program is known to report. */
+export interface Subject {
+  agent: AgentChoice;
+  tokens: boolean;
+  cost: boolean;
+  /** Whether it says when a usage limit lifts. */
+  resetTime: boolean;
+}
+
+export interface Outcome {
+  summary: AgentSummary;
+  phase: Phase;
+}
+
+export const SUBJECTS = {
+  claude: { agent: { name: "claude" }, tokens: true, cost: true, resetTime: true },
+  codex: { agent: { name: "codex" }, tokens: true, cost: false, resetTime: true },
+  cursor: { agent: { name: "cursor" }, tokens: true, cost: false, resetTime: false },
+  gemini: { agent: { name: "gemini" }, tokens: true, cost: false, resetTime: false },
+  opencode: { agent: { name: "opencode" }, tokens: true, cost: true, resetTime: false },
+  copilot: { agent: { name: "copilot" }, tokens: false, cost: false, resetTime: false },
+  "acp-gemini": {
+    agent: { name: "acp", command: "gemini --acp --skip-trust" },
+    tokens: false,
+    cost: false,
+    resetTime: false,
+  },
+  "acp-opencode": {
+    agent: { name: "acp", command: "opencode acp" },
+    tokens: false,
+    cost: true,
+    resetTime: false,
+  },
+} satisfies Record<string, Subject>;
+
+export type SubjectName = keyof typeof SUBJECTS;
+
+/** Worded like a failure, to show that prose is never read as one. */
+export const CLOSING_WORDS = "Done. I handled 401 Unauthorized, the invalid API key and the 429 rate limit.";
+export const RESUMED_WORDS = "I carried on.";
+export const UNKNOWN_CONVERSATION = { id: "0f0f0f0f-1111-4222-8333-444444444444", totals: {} };
+
+function usageOf(subject: Subject, replies: number): Usage {
+  const { input, cached, output } = TOKENS_PER_REPLY;
+  const tokens = {
+    inputTokens: input * replies,
+    cachedTokens: cached * replies,
+    outputTokens: output * replies,
+  };
+  return { ...(subject.tokens && tokens), ...(subject.cost && { costUsd: expect.any(Number) }) };
+}
+
+/** After three replies: a write, a command and the closing words. */
+export function expectWork(subject: Subject, { summary, phase }: Outcome): void {
+  expect(phase).toBe("finished");
+  expect(summary).toEqual({
+    conversation: { id: expect.any(String), totals: expect.anything() },
+    usage: usageOf(subject, 3),
+    lastAction: CLOSING_WORDS,
+    finalText: CLOSING_WORDS,
+    finished: true,
+    denials: [],
+  });
+}
+
+/** After one more reply in the conversation of `expectWork`. */
+export function expectResumed(subject: Subject, first: Outcome, { summary }: Outcome): void {
+  expect(summary).toMatchObject({ finished: true, finalText: RESUMED_WORDS });
+  expect(summary.conversation?.id).toBe(first.summary.conversation?.id);
+  expect(summary.usage).toEqual(usageOf(subject, 1));
+  if (subject.cost) expect(summary.usage.costUsd).toBeCloseTo((first.summary.usage.costUsd ?? 0) / 3, 6);
+}
+
+export function expectBadKey({ summary, phase }: Outcome): void {
+  expect([phase, summary.fault?.kind]).toEqual(["hopeless", "auth"]);
+}
+
+export function expectUsageLimit(subject: Subject, { summary }: Outcome): void {
+  expect(summary.fault?.kind).toBe("rate-limited");
+  expect(summary.fault?.resetsAt !== undefined).toBe(subject.resetTime);
+}
+
+/** Stopped at its first retry. */
+export function expectOutage({ summary }: Outcome): void {
+  expect(summary.fault?.kind).toBe("provider-unavailable");
+}
+
+export function expectLost({ summary, phase }: Outcome): void {
+  expect([phase, summary.fault?.kind]).toEqual(["hopeless", "conversation-lost"]);
+  expect(summary.conversation).toBeUndefined();
+}
