@@ -7,7 +7,8 @@ function isObject(value: unknown): value is Json {
 
 export function parseRecord(line: string): Json | undefined {
   // Failing to parse is slow, and most lines that are not records show it at once.
-  if (!line.trimStart().startsWith("{")) return undefined;
+  const trimmed = line.trim();
+  if (!trimmed.startsWith("{") || !trimmed.endsWith("}")) return undefined;
   try {
     return asObject(JSON.parse(line));
   } catch {
