@@ -96,6 +96,11 @@ describe("refuses", () => {
     expect(problems).toMatchObject([{ line: 2, fix: "Remove the fence around the tasks." }]);
   });
 
+  test("colour codes, which would hide a task", async () => {
+    const problems = await problemsOf(read("- [ ] a", "\u001b[1m- [ ] b"));
+    expect(problems).toMatchObject([{ line: 2, message: "The plan holds terminal colour codes." }]);
+  });
+
   test("with every problem at once, in order", async () => {
     const plan = read("### Task 1: A", "Depends on: Task 9", "### Task 1: B", "### Task: C");
     expect(await problemsOf(plan)).toMatchObject([

@@ -4,7 +4,7 @@ import { splitShell } from "./split-shell.ts";
 /** How much a piece of code looks like a command, most first. A `word` may as well be an identifier. */
 export type Shape = "verifier" | "known" | "unknown" | "word";
 
-const PROGRAM_NAME = /^(?:[a-z_.~/$[!][\w./~${}:+[-]*|''|\w+=.*|Rscript|[A-Z]\w*\/\S+)$/;
+const PROGRAM_NAME = /^(?:[a-z_.~/$[!][\w./~${}:+[-]*|''|\w+=.*|R|Rscript|7z|:|[A-Z]\w*\/\S+)$/;
 const SOURCE_CODE =
   /^(?!\[|test )\S+ (?:[:=!]?==?|=>) |^(?:const|let|var|import|def|class|function|return|new) /;
 const DATA_FILE = /\.[A-Za-z]\w*(?::[\d-]+)?$|\/$/;

@@ -28,19 +28,27 @@ export function spotCommands(text: string, line: number, place: Role): Mention[]
   if (bare.length > 0) return bare;
 
   let told = place !== "prose";
-  return spans.flatMap((span) => {
+  return spans.flatMap((span, index) => {
     told ||= saysToRun(span.before);
     const code = span.code.replace(/^\$ /, "");
     const before = span.before.slice(-REACH);
     const expects = announcesFailure(before) ? "fail" : readExpectation(span.after);
     const meant = told || expects === "pass" || RUN_AFTERWARDS.test(span.after);
     const role = roleOfSpan({ code, before, after: span.after }, place, meant);
-    return role === undefined ? [] : [{ command: code, line, role, expects }];
+    return role === undefined
+      ? []
+      : [{ command: code, line, role, expects, folder: folderNamedBy(spans[index + 1]) }];
   });
 }
 
 export function saysToRun(text: string): boolean {
   return SAYS_TO_RUN.test(text);
+}
+
+/** Reads the second span of "`npm test` in `packages/web`". */
+function folderNamedBy(next: CodeSpan | undefined): string | undefined {
+  if (next === undefined || !/^ \(?(?:in|from|inside) $/.test(next.before)) return undefined;
+  return /^(?:\.?\/)?[\w-]+(?:\/[\w-]+)*\/?$/.test(next.code) ? next.code : undefined;
 }
 
 function roleOfSpan(span: CodeSpan, place: Role, meant: boolean): Role | undefined {

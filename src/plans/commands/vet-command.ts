@@ -19,6 +19,8 @@ export const REASONS = {
 const PLACEHOLDER =
   /<[A-Za-z][\w ./:|-]*[\w]>|\{\{|(?:^|\s)(?:\.\.\.|…)(?:\s|$)|\bpath\/to\/|\bYOUR_|^(?:TODO|TBD)$|\s\[[a-z]{3}[\w -]*\](?:\s|$)/;
 const LEAVES_WORKSPACE = /(?:^|[\s;&(])cd\s+["']?(?:~|\$HOME|\/(?:Users|home)\/|[A-Z]:\\)/;
+/** Given as acceptance, `ls out.txt` says that the file must exist. */
+const ASSERTS_A_PATH = /^(?:ls|stat)(?: -\w+)*(?: [\w.*/][\w.*/-]*)+$/;
 const INNER_SHELL = /\b(?:ba|z)?sh -\w*c (['"])(.*?)\1/s;
 const ABSOLUTE_PATH = /(?:^|\s)(?:cd ["']?\/|["']?(?:~|\/Users|\/home)\/)/;
 /** One that an earlier step has set, and that a check would not have. */
@@ -38,6 +40,7 @@ export function vetCommand(mention: Mention, checkout?: string): string | undefi
   if (LEAVES_WORKSPACE.test(command) || /^(?:[/~$]|\.\.)/.test(folder ?? "")) return REASONS.outside;
   if (PLACEHOLDER.test(withoutQuoted(command))) return REASONS.placeholder;
   if (role === "prose") return REASONS.prose;
+  if (role === "check" && ASSERTS_A_PATH.test(command)) return undefined;
   if (onlyInspects(segments)) return REASONS.inspects;
   if (misleads(mention, segments)) return REASONS.misleads;
   return role === "check" ? undefined : vetStep(mention, segments);

@@ -69,12 +69,17 @@ function readField(text: string, line: Line): Field | undefined {
 function continues(field: Field, line: Line, started: Field | undefined): boolean {
   if (isBlank(line) || line.kind === "code" || line.kind === "hidden") return true;
   if (isRule(line) || HEADING.test(line.text)) return false;
-  const holdsCommands = field.kind === "acceptance" || field.kind === "run";
-  if (line.kind === "opening") return holdsCommands && !field.value.includes("`");
+  if (line.kind === "opening") return ownsFence(field, line);
   if (STEP.test(contentOf(line)) || (started !== undefined && !belongsUnder(field, started))) return false;
   if (indentOf(line) > indentOf(field.line)) return true;
   if (isListItem(field.line)) return false;
   return isListItem(line) ? continuesList(field, line) : continuesProse(field, line);
+}
+
+/** After a command in backticks, a fence that names no language is likelier to be its output. */
+function ownsFence({ kind, value }: Field, { fence }: Line): boolean {
+  if (kind === "acceptance") return !value.includes("`") || /sh$/.test(fence?.language ?? "");
+  return kind === "run" && !value.includes("`");
 }
 
 /** Such as `- Test: a.test.ts` under Files, or `Expected:` under Verify. */

@@ -5,6 +5,7 @@ import { chooseOutline } from "./choose-outline.ts";
 import { findFields } from "./fields.ts";
 import { findMentions } from "./find-mentions.ts";
 import { findHeadings, readHeading, readTaskName } from "./headings.ts";
+import { joinWrappedCode } from "./join-wrapped-code.ts";
 import { joinLines, type Line } from "./lines.ts";
 import { linkTasks } from "./link-tasks.ts";
 import { statementsOfSentences } from "./order-sentences.ts";
@@ -17,6 +18,7 @@ import { warnOfStrays } from "./warn-of-strays.ts";
 /** Reads every dialect that is written in Markdown. */
 export function readMarkdown(text: string, context: ReadContext): Reading {
   const lines = scanLines(text, context);
+  context.problems.push(...findColourCodes(lines));
   const headings = findHeadings(lines);
   const { dialect, items, parents } = chooseOutline(lines, headings, context);
   if (items.length === 0) context.problems.push(explainNoTasks(lines));
@@ -26,7 +28,8 @@ export function readMarkdown(text: string, context: ReadContext): Reading {
   const rest = lines.filter((line) => !owned.has(line));
   context.warnings = context.warnings.concat(warnOfStrays(rest));
   const itemContext = { shared: findSharedChecks(rest), checkout: context.checkout };
-  const read = items.map((item) => {
+  const read = items.map((outlined) => {
+    const item = { ...outlined, body: joinWrappedCode(outlined.body) };
     const fields = findFields(item.body);
     return { task: readItem(item, fields, itemContext), statements: statementsOfItem(item, fields) };
   });
@@ -62,6 +65,13 @@ function findSharedChecks(rest: Line[]): Mention[] {
   );
   const [field] = start < 0 ? [] : findFields(rest.slice(start));
   return field === undefined ? [] : findMentions(field.body, [field]);
+}
+
+/** They would hide a heading or a box, and with it a task. */
+function findColourCodes(lines: Line[]): Problem[] {
+  const coloured = lines.find(({ kind, text }) => kind === "prose" && text.includes("\u001b["));
+  if (coloured === undefined) return [];
+  return [{ line: coloured.number, message: "The plan holds terminal colour codes.", fix: "Remove them." }];
 }
 
 function explainNoTasks(lines: Line[]): Problem {

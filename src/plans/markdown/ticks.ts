@@ -2,9 +2,10 @@ import type { Edit } from "../reading.ts";
 import { DONE_WORD } from "../text/vocabulary.ts";
 import { type Line, readBox } from "./lines.ts";
 
+// Only at an end of the heading: a title such as "Show (done) on the badge" must not pass for done.
 const DONE_MARK = new RegExp(
-  String.raw`\s?(?:✅(?: ?(?:${DONE_WORD})\b)?|\[x\]|[[(](?:${DONE_WORD})[\])])`,
-  "giu",
+  String.raw`^\[x\]|(?:✅ ?(?:${DONE_WORD})|\[x\]|[[(](?:${DONE_WORD})[\])])$`,
+  "iu",
 );
 
 export function tickBoxes(lines: Line[]): Edit[] {

@@ -26,6 +26,7 @@ const MEANT = [
   "echo ran >> /tmp/log; test -f a",
   "npm run build:dev",
   "test -f /srv/shop-marks/a",
+  "ls out.txt",
   "sleep 5",
   "make",
   "pytest",
@@ -73,6 +74,8 @@ test.each<[string, string[]]>([
   ["npm test and npm run lint pass", ["npm test", "npm run lint"]],
   ["``test `cat a` = 1``", ["test `cat a` = 1"]],
   ["`cargo test 2>&1 | tail -5`", ["cargo test"]],
+  ["`npm test --\n  totals` passes", ["npm test -- totals"]],
+  ["`make a` and\n```sh\nmake b\n```", ["make a", "make b"]],
   ["`no-such-tool`", ["no-such-tool"]],
   ["`npm test` fails with a missing module", []],
   ["`grep -r legacy src` returns nothing", []],
@@ -123,6 +126,11 @@ test("a block gives a check for each command, in the folder that it moves to", a
     FENCE,
   );
   expect(task.contract.checks).toEqual([{ command: "npm test -- a", folder: "web" }]);
+});
+
+test("a sentence can name a check's folder", async () => {
+  const task = await readTask("Verify: `npm test` in `packages/web`");
+  expect(task.contract.checks).toEqual([{ command: "npm test", folder: "packages/web" }]);
 });
 
 test("a block whose lines share state is one check", async () => {
