@@ -18,9 +18,14 @@ export class InputError extends Error {
   }
 }
 
-export function describeProblem({ file, line, message, fix }: Problem): string {
+export function describeProblem(problem: Problem): string {
+  return `${locate(problem)}\n  Fix: ${problem.fix}`;
+}
+
+/** The message behind its file and line, as compilers write it. */
+export function locate({ file, line, message }: Omit<Problem, "fix">): string {
   const place = [file, line].filter((part) => part !== undefined).join(":");
-  return `${place === "" ? "" : `${place}: `}${message}\n  Fix: ${fix}`;
+  return place === "" ? message : `${place}: ${message}`;
 }
 
 export function messageOf(error: unknown): string {

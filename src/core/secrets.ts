@@ -1,0 +1,39 @@
+export type Environment = Record<string, string | undefined>;
+export type Mask = (text: string) => string;
+
+const SECRET_NAME = /(KEY|TOKEN|SECRET|PASSWORD|PASSWD|PASSPHRASE|CREDENTIALS?|(^|_)(PAT|PASS|AUTH))S?(_|$)/i;
+const NAMES_A_SETTING = /_(FILE|PATH|DIR|SOCK|NAME|TYPE|METHOD)$|^GIT_CONFIG_KEY_/i;
+const URL_PASSWORD = /:\/\/[^\s:/@]*:([^\s@/]+)@/;
+const SHORTEST_SECRET = 8;
+
+/** Replaces the values of secret variables with `[masked NAME]`. */
+export function createMask(environment: Environment): Mask {
+  const names = new Map<string, string>();
+  for (const [name, value = ""] of Object.entries(environment)) {
+    for (const secret of secretsIn(name, value).filter(isWorthMasking)) {
+      names.set(secret, name);
+      // Agents print JSON, in which a secret may be escaped.
+      names.set(JSON.stringify(secret).slice(1, -1), name);
+    }
+  }
+  if (names.size === 0) return (text) => text;
+
+  const longestFirst = [...names.keys()].sort((a, b) => b.length - a.length);
+  const pattern = new RegExp(longestFirst.map(escapeRegExp).join("|"), "g");
+  return (text) => text.replace(pattern, (secret) => `[masked ${names.get(secret)}]`);
+}
+
+function secretsIn(name: string, value: string): string[] {
+  // Output is masked line by line, so each line of a key file is a secret of its own.
+  if (SECRET_NAME.test(name) && !NAMES_A_SETTING.test(name)) return value.split(/\r?\n/);
+  return URL_PASSWORD.exec(value)?.slice(1) ?? [];
+}
+
+/** Masking a plain word such as `postgres` would garble ordinary text. */
+function isWorthMasking(value: string): boolean {
+  return value.length >= SHORTEST_SECRET && !/^[a-z]{1,11}$/.test(value);
+}
+
+function escapeRegExp(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+}
