@@ -1,0 +1,41 @@
+import { readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { hasCode } from "../core/errors.ts";
+
+function unlessMissing<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (hasCode(error, "ENOENT", "ENOTDIR", "EISDIR")) return undefined;
+    throw error;
+  }
+}
+
+export function readTextIfPresent(file: string): string | undefined {
+  return unlessMissing(() => readFileSync(file, "utf8"));
+}
+
+export function listFolder(folder: string): string[] {
+  return unlessMissing(() => readdirSync(folder)) ?? [];
+}
+
+/** Reads a file that `writeRecord` wrote. Not for outside input, which needs a schema. */
+export function readRecord<T>(file: string): T | undefined {
+  const text = readTextIfPresent(file);
+  return text ? (JSON.parse(text) as T) : undefined;
+}
+
+/** A reader sees the old record or the new one, never half of one. */
+export function writeRecord(file: string, record: unknown): void {
+  const draft = `${file}.${process.pid}.draft`;
+  writeFileSync(draft, JSON.stringify(record));
+  renameSync(draft, file);
+}
+
+/** For a record whose loss must not end the process that writes it, as on a full disk. */
+export function saveIfPossible(file: string, record: unknown): void {
+  try {
+    writeRecord(file, record);
+  } catch {
+    // The runner meets the same fault at its next write to the journal, and reports it.
+  }
+}
