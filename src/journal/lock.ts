@@ -1,0 +1,44 @@
+import { existsSync, mkdirSync } from "node:fs";
+import { dirname } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { hasCode } from "../core/errors.ts";
+import { type Database, openDatabase } from "./sqlite.ts";
+
+const POLL_MS = 20;
+
+/** An exclusive SQLite transaction on a file of its own, which the kernel frees when its holder dies. */
+export interface Lock {
+  release(): void;
+}
+
+export function tryLock(file: string): Lock | undefined {
+  mkdirSync(dirname(file), { recursive: true });
+  const database = openUnlessBusy(file, "PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE");
+  return database && { release: () => database.close() };
+}
+
+export function isLocked(file: string): boolean {
+  if (!existsSync(file)) return false;
+  const database = openUnlessBusy(file, "SELECT count(*) FROM sqlite_schema");
+  database?.close();
+  return database === undefined;
+}
+
+export async function withLock<T>(file: string, work: () => Promise<T>): Promise<T> {
+  for (;;) {
+    const lock = tryLock(file);
+    if (lock !== undefined) return work().finally(lock.release);
+    await sleep(POLL_MS);
+  }
+}
+
+function openUnlessBusy(file: string, sql: string): Database | undefined {
+  const database = openDatabase(file, { timeout: 0 });
+  try {
+    return database.exec(sql);
+  } catch (error) {
+    database.close();
+    if (hasCode(error, "SQLITE_BUSY")) return undefined;
+    throw error;
+  }
+}
