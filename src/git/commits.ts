@@ -1,0 +1,76 @@
+import { GitError } from "./git.ts";
+import type { Repository } from "./repository.ts";
+
+export interface NewCommit {
+  tree: string;
+  parent?: string;
+  message: string;
+  /** Whether it may land. Only those are signed, as `commit-tree` does not do so by itself. */
+  forLanding?: boolean;
+}
+
+export interface Merge {
+  /** With conflict markers in it, if there are conflicts. */
+  tree: string;
+  isClean: boolean;
+  conflicts: string[];
+}
+
+export interface LoggedCommit {
+  commit: string;
+  parent: string;
+  message: string;
+}
+
+export function createCommit(
+  repository: Repository,
+  { tree, parent, message, forLanding }: NewCommit,
+): Promise<string> {
+  const parents = parent === undefined ? [] : ["-p", parent];
+  const signing = forLanding && repository.signs ? ["-S"] : [];
+  const args = ["commit-tree", ...signing, ...parents, "-m", message, tree];
+  return repository.git.line(args, { env: repository.fallbackIdentity });
+}
+
+export function emptyTree({ git }: Repository): Promise<string> {
+  return git.line(["mktree"]);
+}
+
+/** Applies the change that one commit makes to its parent onto another commit, touching no worktree. */
+export async function replayCommit(
+  repository: Repository,
+  change: { base: string; commit: string; tree: string },
+  onto: string,
+): Promise<Merge> {
+  if (change.base === onto) return { tree: change.tree, isClean: true, conflicts: [] };
+  // Git 2.39 cannot be told the merge base, so `onto` gets a stand-in whose parent is that base.
+  const standIn = await createCommit(repository, {
+    tree: `${onto}^{tree}`,
+    parent: change.base,
+    message: "merge",
+  });
+  const args = ["merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", standIn, change.commit];
+  const result = await repository.git.attempt(args);
+  const [tree = "", ...conflicts] = result.stdout.split("\0").filter((field) => field !== "");
+  // Exit code 1 stands for a conflict and for a bad revision alike; only the former prints a tree.
+  if (tree === "") throw new GitError(args, result);
+  return { tree, isClean: result.exitCode === 0, conflicts };
+}
+
+/** Oldest first. */
+export async function logCommits({ git }: Repository, revisions: string[]): Promise<LoggedCommit[]> {
+  const entries = await git.fields([
+    "log",
+    "-z",
+    "--reverse",
+    "--no-show-signature",
+    "--format=%H %P%n%B",
+    ...revisions,
+    "--",
+  ]);
+  return entries.map((entry) => {
+    const headerEnd = entry.indexOf("\n");
+    const [commit = "", parent = ""] = entry.slice(0, headerEnd).split(" ");
+    return { commit, parent, message: entry.slice(headerEnd + 1) };
+  });
+}
