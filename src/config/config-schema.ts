@@ -1,0 +1,72 @@
+import * as z from "zod";
+import { DURATION_FIX, parseDuration } from "../core/duration.ts";
+
+export const MOST_JOBS = 64;
+
+const text = z.string().trim().min(1);
+
+/** One value where a list is expected reads as a list of one. */
+function listOf<T extends z.ZodType>(item: T): z.ZodType<z.output<T>[]> {
+  return z.preprocess((value) => (Array.isArray(value) ? value : [value]), z.array(item));
+}
+
+// YAML reads the commands `true` and `false` as booleans.
+const command = z.preprocess((value) => (typeof value === "boolean" ? String(value) : value), text);
+
+export const durationSchema = z.coerce.string().transform((value, context) => {
+  const milliseconds = parseDuration(value);
+  if (milliseconds !== undefined) return milliseconds;
+  context.addIssue({
+    code: "custom",
+    message: `"${value}" is not a duration`,
+    params: { fix: DURATION_FIX },
+  });
+  return z.NEVER;
+});
+
+export const jobsSchema = z.coerce.number().int().min(1).max(MOST_JOBS);
+export const usdSchema = z.coerce.number().positive();
+
+const agent = z.preprocess(
+  (value) => (typeof value === "string" ? { name: value } : value),
+  z.strictObject({
+    name: text.default("command"),
+    command: command.optional(),
+    format: text.optional(),
+    model: text.optional(),
+    args: z.array(z.coerce.string()).optional(),
+  }),
+);
+
+const price = z.strictObject({
+  input: z.number().nonnegative(),
+  cachedInput: z.number().nonnegative().optional(),
+  output: z.number().nonnegative(),
+});
+
+export const configSchema = z
+  .strictObject({
+    agent,
+    fallback: listOf(agent),
+    reviewer: agent,
+    review: z.enum(["auto", "always", "never"]),
+    jobs: jobsSchema,
+    onto: text,
+    checks: listOf(command),
+    setup: command,
+    copy: listOf(text),
+    protect: listOf(text),
+    idleTimeout: durationSchema,
+    timeout: durationSchema,
+    grace: durationSchema,
+    checkTimeout: durationSchema,
+    budget: z.strictObject({ task: usdSchema, run: usdSchema, day: usdSchema }).partial(),
+    prices: z.record(z.string(), price),
+    confine: z.enum(["agents", "all", "none"]),
+  })
+  .partial();
+
+export type Config = z.output<typeof configSchema>;
+
+/** US dollars for a million tokens. */
+export type Price = z.output<typeof price>;

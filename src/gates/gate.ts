@@ -1,0 +1,46 @@
+export interface GateOption {
+  name: string;
+  /** What Pawl does with this answer. */
+  effect: string;
+  /** Whether the answer carries the operator's own words. */
+  takesText?: boolean;
+}
+
+/** A question for the operator. It never changes: other content is another gate. */
+export interface Gate {
+  id: string;
+  /** Names the cause, so that one cause opens one gate however many tasks wait on it. */
+  key: string;
+  kind: string;
+  task?: string;
+  question: string;
+  detail?: string;
+  fix?: string;
+  options: GateOption[];
+  /** The fingerprint of the credential that may answer. */
+  operator: string;
+}
+
+export interface Answer {
+  choice: string;
+  text?: string;
+}
+
+export type GateEvent =
+  | { type: "gate.opened"; gate: Gate }
+  | { type: "gate.answered"; id: string; answer: Answer }
+  /** Its answer has been acted on, or its question no longer stands. */
+  | { type: "gate.closed"; id: string };
+
+export interface GateRecord extends Gate {
+  /** The run that asks. */
+  owner: string;
+  state: "open" | "answered" | "withdrawn";
+  openedAt: number;
+  answer?: Answer;
+}
+
+export function answerCommand({ id, options }: Pick<Gate, "id" | "options">): string {
+  const choices = options.map(({ name, takesText }) => (takesText ? `"YOUR ANSWER"` : name));
+  return `pawl gate answer ${id} ${choices[0]} (or ${choices.slice(1).join(", ")})`;
+}

@@ -1,0 +1,62 @@
+import { randomBytes } from "node:crypto";
+import { linkSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import type { Places } from "../config/places.ts";
+import { digestOf } from "../core/digest.ts";
+import { hasCode, InputError } from "../core/errors.ts";
+import { readTextIfPresent } from "../process/files.ts";
+import { processTable } from "../process/process-table.ts";
+
+/** Proof that the caller is the operator. */
+export interface Operator {
+  fingerprint: string;
+}
+
+/** The variable that marks every process which works for a run of this repository. */
+export function insideMarker({ state }: Places): string {
+  return `PAWL_INSIDE_${digestOf([state])}`;
+}
+
+/** Makes the operator's credential on first use, and returns the fingerprint that gates are bound to. */
+function enrolOperator(places: Places): string {
+  const known = readFingerprint(places);
+  if (known !== undefined) return known;
+
+  mkdirSync(places.operator, { recursive: true, mode: 0o700 });
+  const draft = `${credentialFile(places)}.${process.pid}`;
+  writeFileSync(draft, randomBytes(32).toString("hex"), { mode: 0o600 });
+  try {
+    linkSync(draft, credentialFile(places));
+  } catch (error) {
+    // Another runner was first; its credential stands.
+    if (!hasCode(error, "EEXIST")) throw error;
+  }
+  rmSync(draft);
+  return enrolOperator(places);
+}
+
+export function requireOperator(places: Places): Operator {
+  refuseInsideAttempt(places);
+  return { fingerprint: enrolOperator(places) };
+}
+
+function refuseInsideAttempt(places: Places): void {
+  const marker = `${insideMarker(places)}=`;
+  // Ancestors count too, so that clearing the environment does not help.
+  for (let pid = process.pid; pid > 1; pid = processTable.facts(pid)?.parent ?? 0) {
+    if (!processTable.environment(pid).includes(marker)) continue;
+    throw new InputError({
+      message: "Only the operator may do this, and this command comes from inside an attempt or a check.",
+      fix: "Run it yourself, from your own terminal.",
+    });
+  }
+}
+
+function credentialFile({ operator }: Places): string {
+  return join(operator, "credential");
+}
+
+function readFingerprint(places: Places): string | undefined {
+  const credential = readTextIfPresent(credentialFile(places));
+  return credential === undefined ? undefined : digestOf([credential]);
+}
