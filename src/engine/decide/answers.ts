@@ -1,0 +1,64 @@
+import type { EngineEvent } from "../state/events.ts";
+import type { PendingGate } from "../state/run-record.ts";
+import type { TaskRecord } from "../state/task-record.ts";
+import { DAY_BUDGET_PREFIX } from "./budget.ts";
+import { chooseAgent, isParked } from "./providers.ts";
+import type { Rule, Situation } from "./situation.ts";
+
+export const actOnAnswers: Rule = (situation) => {
+  const answered = Object.values(situation.state.run.gates).find(({ answer }) => answer !== undefined);
+  if (answered === undefined) return [];
+  return [...consequencesOf(situation, answered), { type: "gate.closed", id: answered.gate.id }];
+};
+
+function consequencesOf({ state }: Situation, { gate, answer, ceilingUsd }: PendingGate): EngineEvent[] {
+  if (answer?.choice === "stop") return [{ type: "run.canceled" }];
+  if (answer?.choice === "continue" && ceilingUsd !== undefined) {
+    return [{ type: "budget.raised", key: gate.key, ceilingUsd }];
+  }
+  // An answer counts only for the task as it stood when it was asked.
+  const task = state.tasks.get(gate.task ?? "");
+  if (task === undefined || task.waitingOn?.gate !== gate.key) return [];
+
+  switch (answer?.choice) {
+    case "skip":
+      return [{ type: "task.ended", task: task.id, state: "canceled", reason: "The operator skipped it." }];
+    case "done":
+      return [
+        {
+          type: "task.verified",
+          task: task.id,
+          contractVersion: task.contractVersion,
+          reason: "The operator did it.",
+        },
+      ];
+    default:
+      return [{ type: "task.released", task: task.id, answer: answer?.text }];
+  }
+}
+
+/** A question stands only while its cause does. */
+export const withdrawStaleGates: Rule = ({ state, today }) => {
+  const isStale = ({ gate }: PendingGate): boolean => {
+    if (state.run.isCanceled) return true;
+    if (gate.task !== undefined) return state.tasks.get(gate.task)?.waitingOn?.gate !== gate.key;
+    return gate.key.startsWith(DAY_BUDGET_PREFIX) && !gate.key.endsWith(today.date);
+  };
+  const stale = Object.values(state.run.gates).filter(isStale);
+  return stale.map(({ gate }) => ({ type: "gate.closed", id: gate.id }));
+};
+
+export const releaseWaitingTasks: Rule = (situation) => {
+  const free = situation.state
+    .active()
+    .filter((task) => task.state === "waiting" && !mustWait(situation, task));
+  return free.map(({ id }) => ({ type: "task.released", task: id }));
+};
+
+function mustWait(situation: Situation, task: TaskRecord): boolean {
+  const { gate, failure } = task.waitingOn ?? {};
+  if (gate !== undefined) return gate in situation.state.run.gates;
+  // A review has no fallback: it waits for the reviewer's own provider.
+  if (failure?.rejudge) return isParked(situation, failure.provider ?? "");
+  return chooseAgent(situation, task) === undefined;
+}

@@ -1,0 +1,92 @@
+import type { Failure } from "../../core/failure.ts";
+import { count } from "../../core/text.ts";
+import type { EngineEvent } from "../state/events.ts";
+import { hasFailed, isSettled, type TaskRecord } from "../state/task-record.ts";
+import { isSpent, tightestBudget } from "./budget.ts";
+import { chooseRepair, hasLadder, signatureOf } from "./ladder.ts";
+import { MOST_STRIKES, parkAfter } from "./providers.ts";
+import { askAboutProvider, askAboutRun, askAboutTask, askForBudget } from "./questions.ts";
+import type { Rule, Situation } from "./situation.ts";
+
+/** The repair table: each failure gets a repair, a wait, a gate or quarantine. */
+export const routeFailures: Rule = (situation) => {
+  const { blocker } = situation.state.run;
+  if (blocker !== undefined && !situation.state.run.isCanceled) return askAboutRun(situation, blocker);
+  const task = situation.state.active().find(({ failure }) => failure !== undefined);
+  return task?.failure === undefined ? [] : route(situation, task, task.failure);
+};
+
+function route(situation: Situation, task: TaskRecord, failure: Failure): EngineEvent[] {
+  if (hasLadder(failure)) return [repairOrQuarantine(situation, task, failure)];
+  if (failure.kind === "auth") return askAboutProvider(situation, task, failure);
+  if (failure.kind === "rate-limited" || failure.kind === "provider-unavailable")
+    return park(situation, task, failure);
+
+  const allowance = failure.kind === "budget" ? tightestBudget(situation, task) : undefined;
+  if (allowance !== undefined && isSpent(allowance)) return askForBudget(situation, task, allowance);
+  return askAboutTask(situation, task, failure);
+}
+
+function repairOrQuarantine({ state }: Situation, task: TaskRecord, failure: Failure): EngineEvent {
+  const choice = state.spec(task.id).contract.manual ? undefined : chooseRepair(failure, task.rounds);
+  if (choice === undefined) {
+    const kind = task.isReopened ? "regression" : failure.kind;
+    const reason = `${kind} after ${count(task.attempts, "attempt")}: ${failure.message}`;
+    return { type: "task.ended", task: task.id, state: "quarantined", reason };
+  }
+  return {
+    type: "task.repair",
+    task: task.id,
+    repair: choice.repair,
+    failure: failure.kind,
+    signature: signatureOf(failure),
+    usesFallback: task.usesFallback || choice.onFallback,
+  };
+}
+
+function park(situation: Situation, task: TaskRecord, failure: Failure): EngineEvent[] {
+  const { provider = "", message } = failure;
+  const { parkedUntil, strikes } = parkAfter(failure, situation.state.run.providers[provider], situation.now);
+  if (strikes > MOST_STRIKES) {
+    const reset: EngineEvent = { type: "provider.parked", provider, reason: message, until: 0, strikes: 0 };
+    const fix = `It failed ${MOST_STRIKES} times in a row. Check the provider's status and your plan's limits.`;
+    return [reset, ...askAboutProvider(situation, task, { ...failure, fix })];
+  }
+  const reason = `${provider} is parked until ${new Date(parkedUntil).toISOString()}: ${message}`;
+  return [
+    { type: "provider.parked", provider, reason: message, until: parkedUntil, strikes },
+    { type: "task.waiting", task: task.id, reason },
+  ];
+}
+
+/** Only dependents are skipped. One that is at work is left to finish first. */
+export const skipDependents: Rule = ({ state }) => {
+  const tasks = state.active();
+  const failed = new Set(tasks.filter(hasFailed).map(({ id }) => id));
+  if (failed.size === 0) return [];
+
+  const events: EngineEvent[] = [];
+  for (const task of tasks) {
+    if (isSettled(task) || task.state === "running") continue;
+    const need = state.spec(task.id).needs.find((id) => failed.has(id));
+    if (need === undefined) continue;
+    failed.add(task.id);
+    events.push({
+      type: "task.ended",
+      task: task.id,
+      state: "skipped",
+      reason: `It needs task ${need}, which did not make it.`,
+    });
+  }
+  return events;
+};
+
+export const cancelTasks: Rule = ({ state }) => {
+  const tasks = state.run.isCanceled ? state.active().filter((task) => !isSettled(task)) : [];
+  return tasks.map(({ id }) => ({
+    type: "task.ended",
+    task: id,
+    state: "canceled",
+    reason: "The run was canceled.",
+  }));
+};

@@ -1,0 +1,51 @@
+import { digestOf } from "../../core/digest.ts";
+import type { Failure, FailureKind, Repair } from "../../core/failure.ts";
+import type { RepairRound } from "../state/task-record.ts";
+
+interface Ladder {
+  failures: FailureKind[];
+  rungs: Repair[];
+  redoesOnFallback?: boolean;
+}
+
+const LADDERS: Ladder[] = [
+  { failures: ["agent-idle", "agent-timeout", "agent-crash"], rungs: ["resume", "redo-task"] },
+  { failures: ["conflict"], rungs: ["resolve-conflict", "redo-task"] },
+  {
+    failures: [
+      ...(["check-failed", "check-timeout", "hook-failed", "no-change", "weakened-check"] as const),
+      ...(["review-refused", "guard-refused", "regression"] as const),
+    ],
+    rungs: ["revise", "revise", "redo-task"],
+    redoesOnFallback: true,
+  },
+];
+
+// What differs between two runs of the same failure: durations, clock times, addresses and workspace paths.
+const NOISE =
+  /\d+(\.\d+)?\s?(ms|s|sec|seconds)\b|duration_ms:? [\d.]+|\d\d:\d\d:\d\d\S*|\b(0x)?[0-9a-f]{7,}\b|(agent|check)-\d+/g;
+
+export function hasLadder({ kind }: Failure): boolean {
+  return LADDERS.some(({ failures }) => failures.includes(kind));
+}
+
+export function signatureOf({ kind, message, detail = "" }: Failure): string {
+  return digestOf([kind, `${message}\n${detail}`.replace(NOISE, "")]);
+}
+
+/** The next repair for a failure, or undefined when its ladder is used up and the task goes to quarantine. */
+export function chooseRepair(
+  failure: Failure,
+  history: RepairRound[],
+): { repair: Repair; onFallback: boolean } | undefined {
+  const ladder = LADDERS.find(({ failures }) => failures.includes(failure.kind));
+  if (ladder === undefined) return undefined;
+  const climbed = history.filter((round) => ladder.failures.includes(round.failure));
+  const last = climbed.at(-1);
+  if (last?.repair === "redo-task") return undefined;
+
+  // A repair that ended in the very same failure is not worth repeating.
+  const isStuck = last?.signature === signatureOf(failure);
+  const repair = ladder.rungs.slice(climbed.length).find((rung) => !isStuck || rung !== last?.repair);
+  return repair && { repair, onFallback: repair === "redo-task" && ladder.redoesOnFallback === true };
+}

@@ -1,0 +1,88 @@
+import { digestOf } from "../../core/digest.ts";
+import type { Failure } from "../../core/failure.ts";
+import { formatUsd } from "../../core/text.ts";
+import type { Gate, GateOption } from "../../gates/gate.ts";
+import type { EngineEvent } from "../state/events.ts";
+import { BLOCKER_GATE } from "../state/reduce-run.ts";
+import type { TaskRecord } from "../state/task-record.ts";
+import type { Allowance } from "./budget.ts";
+import { providerGateKey } from "./providers.ts";
+import type { Situation } from "./situation.ts";
+
+type Question = Omit<Gate, "id" | "operator">;
+
+const RETRY: GateOption = { name: "retry", effect: "The cause is fixed; try again." };
+const SKIP: GateOption = { name: "skip", effect: "Cancel this task, and skip those that need it." };
+const STOP: GateOption = { name: "stop", effect: "Cancel the run. What has landed stays." };
+const REPLY: GateOption = {
+  name: "reply",
+  effect: "Give the agent your words, and let it go on.",
+  takesText: true,
+};
+const DONE: GateOption = { name: "done", effect: "You have done it; go on with the tasks that need it." };
+
+/** Opens the gate, unless its cause has one already. */
+function ask({ state, policy }: Situation, question: Question): EngineEvent[] {
+  const { id, gates, gatesOpened } = state.run;
+  if (question.key in gates) return [];
+  const gate = { ...question, id: `g${digestOf([id, gatesOpened], 7)}`, operator: policy.operator };
+  return [{ type: "gate.opened", gate }];
+}
+
+function waitFor(situation: Situation, task: TaskRecord, question: Question): EngineEvent[] {
+  const waiting: EngineEvent = {
+    type: "task.waiting",
+    task: task.id,
+    gate: question.key,
+    reason: question.question,
+  };
+  return [...ask(situation, question), waiting];
+}
+
+function questionAbout({ kind, message, detail, fix }: Failure): Omit<Question, "key" | "options"> {
+  return { kind, question: message, detail, fix };
+}
+
+export function askAboutTask(situation: Situation, task: TaskRecord, failure: Failure): EngineEvent[] {
+  const options = [failure.kind === "needs-input" ? REPLY : RETRY, SKIP];
+  return waitFor(situation, task, {
+    ...questionAbout(failure),
+    key: `task:${task.id}`,
+    task: task.id,
+    options,
+  });
+}
+
+export function askAboutProvider(situation: Situation, task: TaskRecord, failure: Failure): EngineEvent[] {
+  const key = providerGateKey(failure.provider ?? "");
+  return waitFor(situation, task, { ...questionAbout(failure), key, options: [RETRY, STOP] });
+}
+
+export function askAboutRun(situation: Situation, failure: Failure): EngineEvent[] {
+  return ask(situation, { ...questionAbout(failure), key: BLOCKER_GATE, options: [RETRY, STOP] });
+}
+
+export function askForManualWork(situation: Situation, task: TaskRecord): EngineEvent[] {
+  return waitFor(situation, task, {
+    key: `task:${task.id}`,
+    kind: "manual",
+    task: task.id,
+    question: `Task ${task.id} is for a person: ${task.title}`,
+    detail: situation.state.spec(task.id).contract.goal,
+    options: [DONE, SKIP],
+  });
+}
+
+export function askForBudget(situation: Situation, task: TaskRecord, allowance: Allowance): EngineEvent[] {
+  const { key, scope, limitUsd, spentUsd } = allowance;
+  const isOwn = scope === "task";
+  const events = waitFor(situation, task, {
+    key,
+    kind: "budget",
+    task: isOwn ? task.id : undefined,
+    question: `${isOwn ? `Task ${task.id}` : `The ${scope}`} has spent ${formatUsd(spentUsd)}; its budget is ${formatUsd(limitUsd)}.`,
+    options: [{ name: "continue", effect: `Allow ${formatUsd(limitUsd)} more.` }, isOwn ? SKIP : STOP],
+  });
+  if (key in situation.state.run.gates) return events;
+  return [...events, { type: "budget.offered", key, ceilingUsd: spentUsd + limitUsd }];
+}

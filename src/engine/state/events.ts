@@ -1,0 +1,124 @@
+import type { Conversation } from "../../agents/types.ts";
+import { describeCheck, type TaskSpec } from "../../core/contract.ts";
+import type { Evidence } from "../../core/evidence.ts";
+import type { Failure } from "../../core/failure.ts";
+import type { Usage } from "../../core/usage.ts";
+import type { GateEvent } from "../../gates/gate.ts";
+import type { Obstacle } from "../../git/move-branch.ts";
+import type { Ending, Head, ProviderState, RunFacts } from "./run-record.ts";
+import type { Attempt, FailedState, RepairRound, Review, Work } from "./task-record.ts";
+
+/** How an agent's invocation ended, before any judgement of its work. */
+export type AttemptEnd =
+  | { how: "finished" }
+  | { how: "failed"; failure: Failure }
+  /** By Ctrl-C, a cancel or a reboot. It can be resumed and costs no repair. */
+  | { how: "stopped" }
+  /** The agent no longer knew the conversation that it was to resume. */
+  | { how: "forgotten" };
+
+export interface AttemptResult {
+  end: AttemptEnd;
+  /** The task's work as it now stands. */
+  work?: Work;
+  conversation?: Conversation;
+  /** Absent when no agent was invoked. */
+  usage?: Usage;
+  denials: string[];
+  /** The agent's own note on its progress. It is shown, and never taken as evidence. */
+  checkpoint?: string;
+}
+
+/** Where git shows a task's commit to be, against what the journal last knew. */
+export type Placement =
+  | { task: string; is: "landed" | "integrated"; commit: string }
+  /** On a run branch that the target has left behind; it goes through the merge queue again. */
+  | { task: string; is: "queued"; work: Work; order: number }
+  /** Nowhere, so the task is to be done again. */
+  | { task: string; is: "undone" }
+  | { task: string; is: "lost"; reason: string };
+
+export type RunEvent =
+  | {
+      type: "run.start";
+      attempt: number;
+      resumes: boolean;
+      facts: RunFacts;
+      providers: Record<string, ProviderState>;
+    }
+  | { type: "run.warned"; message: string }
+  | { type: "run.blocked"; failure: Failure }
+  | { type: "run.canceled" }
+  | ({ type: "run.done"; attempt: number } & Ending)
+  | { type: "provider.parked"; provider: string; reason: string; until: number; strikes: number }
+  | { type: "budget.offered"; key: string; ceilingUsd: number }
+  | { type: "budget.raised"; key: string; ceilingUsd: number }
+  | { type: "check.ran"; task?: string; purpose: string; reuseKey: string; evidence: Evidence };
+
+export type TaskEvent = { task: string } & (
+  | {
+      type: "task.defined";
+      spec: TaskSpec;
+      position: number;
+      contractVersion: number;
+      isUnverified: boolean;
+      /** Whether it starts over, on a fresh ladder. */
+      isFresh: boolean;
+    }
+  /** No longer among the run's tasks. */
+  | { type: "task.removed" }
+  | { type: "attempt.started"; attempt: Attempt; batches: number }
+  | ({ type: "attempt.ended"; attemptId: string; provider: string } & AttemptResult)
+  | { type: "review.ended"; attemptId: string; review: Review }
+  | { type: "task.accepted"; contractVersion: number; tree: string; paths: string[] }
+  | { type: "task.verified"; contractVersion: number; reason: string }
+  | { type: "task.failed"; contractVersion: number; failure: Failure }
+  | { type: "task.reopened"; failure: Failure }
+  | ({ type: "task.repair"; usesFallback: boolean } & RepairRound)
+  | { type: "task.waiting"; reason: string; gate?: string }
+  | { type: "task.released"; answer?: string }
+  | { type: "task.ended"; state: FailedState; reason: string }
+);
+
+export type LandingEvent =
+  | { type: "branch.synced"; head: Head; placements: Placement[]; droppedChecks: string[] }
+  | { type: "target.moved" }
+  | { type: "batch.started"; tasks: string[]; from: string; to: string }
+  | { type: "batch.refused"; tasks: string[]; reason: string }
+  | {
+      type: "batch.integrated";
+      batch: number;
+      tip: string;
+      red: string[];
+      commits: { task: string; commit: string }[];
+    }
+  | { type: "advance.started"; from?: string; to: string }
+  | { type: "advance.blocked"; tip: string; obstacle: Obstacle; isLastTry: boolean }
+  | { type: "advance.done"; to: string; tasks: string[] }
+  | { type: "final.checked"; tip: string; red: string[] };
+
+export type EngineEvent = RunEvent | TaskEvent | LandingEvent | GateEvent;
+
+export type EventOf<Type extends EngineEvent["type"]> = Extract<EngineEvent, { type: Type }>;
+
+/** The tasks whose records an event may change. */
+export function tasksTouchedBy(event: EngineEvent): string[] {
+  if (event.type === "branch.synced") return event.placements.map(({ task }) => task);
+  if (event.type === "batch.integrated") return event.commits.map(({ task }) => task);
+  if (event.type === "advance.done") return event.tasks;
+  if (event.type === "check.ran" && event.evidence.verdict !== "flaky") return [];
+  return "task" in event && event.task !== undefined ? [event.task] : [];
+}
+
+/** What an agent or reviewer spent, if the event tells of any. */
+export function usageIn(event: EngineEvent): Usage | undefined {
+  if (event.type === "review.ended") return event.review.usage;
+  return "usage" in event ? event.usage : undefined;
+}
+
+export function noteFlaky(
+  record: { flakyChecks: string[] },
+  { evidence }: EventOf<"check.ran">,
+): { flakyChecks: string[] } {
+  return { flakyChecks: [...new Set([...record.flakyChecks, describeCheck(evidence.check)])] };
+}

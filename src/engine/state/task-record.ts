@@ -1,0 +1,139 @@
+import type { AgentChoice, Conversation } from "../../agents/types.ts";
+import type { Action, Failure, FailureKind, Repair } from "../../core/failure.ts";
+import type { Usage } from "../../core/usage.ts";
+import type { Spend } from "./spend.ts";
+
+export type TaskState =
+  "pending" | "running" | "verifying" | "waiting" | "integrated" | "landed" | "verified" | FailedState;
+
+export type FailedState = "quarantined" | "skipped" | "superseded" | "canceled";
+
+/** A snapshot of a workspace: one commit on `base`, kept by a ref. */
+export interface Work {
+  base: string;
+  commit: string;
+  tree: string;
+  ref: string;
+  /** The message that it would land with. */
+  message: string;
+}
+
+export interface Attempt {
+  /** `<run attempt>.<number>`; unique for the task. */
+  id: string;
+  number: number;
+  action: Action;
+  /** Which of the run's agent workspaces it uses, from 1. */
+  slot: number;
+  agent: AgentChoice;
+  provider: string;
+  base: string;
+  /** The repository's checks that were already red on the base. */
+  baseRed: string[];
+  contractVersion: number;
+  resumesConversation: boolean;
+  budgetUsd?: number;
+}
+
+export type ReviewQuestion = "criteria" | "no-change" | "changed-checks";
+
+export interface Review {
+  question: ReviewQuestion;
+  /** Absent when the reviewer gave none. */
+  verdict?: "accept" | "refuse";
+  reason: string;
+  usage: Usage;
+}
+
+export interface RepairRound {
+  repair: Repair;
+  failure: FailureKind;
+  signature: string;
+}
+
+/** What the next attempt is for, and what its prompt must tell. */
+export interface Brief {
+  action: Action;
+  failure?: Failure;
+  /** The operator's answer to the agent's question. */
+  answer?: string;
+  isAmended?: boolean;
+}
+
+export interface TaskRecord {
+  id: string;
+  position: number;
+  title: string;
+  digest: string;
+  contractVersion: number;
+  state: TaskState;
+  /** Why it waits, or why it did not make it. */
+  reason?: string;
+
+  /** Agent invocations on this ladder. */
+  invocations: number;
+  /** Those of them that reached the model; one that the provider turned away costs no attempt. */
+  attempts: number;
+  rounds: RepairRound[];
+  brief: Brief;
+  usesFallback: boolean;
+  attempt?: Attempt;
+  /** Its agent may still be running, whatever `state` says, and its slot is taken. */
+  isAttemptOpen: boolean;
+  conversation?: Conversation & { provider: string; slot: number };
+  work?: Work;
+  denials: string[];
+  /** Of the latest attempt's work. */
+  reviews: Review[];
+
+  /** A failure for which no repair has been chosen yet. */
+  failure?: Failure;
+  /** A gate's key, or else a provider's limit. */
+  waitingOn?: { gate?: string; failure?: Failure };
+  /** The files that it conflicted on, which it claims until it is integrated. */
+  conflictPaths: string[];
+
+  /** Set while it is in the merge queue. */
+  queued?: { order: number; paths: string[] };
+  /** How many batches the run had integrated when its first attempt began, and when it was integrated itself. */
+  startedAfterBatch?: number;
+  integratedInBatch?: number;
+  commit?: string;
+  /** It was done, and a check on the final tree showed a regression. */
+  isReopened: boolean;
+
+  /** No check at all applies to it. */
+  isUnverified: boolean;
+  flakyChecks: string[];
+  spend: Spend;
+  /** What counts against its budget. */
+  spentUsd: number;
+  startedAt?: number;
+  endedAt?: number;
+}
+
+export function isDone({ state }: Pick<TaskRecord, "state">): boolean {
+  return state === "integrated" || state === "landed" || state === "verified";
+}
+
+export function hasFailed({ state }: Pick<TaskRecord, "state">): boolean {
+  return state === "quarantined" || state === "skipped" || state === "superseded" || state === "canceled";
+}
+
+export function isSettled(task: Pick<TaskRecord, "state">): boolean {
+  return isDone(task) || hasFailed(task);
+}
+
+export function awaitsJudgement(task: TaskRecord): boolean {
+  return task.state === "verifying" && task.queued === undefined && task.failure === undefined;
+}
+
+export function attemptOf({ id, attempt }: TaskRecord): Attempt {
+  if (attempt === undefined) throw new Error(`Task ${id} has had no attempt.`);
+  return attempt;
+}
+
+export function workOf({ id, work }: TaskRecord): Work {
+  if (work === undefined) throw new Error(`Task ${id} has no snapshot.`);
+  return work;
+}
