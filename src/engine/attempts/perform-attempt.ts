@@ -1,0 +1,73 @@
+import { describeCheck } from "../../core/contract.ts";
+import { createCommit, replayCommit } from "../../git/commits.ts";
+import type { Repository } from "../../git/repository.ts";
+import { toleratedRed } from "../decide/merge-queue.ts";
+import type { AttemptOrder } from "../executor.ts";
+import { repositoryChecks } from "../judging/run-checks.ts";
+import { trailersFor } from "../landing/trailers.ts";
+import type { RunContext } from "../run-context.ts";
+import { attemptFolderOf, attemptRefOf } from "../run-names.ts";
+import type { EngineEvent } from "../state/events.ts";
+import { attemptOf, type TaskRecord, type Work } from "../state/task-record.ts";
+import { buildAttemptPrompt } from "./attempt-prompt.ts";
+
+/** Sees the task's open attempt to its end, whether it is yet to start, running or already over. */
+export async function performAttempt(
+  context: RunContext,
+  id: string,
+  signal: AbortSignal,
+): Promise<EngineEvent[]> {
+  const { state, places, repository, executor } = context;
+  const task = state.task(id);
+  const attempt = attemptOf(task);
+  const start = await carryOver(repository, task.work, attempt.base);
+  const result = await executor.attempt(
+    {
+      task: id,
+      attempt,
+      folder: attemptFolderOf(places, state.run.id, id, attempt.id),
+      ref: attemptRefOf(state.run.id, id, attempt.id),
+      startsFrom: start?.commit,
+      ...instruct(context, task, start?.conflicts),
+      resume: attempt.resumesConversation ? task.conversation : undefined,
+      title: task.title,
+      trailers: trailersFor(state.run.id, task, attempt.id),
+    },
+    signal,
+  );
+  return [{ type: "attempt.ended", task: id, attemptId: attempt.id, provider: attempt.provider, ...result }];
+}
+
+/** Puts earlier work on the attempt's base, with conflict markers where it does not fit. */
+async function carryOver(
+  repository: Repository,
+  work: Work | undefined,
+  base: string,
+): Promise<{ commit: string; conflicts: string[] } | undefined> {
+  if (work === undefined) return undefined;
+  if (work.base === base) return { commit: work.commit, conflicts: [] };
+  const { tree, conflicts } = await replayCommit(repository, work, base);
+  return {
+    commit: await createCommit(repository, { tree, parent: base, message: "Work to be merged" }),
+    conflicts,
+  };
+}
+
+function instruct(
+  { state, settings }: RunContext,
+  task: TaskRecord,
+  conflicts: string[] = [],
+): Pick<AttemptOrder, "prompt" | "checks"> {
+  // A task with no contract is only being stopped.
+  const contract = state.findSpec(task.id)?.contract;
+  if (contract === undefined) return { prompt: "", checks: [] };
+
+  const checks = [...contract.checks, ...repositoryChecks({ state, settings })];
+  const own = contract.checks.map(describeCheck);
+  const tolerated = toleratedRed(state, task.id, attemptOf(task).baseRed).filter(
+    (check) => !own.includes(check),
+  );
+  const { id, brief } = task;
+  const facts = { id, contract, background: settings.background, checks, tolerated, brief, conflicts };
+  return { checks, prompt: buildAttemptPrompt({ ...facts, hasEarlierWork: task.work !== undefined }) };
+}

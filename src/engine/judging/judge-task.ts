@@ -1,0 +1,159 @@
+import type { Contract } from "../../core/contract.ts";
+import type { Failure } from "../../core/failure.ts";
+import { listSome } from "../../core/text.ts";
+import { createCommit } from "../../git/commits.ts";
+import { type Change, diffTrees, findConflictMarkers } from "../../git/trees.ts";
+import { toleratedRed } from "../decide/merge-queue.ts";
+import type { RunContext } from "../run-context.ts";
+import type { EngineEvent } from "../state/events.ts";
+import { attemptOf, type TaskRecord, type Work, workOf } from "../state/task-record.ts";
+import { describeResult, explainCheckFailure, explainSetupFailure } from "./check-failures.ts";
+import { restoreOriginalChecks } from "./original-checks.ts";
+import { askReviewer } from "./review.ts";
+import { type ChecksOrder, runChecks } from "./run-checks.ts";
+
+// Enough for the merge queue to tell which tasks touch a contested file.
+const MOST_PATHS_KEPT = 200;
+
+interface Case {
+  context: RunContext;
+  task: TaskRecord;
+  contract: Contract;
+  work: Work;
+  changes: Change[];
+  signal: AbortSignal;
+}
+
+/** Accepts the latest attempt's snapshot, or names its failure. Nothing that the agent said counts. */
+export async function judgeTask(
+  context: RunContext,
+  id: string,
+  signal: AbortSignal,
+): Promise<EngineEvent[]> {
+  const task = context.state.task(id);
+  const { contract } = context.state.spec(id);
+  const work = workOf(task);
+  const changes = await diffTrees(context.repository, work.base, work.commit);
+  const subject: Case = { context, task, contract, work, changes, signal };
+  const ruling = { task: id, contractVersion: task.contractVersion };
+
+  const failure = changes.length === 0 ? await judgeNoChange(subject) : await judgeChanges(subject);
+  if (failure !== undefined)
+    return [{ type: "task.failed", ...ruling, failure: blameDenials(task, failure) }];
+  if (changes.length === 0) return [{ type: "task.verified", ...ruling, reason: "It needed no change." }];
+  const paths = changes.slice(0, MOST_PATHS_KEPT).map(({ path }) => path);
+  return [{ type: "task.accepted", ...ruling, tree: work.tree, paths }];
+}
+
+async function judgeChanges(subject: Case): Promise<Failure | undefined> {
+  return (
+    (await refuseConflictMarkers(subject)) ??
+    (await refuseFailingChecks(subject, {})) ??
+    (await refuseWeakenedChecks(subject)) ??
+    (await refuseOnCriteria(subject))
+  );
+}
+
+async function judgeNoChange(subject: Case): Promise<Failure | undefined> {
+  const { context, task, contract, signal } = subject;
+  const noChange: Failure = { kind: "no-change", message: "The agent changed nothing." };
+  const failure = await refuseFailingChecks(subject, { isOwnOnly: !task.isReopened });
+  if (failure?.rejudge) return failure;
+  if (failure !== undefined)
+    return {
+      ...noChange,
+      message: `The agent changed nothing, and ${failure.message}`,
+      detail: failure.detail,
+    };
+
+  // With no check of its own, a task that changed nothing has no evidence at all.
+  if (task.isReopened || (contract.checks.length > 0 && contract.files.length === 0)) return undefined;
+  return askReviewer(context, task, { question: "no-change", refusal: noChange }, signal);
+}
+
+async function refuseConflictMarkers({ context, task, contract, work }: Case): Promise<Failure | undefined> {
+  const isAboutMarkers = /conflict markers?|<{7}/i.test(contract.goal);
+  const marked = await findConflictMarkers(context.repository, work.base, work.commit);
+  const paths = marked.filter((path) => !isAboutMarkers || task.conflictPaths.includes(path));
+  if (paths.length === 0) return undefined;
+  const kind = task.brief.action === "resolve-conflict" ? "conflict" : "check-failed";
+  return { kind, message: `Conflict markers remain in ${listSome(paths)}.` };
+}
+
+async function refuseFailingChecks(
+  subject: Case,
+  options: Partial<ChecksOrder>,
+): Promise<Failure | undefined> {
+  const { context, task, contract, work, changes, signal } = subject;
+  const tolerated = toleratedRed(context.state, task.id, attemptOf(task).baseRed);
+  const order = {
+    commit: work.commit,
+    tree: work.tree,
+    purpose: "task",
+    task: task.id,
+    own: [contract.checks],
+    tolerated,
+  };
+  const { setupFailure, failures } = await runChecks(context, { ...order, ...options }, signal);
+  if (setupFailure !== undefined)
+    return explainSetupFailure(
+      setupFailure,
+      changes.map(({ path }) => path),
+    );
+  return failures[0] && explainCheckFailure(failures[0], contract, changes);
+}
+
+async function refuseWeakenedChecks({
+  context,
+  task,
+  contract,
+  work,
+  changes,
+  signal,
+}: Case): Promise<Failure | undefined> {
+  const { repository, settings } = context;
+  if (task.isUnverified) return undefined;
+  const original = await restoreOriginalChecks(repository, {
+    work,
+    changes,
+    contract,
+    repositoryChecks: settings.checks,
+  });
+  if (original === undefined) return undefined;
+
+  // No red is tolerated here: it could hide the very test that was taken out.
+  const { tree, paths } = original;
+  const commit = await createCommit(repository, {
+    tree,
+    parent: work.base,
+    message: "With the original checks",
+  });
+  const order = { commit, tree, purpose: "original-checks", task: task.id, own: [contract.checks] };
+  const { setupFailure, failures } = await runChecks(context, order, signal);
+  const cause =
+    setupFailure ?? (failures[0] && { message: describeResult(failures[0]), detail: failures[0].tail });
+  if (cause === undefined) return undefined;
+
+  const message = `It changed ${listSome(paths)}; with the original, ${cause.message}`;
+  const refusal: Failure = { kind: "weakened-check", message, detail: cause.detail };
+  return askReviewer(context, task, { question: "changed-checks", refusal }, signal);
+}
+
+async function refuseOnCriteria({ context, task, contract, signal }: Case): Promise<Failure | undefined> {
+  const { review } = context.settings;
+  if (review === undefined || (review.when === "auto" && contract.checks.length > 0)) return undefined;
+  const refusal: Failure = { kind: "review-refused", message: "The reviewer found the task not done." };
+  return askReviewer(context, task, { question: "criteria", refusal }, signal);
+}
+
+/** A denied permission counts only when judging fails too. Trying again would meet the same denial. */
+function blameDenials({ denials }: TaskRecord, failure: Failure): Failure {
+  if (denials.length === 0 || (failure.kind !== "no-change" && failure.kind !== "check-failed"))
+    return failure;
+  return {
+    kind: "permission",
+    message: `The agent was denied ${listSome(denials, 3)}. ${failure.message}`,
+    detail: failure.detail,
+    fix: "Allow that in the agent's own settings, install a sandbox (see `pawl doctor`), or pass --unconfined.",
+  };
+}

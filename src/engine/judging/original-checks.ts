@@ -1,0 +1,100 @@
+import { basename } from "node:path";
+import picomatch from "picomatch";
+import type { Check, Contract } from "../../core/contract.ts";
+import type { Repository } from "../../git/repository.ts";
+import { type Change, editTree, readFileAt, type TreeEntry, writeBlob } from "../../git/trees.ts";
+import type { Work } from "../state/task-record.ts";
+import { type Definitions, looksLikeChecker, traceDefinitions } from "./check-definitions.ts";
+import { restoreManifest } from "./original-manifest.ts";
+
+const TEST_FOLDER = /(^|\/)(tests?|specs?|e2e|testdata|__tests__|__snapshots__|__mocks__)\//i;
+const TEST_FILE =
+  /[._-](test|spec)s?\.\w+$|(^|\/)tests?([._-][^/]*)?\.\w+$|[a-z]Tests?\.(java|kt|cs|swift|php)$|\.snap$/;
+const RUNNER_CONFIG =
+  /^((vitest|vite|jest|playwright|karma|ava|cypress|eslint)\.(config|workspace|conf)\..+|\.mocharc.*|\.eslintrc.*|\.eslintignore|biome\.jsonc?|pytest\.ini|tox\.ini|setup\.cfg|conftest\.py|\.rspec|phpunit\.xml.*|\.npmrc|bunfig\.toml)$/;
+
+export function isTestPath(path: string): boolean {
+  return (TEST_FOLDER.test(path) || TEST_FILE.test(path)) && !path.endsWith(".md");
+}
+
+interface Subject {
+  work: Work;
+  changes: Change[];
+  contract: Contract;
+  repositoryChecks: Check[];
+}
+
+/**
+ * The task's tree with the base version of each test and check definition that it changed without leave.
+ * Undefined when there is none.
+ */
+export async function restoreOriginalChecks(
+  repository: Repository,
+  { work, changes, contract, repositoryChecks }: Subject,
+): Promise<{ tree: string; paths: string[] } | undefined> {
+  // New files can weaken a check only as configuration.
+  const relevant = changes.filter(
+    ({ path, before }) => before !== undefined || isConfig(path) || /makefile$/i.test(path),
+  );
+  if (relevant.length === 0) return undefined;
+  const read = (path: string): Promise<string | undefined> => readFileAt(repository, work.base, path);
+  const shared = await traceDefinitions(repositoryChecks, read);
+  const own = await traceDefinitions(contract.checks, read);
+  const scripts = new Set([...shared.packageScripts, ...own.packageScripts]);
+
+  const edits: { path: string; entry: TreeEntry | undefined }[] = [];
+  for (const change of relevant) {
+    const { path, before, after } = change;
+    if (
+      basename(path) === "package.json" &&
+      before !== undefined &&
+      after !== undefined &&
+      !isTestPath(path)
+    ) {
+      const restored = restoreManifest(
+        await read(path),
+        await readFileAt(repository, work.tree, path),
+        scripts,
+      );
+      if (restored !== undefined)
+        edits.push({ path, entry: { mode: after.mode, id: await writeBlob(repository, restored) } });
+    } else if (needsOriginal(change, contract, shared, own)) {
+      edits.push({ path, entry: before });
+    }
+  }
+  if (edits.length === 0) return undefined;
+  return { tree: await editTree(repository, work.tree, edits), paths: edits.map(({ path }) => path) };
+}
+
+function isConfig(path: string): boolean {
+  return RUNNER_CONFIG.test(basename(path));
+}
+
+function needsOriginal(
+  { path, before, after }: Change,
+  contract: Contract,
+  shared: Definitions,
+  own: Definitions,
+): boolean {
+  const isNamed = names(contract.files, path);
+  if (before === undefined) {
+    // `make` prefers a new GNUmakefile to the Makefile that defines the check.
+    return !isNamed && (isConfig(path) || (shared.files.has(path) && basename(path) !== "Makefile"));
+  }
+  if (after === undefined && names(contract.deletes, path))
+    return shared.files.has(path) && !isTestPath(path);
+  if (isConfig(path)) return true;
+  if (isTestPath(path)) return after === undefined || !names(contract.files.filter(isTestPath), path);
+  // A program that only the task's own check runs may be what the task builds.
+  return (
+    shared.files.has(path) ||
+    (own.files.has(path) && (!isNamed || looksLikeChecker(path) || /makefile$/i.test(path)))
+  );
+}
+
+function names(patterns: string[], path: string): boolean {
+  return patterns.some((pattern) => {
+    const place = pattern.replace(/\/$/, "");
+    return place === path || path.startsWith(`${place}/`) || picomatch.isMatch(path, pattern, { dot: true });
+  });
+}

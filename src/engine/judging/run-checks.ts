@@ -1,0 +1,96 @@
+import { type Check, describeCheck } from "../../core/contract.ts";
+import { digestOf } from "../../core/digest.ts";
+import { isPass } from "../../core/evidence.ts";
+import type { Failure } from "../../core/failure.ts";
+import type { CheckResult } from "../executor.ts";
+import type { RunContext } from "../run-context.ts";
+
+/** Checks that run in order in one workspace, as a later one may use what an earlier one built. */
+type Suite = Check[];
+
+export interface ChecksOrder {
+  commit: string;
+  tree: string;
+  /** For the journal: why they run, and for which task. */
+  purpose: string;
+  task?: string;
+  /** Tasks' own checks. They run first, and the repository's run only if they pass. */
+  own: Suite[];
+  isOwnOnly?: boolean;
+  /** Run the repository's checks even after one of the tasks' own has failed. */
+  isExhaustive?: boolean;
+  /** The repository's checks that may be red. */
+  tolerated?: string[];
+}
+
+export interface ChecksOutcome {
+  setupFailure?: Failure;
+  /** What did not pass, the tolerated aside. */
+  failures: CheckResult[];
+  /** The tolerated checks that did not pass. */
+  stillRed: string[];
+}
+
+/** Gathers evidence on one tree. The repository's checks always start from a clean workspace. */
+export async function runChecks(
+  context: RunContext,
+  order: ChecksOrder,
+  signal: AbortSignal,
+): Promise<ChecksOutcome> {
+  const own = await runSuites(context, order, order.own, [], signal);
+  if (own.setupFailure !== undefined || order.isOwnOnly || (own.failures.length > 0 && !order.isExhaustive))
+    return own;
+
+  const shared = await runSuites(context, order, [repositoryChecks(context)], order.tolerated ?? [], signal);
+  return { ...shared, failures: [...own.failures, ...shared.failures] };
+}
+
+export function repositoryChecks({ state, settings }: Pick<RunContext, "state" | "settings">): Suite {
+  return settings.checks.filter((check) => !state.run.droppedChecks.includes(describeCheck(check)));
+}
+
+async function runSuites(
+  context: RunContext,
+  order: ChecksOrder,
+  suites: Suite[],
+  tolerated: string[],
+  signal: AbortSignal,
+): Promise<ChecksOutcome> {
+  const keyOf = (check: Check): string =>
+    digestOf([order.tree, check.command, check.folder, context.settings.environmentKey], 32);
+  const hasPassed = (check: Check): boolean => context.passes.has(keyOf(check));
+  const distinct = new Map(suites.map((suite) => [JSON.stringify(suite), suite]));
+  let due = [...distinct.values()].filter((suite) => !suite.every(hasPassed));
+  const unpassed = new Map<string, CheckResult>();
+
+  // A plain failure gets a second try on a clean copy of the same tree.
+  for (let round = 0; round < 2 && due.length > 0; round++) {
+    const report = await context.executor.check({ commit: order.commit, checks: due.flat() }, signal);
+    if ("setupFailure" in report) return { setupFailure: report.setupFailure, failures: [], stillRed: [] };
+
+    for (const { tail, ...result } of report.results) {
+      const reuseKey = keyOf(result.check);
+      const verdict =
+        result.verdict === "passed" && round > 0 && unpassed.has(reuseKey) ? "flaky" : result.verdict;
+      context.note({
+        type: "check.ran",
+        task: order.task,
+        purpose: order.purpose,
+        reuseKey,
+        evidence: { ...result, verdict, tree: order.tree },
+      });
+      if (isPass(verdict)) unpassed.delete(reuseKey);
+      else unpassed.set(reuseKey, { ...result, tail });
+    }
+    const deservesRetry = (check: Check): boolean =>
+      unpassed.get(keyOf(check))?.verdict === "failed" && !tolerated.includes(describeCheck(check));
+    for (const check of due.flat()) if (!unpassed.has(keyOf(check))) context.passes.add(keyOf(check));
+    due = due.filter((suite) => suite.some(deservesRetry));
+  }
+
+  const results = [...unpassed.values()];
+  const stillRed = results
+    .map(({ check }) => describeCheck(check))
+    .filter((name) => tolerated.includes(name));
+  return { failures: results.filter(({ check }) => !stillRed.includes(describeCheck(check))), stillRed };
+}

@@ -1,0 +1,63 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { launchAgent } from "../../agents/launch-agent.ts";
+import type { AgentChoice, AgentSummary, Conversation } from "../../agents/types.ts";
+import type { WatchRequest } from "../../agents/watch-agent.ts";
+import { writeRecord } from "../../process/files.ts";
+import type { Workspace } from "../workspaces/workspace.ts";
+import type { AgentJob } from "./agent-ending.ts";
+import { reportFileOf } from "./agent-report.ts";
+import { runJob, type Site } from "./site.ts";
+
+export interface Invocation {
+  agent: AgentChoice;
+  folder: string;
+  prompt: string;
+  checks: string[];
+  readOnly: boolean;
+  resume?: Conversation;
+  budgetUsd?: number;
+  env: Record<string, string>;
+}
+
+export function runAgent(
+  site: Site,
+  workspace: Workspace,
+  invocation: Invocation,
+  signal: AbortSignal,
+): Promise<AgentJob> {
+  const { agent, folder, prompt, checks, readOnly, resume, budgetUsd } = invocation;
+  const { confinements, limits } = site.settings;
+  const promptFile = join(folder, "prompt.md");
+  mkdirSync(folder, { recursive: true });
+  writeFileSync(promptFile, prompt);
+  // So that `pawl logs` knows how to read the transcript.
+  writeRecord(join(folder, "agent.json"), { name: agent.name, format: agent.format });
+
+  const places = {
+    workspace: workspace.folder,
+    promptFile,
+    scratch: workspace.scratch,
+    writable: [workspace.temp],
+    hidden: [site.places.operator],
+  };
+  const confinement = confinements.get(agent.name) ?? "restricted";
+  const launch = launchAgent({ agent, confinement, places, checks, readOnly, resume, budgetUsd });
+  const watch: WatchRequest = { agent, resume };
+  const job = {
+    folder,
+    argv: launch.argv,
+    cwd: workspace.folder,
+    env: {
+      ...launch.env,
+      ...invocation.env,
+      PAWL_PROMPT_FILE: promptFile,
+      PAWL_REPORT_FILE: reportFileOf(workspace),
+    },
+    stdinFile: promptFile,
+    limits,
+    outlivesRunner: true,
+    watch,
+  };
+  return runJob<AgentSummary>(site, workspace, job, signal);
+}

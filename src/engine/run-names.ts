@@ -1,0 +1,26 @@
+import { basename, extname, join } from "node:path";
+import { type Places, runFolder } from "../config/places.ts";
+import { digestOf } from "../core/digest.ts";
+import { safeName, slugOf } from "../core/names.ts";
+
+/** A run is a source of tasks plus a target branch, so the same command always names the same run. */
+export function runIdOf(source: string, target: string): string {
+  return `${slugOf(basename(source, extname(source)))}-${digestOf([source, target], 8)}`;
+}
+
+export function runBranchOf(run: string): string {
+  return `pawl-runs/${run}`;
+}
+
+/** Under this prefix, every snapshot of the run has a ref. */
+export function workRefsOf(run: string): string {
+  return `refs/pawl/${run}`;
+}
+
+export function attemptRefOf(run: string, task: string, attemptId: string): string {
+  return `${workRefsOf(run)}/tasks/${safeName(task)}/${attemptId}`;
+}
+
+export function attemptFolderOf(places: Places, run: string, task: string, attemptId: string): string {
+  return join(runFolder(places, run), "tasks", safeName(task), attemptId);
+}
