@@ -1,0 +1,92 @@
+import { chooseConfinement } from "../agents/confinement.ts";
+import { resolveAgent, traitsOf } from "../agents/registry.ts";
+import type { AgentChoice, Confinement } from "../agents/types.ts";
+import type { Config } from "../config/config-schema.ts";
+import type { TaskSpec } from "../core/contract.ts";
+import { InputError } from "../core/errors.ts";
+import { agentFor } from "../engine/decide/providers.ts";
+import { priceOf } from "../engine/local/agent-ending.ts";
+import type { RunSettings } from "../engine/run-context.ts";
+import { sandboxAvailable } from "../process/sandbox.ts";
+import type { RunOptions } from "./options.ts";
+
+export interface Crew {
+  agent: AgentChoice;
+  fallbacks: AgentChoice[];
+  review: RunSettings["review"];
+  /** Every agent that the run may start. */
+  all: AgentChoice[];
+  /** By agent name. */
+  confinements: Map<string, Confinement>;
+}
+
+/** Settles who works, who reviews and how each is confined. Refuses what cannot run, before any money is spent. */
+export async function chooseAgents(
+  config: Config,
+  options: Pick<RunOptions, "model" | "agentArg">,
+  specs: TaskSpec[],
+): Promise<Crew> {
+  const chosen = resolveAgent(config.agent);
+  const agent = { ...chosen, model: options.model ?? chosen.model, args: options.agentArg ?? chosen.args };
+  const fallbacks = (config.fallback ?? []).map(resolveAgent);
+  const review = chooseReviewer(config, agent);
+  const byTask = specs.filter(({ contract }) => contract.agent !== undefined || contract.model !== undefined);
+  const all = [
+    agent,
+    ...fallbacks,
+    ...(review ? [review.agent] : []),
+    ...byTask.map((spec) => resolveForTask(spec, agent, fallbacks)),
+  ];
+
+  const confinements = new Map<string, Confinement>();
+  for (const each of all)
+    if (!confinements.has(each.name)) confinements.set(each.name, await confine(each, config));
+  refuseBlindBudget(config, all);
+  return { agent, fallbacks, review, all, confinements };
+}
+
+/** The user's own command is not assumed to understand a review. */
+function chooseReviewer({ review = "auto", reviewer }: Config, agent: AgentChoice): RunSettings["review"] {
+  if (review === "never" || (review === "auto" && reviewer === undefined && agent.name === "command"))
+    return undefined;
+  return { agent: reviewer === undefined ? agent : resolveAgent(reviewer), when: review };
+}
+
+function resolveForTask(
+  { id, contract }: TaskSpec,
+  agent: AgentChoice,
+  fallbacks: AgentChoice[],
+): AgentChoice {
+  try {
+    return resolveAgent(agentFor(contract, { agent, fallbacks }));
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    throw new InputError(
+      error.problems.map((problem) => ({ ...problem, message: `Task ${id}: ${problem.message}` })),
+    );
+  }
+}
+
+async function confine(agent: AgentChoice, { confine = "agents" }: Config): Promise<Confinement> {
+  if (confine === "all" && !(await sandboxAvailable())) {
+    throw new InputError({
+      message: "`confine: all` needs bubblewrap, which does not work here.",
+      fix: "Install it, or set `confine: agents`.",
+    });
+  }
+  if (confine === "all" && agent.name === "command") return "pawl-sandbox";
+  return chooseConfinement(agent, { unconfined: confine === "none" });
+}
+
+/** A budget that can never be reached would only look like a guard. A command may report its cost itself. */
+function refuseBlindBudget({ budget = {}, prices = {} }: Config, agents: AgentChoice[]): void {
+  if (Object.values(budget).every((limit) => limit === undefined)) return;
+  const blind = agents.find(
+    (agent) => agent.name !== "command" && !traitsOf(agent).reportsCost && !priceOf(agent, prices),
+  );
+  if (blind === undefined) return;
+  throw new InputError({
+    message: `A budget is set, but ${blind.name} does not report what it costs.`,
+    fix: `Set \`prices: { ${blind.name}: { input: USD, output: USD } }\` (for a million tokens) in .pawl/config.yaml, or drop the budget.`,
+  });
+}

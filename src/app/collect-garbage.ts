@@ -1,0 +1,106 @@
+import { join } from "node:path";
+import { runFolder, runLockFile } from "../config/places.ts";
+import { safeName } from "../core/names.ts";
+import { workRefsOf } from "../engine/run-names.ts";
+import type { RunRecord } from "../engine/state/run-record.ts";
+import { listRuns, listTasks, loadRun } from "../engine/store/run-queries.ts";
+import { claimantOf, listPools, releasePool, tryClaim } from "../engine/workspaces/pool-claim.ts";
+import { Workspace } from "../engine/workspaces/workspace.ts";
+import { branchRef, deleteRefs, isAncestor, listRefs, resolveCommit } from "../git/refs.ts";
+import { openRepository, type Repository } from "../git/repository.ts";
+import { tryLock, withLock } from "../journal/lock.ts";
+import { listFolder } from "../process/files.ts";
+import { removeFolder } from "../process/remove-folder.ts";
+import type { Session } from "./session.ts";
+
+const COLLECTOR = "gc";
+
+export interface Collected {
+  workspaces: number;
+  refs: number;
+  transcripts: number;
+  /** What was left alone, and why. */
+  kept: string[];
+}
+
+/** Frees idle workspaces, and the snapshots and transcripts of landed tasks. Work that has not landed stays. */
+export async function collectGarbage(session: Session, olderThanMs: number): Promise<Collected> {
+  const repository = await openRepository(session.place);
+  const collected: Collected = { workspaces: 0, refs: 0, transcripts: 0, kept: [] };
+  await withLock(runLockFile(session.places, COLLECTOR), async () => {
+    for (const pool of listPools(session.places)) await collectPool(session, repository, pool, collected);
+    for (const run of listRuns(session.journal)) {
+      if (Date.now() - (run.endedAt ?? Date.now()) < olderThanMs) continue;
+      await unlessRunning(session, run.id, () => collectRun(session, repository, run, collected));
+    }
+  });
+  return collected;
+}
+
+/** Holds the run's lock meanwhile, so that it cannot start. */
+async function unlessRunning({ places }: Session, run: string, work: () => Promise<void>): Promise<boolean> {
+  const lock = tryLock(runLockFile(places, run));
+  if (lock !== undefined) await work().finally(lock.release);
+  return lock !== undefined;
+}
+
+async function collectPool(
+  session: Session,
+  repository: Repository,
+  pool: string,
+  collected: Collected,
+): Promise<void> {
+  const empty = async (): Promise<void> => {
+    for (const name of listFolder(pool).filter((each) => each.endsWith(".json"))) {
+      await new Workspace(repository, session.places, join(pool, name.slice(0, -".json".length))).remove();
+      collected.workspaces++;
+    }
+    releasePool(pool);
+  };
+  const claimant = tryClaim(pool, COLLECTOR) ? COLLECTOR : claimantOf(pool);
+  if (claimant === undefined) return;
+  if (claimant === COLLECTOR) return empty();
+
+  const isIdle = await unlessRunning(session, claimant, async () => {
+    const hasUnsavedWork = loadRun(session.journal, claimant)?.tasks.some(
+      ({ isAttemptOpen }) => isAttemptOpen,
+    );
+    if (hasUnsavedWork)
+      collected.kept.push(
+        `${pool}: it holds unsaved work. Run the plan again, or \`pawl cancel ${claimant}\`.`,
+      );
+    else await empty();
+  });
+  if (!isIdle) collected.kept.push(`${pool}: ${claimant} is using it.`);
+}
+
+async function collectRun(
+  { journal, places }: Session,
+  repository: Repository,
+  run: RunRecord,
+  collected: Collected,
+): Promise<void> {
+  const target = await resolveCommit(repository, branchRef(run.target));
+  const refs = await listRefs(repository, workRefsOf(run.id));
+  const tasks = listTasks(journal, run.id);
+  const spent: string[] = [];
+  let landed = 0;
+  for (const { id, state, commit } of tasks) {
+    // The journal may be out of date: a person can reset the target.
+    const isOnTarget =
+      state === "landed" &&
+      commit &&
+      target &&
+      (await resolveCommit(repository, commit)) &&
+      (await isAncestor(repository, commit, target));
+    if (!isOnTarget && state !== "verified") continue;
+    landed++;
+    spent.push(...refs.filter((ref) => ref.startsWith(`${workRefsOf(run.id)}/tasks/${safeName(id)}/`)));
+    const folder = join(runFolder(places, run.id), "tasks", safeName(id));
+    collected.transcripts += listFolder(folder).length;
+    await removeFolder(folder);
+  }
+  if (landed === tasks.length) await removeFolder(join(runFolder(places, run.id), "checks"));
+  if (await deleteRefs(repository, spent)) collected.refs += spent.length;
+  if (refs.length > spent.length) collected.kept.push(`${workRefsOf(run.id)}/: work that has not landed.`);
+}

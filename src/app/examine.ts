@@ -1,0 +1,147 @@
+import { existsSync, statfsSync, statSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { describeConfinement } from "../agents/confinement.ts";
+import { loadConfig } from "../config/load-config.ts";
+import { CONFIG_FILE, runLockFile } from "../config/places.ts";
+import { describeCheck } from "../core/contract.ts";
+import { formatDuration, MINUTE } from "../core/duration.ts";
+import { InputError, locate, messageOf } from "../core/errors.ts";
+import { count } from "../core/text.ts";
+import { listRuns } from "../engine/store/run-queries.ts";
+import { gitDirOf } from "../git/checkouts.ts";
+import { branchRef } from "../git/refs.ts";
+import { openRepository, type Repository } from "../git/repository.ts";
+import { isLocked } from "../journal/lock.ts";
+import { chooseAgents } from "./choose-agents.ts";
+import { chooseChecks } from "./choose-checks.ts";
+import { confirmGit, findUsersBranch } from "./choose-target.ts";
+import type { Session } from "./session.ts";
+import { verifyJournalOf } from "./verify-session.ts";
+
+export interface Finding {
+  topic: string;
+  status: "ok" | "warning" | "problem";
+  message: string;
+  fix?: string;
+}
+
+type Examination = (session: Session, repository: Repository) => Promise<Omit<Finding, "topic">[]>;
+
+const GIGABYTE = 1024 ** 3;
+const STALE_LOCK_MS = MINUTE;
+
+const EXAMINATIONS: Record<string, Examination> = {
+  async git(_session, repository) {
+    const version = await confirmGit(repository);
+    if (Object.keys(repository.fallbackIdentity).length === 0)
+      return [{ status: "ok", message: `version ${version}` }];
+    return [
+      {
+        status: "warning",
+        message: "Git does not know who you are, so commits will be by Pawl.",
+        fix: "Set user.name and user.email.",
+      },
+    ];
+  },
+
+  async config(_session, repository) {
+    const { checks } = await chooseChecks(repository, await loadConfig(repository.root), undefined);
+    if (checks.length > 0)
+      return [{ status: "ok", message: `checks: ${checks.map(describeCheck).join("; ")}` }];
+    return [
+      {
+        status: "warning",
+        message: "No test command was found.",
+        fix: `Set \`checks\` in ${CONFIG_FILE}, or pass --check.`,
+      },
+    ];
+  },
+
+  async agents(_session, { root }) {
+    // A broken config is reported above.
+    const { confinements } = await chooseAgents(await loadConfig(root).catch(() => ({})), {}, []);
+    return [...confinements].map(([name, confinement]) => {
+      const message = `${name}; confinement: ${describeConfinement(confinement)}`;
+      return confinement === "restricted"
+        ? { status: "warning", message, fix: "Install bubblewrap." }
+        : { status: "ok", message };
+    });
+  },
+
+  async disk({ places }) {
+    return [places.state, places.workspaces].map((folder) => {
+      const free = freeBytesAt(folder);
+      const message = `${(free / GIGABYTE).toFixed(1)} GB free for ${folder}`;
+      if (free >= GIGABYTE) return { status: "ok", message };
+      return {
+        status: free < GIGABYTE / 10 ? "problem" : "warning",
+        message,
+        fix: "Run `pawl gc`, or free some space.",
+      };
+    });
+  },
+
+  async locks({ journal, places }, repository) {
+    const branch = await findUsersBranch(repository);
+    const files = [join(gitDirOf(repository.root), "index"), join(gitDirOf(repository.root), "HEAD")];
+    const shared = ["packed-refs", "config", branchRef(branch ?? "")].map((name) =>
+      join(repository.commonDir, name),
+    );
+    const stale = [...files, ...shared].flatMap((file) => describeStaleLock(`${file}.lock`));
+    const crashed = listRuns(journal)
+      .filter(({ id, ending }) => ending === undefined && !isLocked(runLockFile(places, id)))
+      .map(({ id, source }) => ({
+        status: "warning" as const,
+        message: `The runner of ${id} died.`,
+        fix: `Run ${source} again, or \`pawl cancel ${id}\`.`,
+      }));
+    return stale.length + crashed.length === 0
+      ? [{ status: "ok", message: "none is stale" }]
+      : [...stale, ...crashed];
+  },
+
+  async journal(session) {
+    const { events, problems } = verifyJournalOf(session);
+    const fix = "If a rebuild does not help, move the journal aside. Commits still say which tasks are done.";
+    return problems.length === 0
+      ? [{ status: "ok", message: `${count(events, "event")}, intact` }]
+      : problems.map((message) => ({ status: "problem", message, fix }));
+  },
+};
+
+/** Looks at everything that a run depends on. One broken part does not hide the others. */
+export async function examine(session: Session): Promise<Finding[]> {
+  const repository = await openRepository(session.place);
+  const findings: Finding[] = [];
+  for (const [topic, examination] of Object.entries(EXAMINATIONS)) {
+    const found = await examination(session, repository).catch(asProblems);
+    findings.push(...found.map((finding) => ({ topic, ...finding })));
+  }
+  return findings;
+}
+
+function asProblems(error: unknown): Omit<Finding, "topic">[] {
+  if (!(error instanceof InputError))
+    return [
+      { status: "problem", message: messageOf(error), fix: "Clear that cause, and run `pawl doctor` again." },
+    ];
+  return error.problems.map((problem) => ({ status: "problem", message: locate(problem), fix: problem.fix }));
+}
+
+function freeBytesAt(path: string): number {
+  if (!existsSync(path)) return freeBytesAt(dirname(path));
+  const { bavail, bsize } = statfsSync(path);
+  return bavail * bsize;
+}
+
+function describeStaleLock(file: string): Omit<Finding, "topic">[] {
+  const ageMs = Date.now() - (statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? Date.now());
+  if (ageMs < STALE_LOCK_MS) return [];
+  return [
+    {
+      status: "problem",
+      message: `${file} is ${formatDuration(ageMs)} old.`,
+      fix: "If no git command is running, delete it.",
+    },
+  ];
+}

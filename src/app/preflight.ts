@@ -1,0 +1,133 @@
+import { describeConfinement } from "../agents/confinement.ts";
+import { loadConfig } from "../config/load-config.ts";
+import { describeCheck, type TaskSpec } from "../core/contract.ts";
+import { InputError } from "../core/errors.ts";
+import { count, formatUsd, listSome } from "../core/text.ts";
+import { runBranchOf, runIdOf } from "../engine/run-names.ts";
+import { findCheckout, findOverlap } from "../git/checkouts.ts";
+import { openRepository, type Repository } from "../git/repository.ts";
+import { gatherDocuments, pathInRepository } from "../plans/run/plan-documents.ts";
+import { chooseAgents } from "./choose-agents.ts";
+import { chooseChecks } from "./choose-checks.ts";
+import { chooseCopies } from "./choose-copies.ts";
+import { chooseTarget, confirmGit, confirmNotCheckedOut } from "./choose-target.ts";
+import type { Host } from "./host.ts";
+import { type OpenedPlan, openPlan } from "./open-plan.ts";
+import { overrideConfig, type RunOptions } from "./options.ts";
+import type { Session } from "./session.ts";
+import type { Choices } from "./settings.ts";
+
+export interface Cleared {
+  run: string;
+  source: string;
+  target: string;
+  repository: Repository;
+  opened: OpenedPlan;
+  choices: Choices;
+}
+
+/** Settles everything that a run of a plan needs, says it, and refuses bad input. It changes nothing. */
+export async function preflight(
+  session: Session,
+  options: RunOptions,
+  host: Pick<Host, "notify" | "confirm">,
+): Promise<Cleared> {
+  const { root } = session.place;
+  const [repository, opened] = await Promise.all([
+    openRepository(session.place),
+    openPlan(session.folder, root, options),
+  ]);
+  const config = overrideConfig(await loadConfig(root), options);
+  const crew = await chooseAgents(config, options, opened.tasks);
+  const target = await chooseTarget(repository, config.onto);
+  const planPath = pathInRepository(repository, opened.file);
+  const source = planPath ?? opened.file;
+  const run = runIdOf(source, target);
+
+  const [commands, documents, overlap] = await Promise.all([
+    chooseChecks(repository, config, target),
+    gatherDocuments(repository, opened.file, opened.plan),
+    findUsersEdits(repository, target, opened.tasks),
+    confirmGit(repository),
+    confirmNotCheckedOut(repository, runBranchOf(run)),
+  ]);
+  const unchecked =
+    commands.checks.length > 0 ? [] : opened.tasks.filter(({ contract }) => contract.checks.length === 0);
+  if (options.checks && unchecked.length > 0 && unchecked.length === opened.tasks.length)
+    throw noChecks(options.plan);
+
+  const copies = await chooseCopies(repository, config.copy ?? [], host);
+  const background = [opened.plan.context, documents.quoted].filter(Boolean).join("\n\n");
+  const choices = {
+    config,
+    crew,
+    commands,
+    copies,
+    documents: documents.files,
+    planPath,
+    background,
+    holds: options.hold,
+  };
+  const cleared = { run, source, target, repository, opened, choices };
+
+  const warnings = [
+    ...opened.warnings,
+    ...(unchecked.length > 0
+      ? [`no check covers task ${listSome(unchecked.map(({ id }) => id))}; that work will be unverified.`]
+      : []),
+    ...(overlap.length > 0
+      ? [
+          `you have uncommitted changes to ${listSome(overlap)}, which the plan names. Landing will wait for them.`,
+        ]
+      : []),
+  ];
+  for (const line of [...describe(cleared), ...warnings.map((warning) => `warning: ${warning}`)])
+    host.notify(line);
+  return cleared;
+}
+
+function noChecks(plan: string): InputError {
+  return new InputError({
+    file: plan,
+    message:
+      "There is no check: no task has one, and no test command was found. Pawl would have only the agent's word.",
+    fix: 'Pass --check "COMMAND", or pass --no-checks to land unverified work.',
+  });
+}
+
+async function findUsersEdits(repository: Repository, target: string, tasks: TaskSpec[]): Promise<string[]> {
+  const files = [...new Set(tasks.flatMap(({ contract }) => contract.files))].filter(
+    (file) => !/^(\/|\.\.)/.test(file),
+  );
+  const checkout = files.length === 0 ? undefined : await findCheckout(repository, target);
+  return checkout === undefined ? [] : findOverlap(checkout.folder, files);
+}
+
+function describe({ run, source, target, opened, choices }: Cleared): string[] {
+  const { config, crew, commands } = choices;
+  const budgets = Object.entries(config.budget ?? {}).flatMap(([scope, usd]) =>
+    usd ? `${formatUsd(usd)} a ${scope}` : [],
+  );
+  const ownChecks = opened.tasks.reduce((sum, { contract }) => sum + contract.checks.length, 0);
+  const checks = [
+    ...(commands?.checks.map(describeCheck) ?? []),
+    ...(ownChecks > 0 ? [`${ownChecks} of the tasks' own`] : []),
+  ];
+  const passedOver = opened.passedOver.map(({ id, reason }) => `${id} (${reason})`);
+  const rows = {
+    run: `${run}: ${count(opened.tasks.length, "task")} of ${source}`,
+    "not run": listSome(passedOver),
+    target,
+    agent: [crew.agent, ...crew.fallbacks]
+      .map(({ name, model }) => [name, model].filter(Boolean).join(" "))
+      .join(", then "),
+    reviewer: crew.review?.agent.name ?? "",
+    confinement: [...new Set(crew.confinements.values())].map(describeConfinement).join(" / "),
+    setup: commands?.setup ? describeCheck(commands.setup) : "",
+    checks: checks.join("; ") || "none: the work will be unverified",
+    budget: budgets.join(", ") || "none",
+  };
+  return Object.entries(rows).flatMap(([label, value]) =>
+    value === "" ? [] : `${label.padEnd(12)}${value}`,
+  );
+}

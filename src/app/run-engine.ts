@@ -1,0 +1,47 @@
+import type { TaskSpec } from "../core/contract.ts";
+import { createLocalExecutor } from "../engine/local/local-executor.ts";
+import { runIdOf } from "../engine/run-names.ts";
+import { runTasks } from "../engine/run-tasks.ts";
+import type { Operator } from "../gates/operator.ts";
+import type { Repository } from "../git/repository.ts";
+import type { Supervisor } from "../process/jobs/supervisor.ts";
+import type { Host } from "./host.ts";
+import type { Session } from "./session.ts";
+import { type Choices, localSettingsOf, runSettingsOf } from "./settings.ts";
+
+export interface EngineStart {
+  source: string;
+  target: string;
+  specs?: TaskSpec[];
+  choices: Choices;
+  repository: Repository;
+  supervisor: Supervisor;
+  operator: Operator;
+  interrupt: AbortSignal;
+}
+
+/** Wires the engine to this machine, and runs one run attempt. The caller holds the run's lock. */
+export function runEngine({ journal, places }: Session, host: Host, start: EngineStart): Promise<void> {
+  const { source, target, specs, choices, repository, supervisor, operator, interrupt } = start;
+  const run = runIdOf(source, target);
+  const executor = createLocalExecutor({
+    run,
+    repository,
+    places,
+    supervisor,
+    settings: localSettingsOf(choices),
+  });
+  const settings = runSettingsOf(choices, operator, host);
+  return runTasks({
+    source,
+    target,
+    specs,
+    settings,
+    repository,
+    places,
+    journal,
+    executor,
+    listener: host.onEvent,
+    interrupt,
+  });
+}

@@ -1,0 +1,85 @@
+import { traitsOf } from "../agents/registry.ts";
+import type { Config } from "../config/config-schema.ts";
+import { CONFIG_FOLDER } from "../config/places.ts";
+import { digestOf } from "../core/digest.ts";
+import { MINUTE, SECOND } from "../core/duration.ts";
+import type { LocalSettings } from "../engine/local/site.ts";
+import type { RunSettings } from "../engine/run-context.ts";
+import type { Operator } from "../gates/operator.ts";
+import type { Crew } from "./choose-agents.ts";
+import type { ProjectCommands } from "./choose-checks.ts";
+import type { Host } from "./host.ts";
+import { protectPaths } from "./protect-paths.ts";
+
+const DEFAULT_JOBS = 4;
+
+/** What preflight has settled. The parts that are absent do not apply. */
+export interface Choices {
+  config: Config;
+  crew: Crew;
+  commands?: ProjectCommands;
+  copies?: string[];
+  documents?: Map<string, Buffer>;
+  /** The plan's path, when it lies in the repository. */
+  planPath?: string;
+  background?: string;
+  holds?: boolean;
+}
+
+export function localSettingsOf({
+  config,
+  crew,
+  commands,
+  copies = [],
+  documents = new Map(),
+  planPath,
+}: Choices): LocalSettings {
+  return {
+    jobs: config.jobs ?? DEFAULT_JOBS,
+    limits: {
+      idleMs: config.idleTimeout ?? 15 * MINUTE,
+      wallMs: config.timeout ?? 60 * MINUTE,
+      graceMs: config.grace ?? 30 * SECOND,
+      checkMs: config.checkTimeout ?? 20 * MINUTE,
+    },
+    setup: config.setup === undefined ? undefined : { command: config.setup },
+    projectFolder: commands?.projectFolder,
+    copies,
+    documents,
+    reserved: planPath === undefined ? [CONFIG_FOLDER] : [CONFIG_FOLDER, planPath],
+    confinements: crew.confinements,
+    confinesChecks: config.confine === "all",
+    prices: config.prices ?? {},
+  };
+}
+
+export function runSettingsOf(
+  choices: Choices,
+  operator: Operator,
+  { confirm }: Pick<Host, "confirm">,
+): RunSettings {
+  const { config, crew, commands, copies, background = "", holds = false } = choices;
+  return {
+    policy: {
+      jobs: config.jobs ?? DEFAULT_JOBS,
+      agent: crew.agent,
+      fallbacks: crew.fallbacks,
+      folderBoundAgents: crew.all
+        .filter((agent) => !traitsOf(agent).resumesInOtherFolder)
+        .map(({ name }) => name),
+      budget: config.budget ?? {},
+      holds,
+      waitsForGates: confirm !== undefined,
+      operator: operator.fingerprint,
+    },
+    background,
+    checks: commands?.checks ?? [],
+    environmentKey: digestOf([config.setup, commands?.projectFolder, copies, config.confine === "all"]),
+    review: crew.review,
+    guards: config.protect?.length ? [protectPaths(config.protect)] : [],
+    shouldDropRedCheck:
+      confirm &&
+      ((check) =>
+        confirm(`\`${check}\` already fails. Nothing lands until it passes. Drop it for this run?`)),
+  };
+}

@@ -1,0 +1,48 @@
+import type { Command } from "commander";
+
+/** For a flag that may be given more than once. */
+export function collect(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
+export function withSelectionFlags(command: Command): Command {
+  return command
+    .optionsGroup("Tasks:")
+    .option("--only <ids>", "only these tasks: ids, lists such as 1,3 and ranges such as 2-5", collect)
+    .option("--from <id>", "this task and those after it")
+    .option("--optional", "optional tasks too");
+}
+
+export function withCheckFlags(command: Command): Command {
+  return command
+    .optionsGroup("Checks and landing:")
+    .option(
+      "--check <command>",
+      "must pass on every tree that lands; repeatable (default: the detected tests)",
+      collect,
+    )
+    .option("--no-checks", "run no check at all, and report the work as unverified")
+    .option("--setup <command>", "prepares a fresh workspace (default: detected from the lockfiles)")
+    .option("--onto <branch>", "the branch to land on (default: the current one)");
+}
+
+export function withAgentFlags(command: Command): Command {
+  return command
+    .optionsGroup("Agents:")
+    .option(
+      "--agent <name>",
+      "claude, codex, cursor, gemini, opencode, copilot or acp (default: the one installed)",
+    )
+    .option("--agent-command <command>", "your own agent, run under sh -c with the prompt on stdin")
+    .option("--agent-format <format>", "the stream that it prints: text, or an agent's name (default: text)")
+    .option("--agent-arg <argument>", "an extra argument for the agent; repeatable", collect)
+    .option("--model <name>", "the model that the agent uses")
+    .option("--unconfined", "let the agent run anything, with no sandbox")
+    .option("--idle-timeout <duration>", "stop an agent that shows no progress for this long (default: 15m)")
+    .option("--timeout <duration>", "stop an attempt after this long (default: 60m)")
+    .option("--grace <duration>", "how long a finished agent may linger (default: 30s)");
+}
+
+export function example(command: Command, text: string): Command {
+  return command.addHelpText("after", `\nExample:\n  ${text}`);
+}

@@ -1,0 +1,52 @@
+#!/usr/bin/env node
+import { Command, CommanderError } from "commander";
+import manifest from "../../package.json" with { type: "json" };
+import { hasCode, InputError, messageOf, type Problem } from "../core/errors.ts";
+import { addGateCommands } from "./commands/gate-commands.ts";
+import { addInspectCommands } from "./commands/inspect-commands.ts";
+import { addPlanCommands } from "./commands/plan-commands.ts";
+import { addRunCommands } from "./commands/run-commands.ts";
+import { addUpkeepCommands } from "./commands/upkeep-commands.ts";
+import { EXIT } from "./exit-codes.ts";
+import { printJson, printProgress } from "./output.ts";
+
+// A git hook that starts Pawl passes these on, and they would point every workspace at the user's checkout.
+for (const name of ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_COMMON_DIR"])
+  delete process.env[name];
+
+// A reader that has seen enough, such as `head`, ends a listing. It must not end a run.
+process.stdout.on("error", (error) =>
+  process.exit(hasCode(error, "EPIPE") ? process.exitCode : EXIT.notDone),
+);
+process.stderr.on("error", () => {});
+
+const program = new Command("pawl")
+  .description(manifest.description)
+  .version(manifest.version)
+  .option("--root <dir>", "work as if started in this folder")
+  .option("--json", "print one JSON document on stdout")
+  .configureHelp({ showGlobalOptions: true })
+  .showHelpAfterError("Add --help to see what it takes.")
+  .exitOverride();
+
+for (const add of [addRunCommands, addInspectCommands, addPlanCommands, addGateCommands, addUpkeepCommands])
+  add(program);
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  process.exitCode = report(error);
+}
+
+function report(error: unknown): number {
+  const isUsage = error instanceof CommanderError;
+  if (isUsage && error.exitCode === 0) return EXIT.done;
+  const problems: Problem[] = error instanceof InputError ? error.problems : [];
+  // Commander has already said what is wrong.
+  if (!isUsage)
+    printProgress(
+      `pawl: ${process.env.PAWL_DEBUG && error instanceof Error ? error.stack : messageOf(error)}`,
+    );
+  if (process.argv.includes("--json")) printJson({ error: messageOf(error), problems });
+  return isUsage || error instanceof InputError ? EXIT.badInput : EXIT.notDone;
+}

@@ -1,0 +1,52 @@
+import * as z from "zod";
+import { runLockFile } from "../config/places.ts";
+import { answerGate } from "../gates/answer-gate.ts";
+import { findGate, listGates } from "../gates/gate-store.ts";
+import { requireOperator } from "../gates/operator.ts";
+import { isLocked } from "../journal/lock.ts";
+import { defineOperation } from "./operation.ts";
+
+const gateView = z.object({
+  id: z.string(),
+  owner: z.string(),
+  task: z.string().optional(),
+  kind: z.string(),
+  state: z.enum(["open", "answered", "withdrawn"]),
+  question: z.string(),
+  detail: z.string().optional(),
+  fix: z.string().optional(),
+  options: z.array(z.object({ name: z.string(), effect: z.string(), takesText: z.boolean().optional() })),
+  openedAt: z.number(),
+  answer: z.object({ choice: z.string(), text: z.string().optional() }).optional(),
+});
+
+export type GateView = z.output<typeof gateView>;
+
+const LONGEST_ANSWER = 100_000;
+
+export const gateList = defineOperation({
+  name: "gate.list",
+  authority: "anyone",
+  input: z.object({ all: z.boolean().default(false) }),
+  output: z.object({ gates: z.array(gateView) }),
+  run: (filter, { journal }) => ({ gates: listGates(journal, filter).map((gate) => gateView.parse(gate)) }),
+});
+
+export const gateShow = defineOperation({
+  name: "gate.show",
+  authority: "anyone",
+  input: z.object({ id: z.string() }),
+  output: gateView,
+  run: ({ id }, { journal }) => gateView.parse(findGate(journal, id)),
+});
+
+export const gateAnswer = defineOperation({
+  name: "gate.answer",
+  authority: "operator",
+  input: z.object({ id: z.string(), answer: z.string().max(LONGEST_ANSWER) }),
+  output: gateView.extend({ isRunLive: z.boolean() }),
+  run({ id, answer }, { journal, places }) {
+    const gate = answerGate(journal, requireOperator(places), id, answer);
+    return { ...gateView.parse(gate), isRunLive: isLocked(runLockFile(places, gate.owner)) };
+  },
+});

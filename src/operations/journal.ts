@@ -1,0 +1,31 @@
+import * as z from "zod";
+import { verifyJournalOf } from "../app/verify-session.ts";
+import { findBrokenLink, rebuildProjections } from "../journal/verify-journal.ts";
+import { defineOperation } from "./operation.ts";
+
+const verdict = z.object({
+  ok: z.boolean(),
+  events: z.number(),
+  head: z.string(),
+  problems: z.array(z.string()),
+});
+
+export const journalVerify = defineOperation({
+  name: "journal.verify",
+  authority: "anyone",
+  input: z.object({}),
+  output: verdict,
+  run: (_input, session) => verifyJournalOf(session),
+});
+
+export const journalRebuild = defineOperation({
+  name: "journal.rebuild",
+  authority: "operator",
+  input: z.object({}),
+  output: verdict,
+  run(_input, session) {
+    // Tables are never built from events that cannot be trusted.
+    if (findBrokenLink(session.journal) === undefined) rebuildProjections(session.journal);
+    return verifyJournalOf(session);
+  },
+});

@@ -1,0 +1,50 @@
+import type * as z from "zod";
+import type { Host } from "../app/host.ts";
+import { Session } from "../app/session.ts";
+import { InputError, type Problem } from "../core/errors.ts";
+import { requireOperator } from "../gates/operator.ts";
+
+/** One thing that a user can do, whichever face they do it through. */
+export interface Operation<Input = unknown, Output = unknown> {
+  name: string;
+  /** `operator` is refused from inside an attempt or a check. */
+  authority: "anyone" | "operator";
+  input: z.ZodType<Input>;
+  output: z.ZodType<Output>;
+  run(input: Input, session: Session, host: Host): Output | Promise<Output>;
+}
+
+export type OutputOf<T> = T extends { output: z.ZodType<infer Output> } ? Output : never;
+
+export function defineOperation<Input, Output>(
+  operation: Operation<Input, Output>,
+): Operation<Input, Output> {
+  return operation;
+}
+
+export async function invoke<Input, Output>(
+  operation: Operation<Input, Output>,
+  input: unknown,
+  folder: string,
+  host: Host,
+): Promise<Output> {
+  const parsed = operation.input.safeParse(input);
+  if (!parsed.success) throw new InputError(parsed.error.issues.map(describeIssue));
+
+  const session = new Session(folder);
+  try {
+    if (operation.authority === "operator") requireOperator(session.places);
+    return await operation.run(parsed.data, session, host);
+  } finally {
+    session.close();
+  }
+}
+
+function describeIssue(issue: z.core.$ZodIssue): Problem {
+  const name = String(issue.path[0]).replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+  const fix = issue.code === "custom" ? issue.params?.fix : undefined;
+  return {
+    message: `Bad value for ${name}: ${issue.message}.`,
+    fix: fix ?? "Add --help to see what it takes.",
+  };
+}

@@ -1,0 +1,23 @@
+import * as z from "zod";
+import { findRun, listRuns } from "../engine/store/run-queries.ts";
+import { defineOperation } from "./operation.ts";
+import { runView, viewRun } from "./views/run-view.ts";
+
+const RECENT_RUNS = 10;
+
+export const showStatus = defineOperation({
+  name: "status",
+  authority: "anyone",
+  input: z.object({ run: z.string().optional(), all: z.boolean().optional() }),
+  output: z.object({ runs: z.array(runView) }),
+  run({ run, all }, session) {
+    const { journal } = session;
+    // One read transaction, so that a run and its tasks are from the same moment.
+    const read = journal.database.transaction(() => {
+      const runs =
+        run === undefined ? listRuns(journal, all ? undefined : RECENT_RUNS) : [findRun(journal, run)];
+      return { runs: runs.map((each) => viewRun(session, each)) };
+    });
+    return read.deferred();
+  },
+});

@@ -1,0 +1,126 @@
+import * as z from "zod";
+import type { AgentSummary } from "../../agents/types.ts";
+import type { Session } from "../../app/session.ts";
+import { runLockFile } from "../../config/places.ts";
+import { addUsage, type Usage } from "../../core/usage.ts";
+import { endCrashed, tallyOf } from "../../engine/decide/account.ts";
+import { attemptFolderOf } from "../../engine/run-names.ts";
+import type { RunRecord } from "../../engine/state/run-record.ts";
+import type { Spend } from "../../engine/state/spend.ts";
+import type { TaskRecord } from "../../engine/state/task-record.ts";
+import { listTasks } from "../../engine/store/run-queries.ts";
+import { isLocked } from "../../journal/lock.ts";
+import { readProgress } from "../../process/jobs/adopt-job.ts";
+
+const spendView = z.object({
+  /** Null is unknown, which is not zero. */
+  costUsd: z.number().nullable(),
+  /** Invocations of unknown cost, which `costUsd` leaves out. */
+  unpriced: z.number(),
+  inputTokens: z.number().nullable(),
+  outputTokens: z.number().nullable(),
+});
+
+const taskView = z.object({
+  id: z.string(),
+  title: z.string(),
+  state: z.string(),
+  attempts: z.number(),
+  repairs: z.array(z.string()),
+  commit: z.string().nullable(),
+  reason: z.string().optional(),
+  /** Where its latest work is kept, while that has not been integrated. */
+  ref: z.string().optional(),
+  unverified: z.boolean(),
+  flaky: z.array(z.string()),
+  durationMs: z.number().optional(),
+  lastAction: z.string().optional(),
+  ...spendView.shape,
+});
+
+export const runView = z.object({
+  id: z.string(),
+  plan: z.string(),
+  target: z.string(),
+  attempt: z.number(),
+  outcome: z.enum(["running", "success", "failed", "held", "waiting", "canceled", "interrupted", "crashed"]),
+  summary: z.string(),
+  next: z.string().optional(),
+  /** The run's own branch, while it holds work that has not landed. */
+  branch: z.string().optional(),
+  startedAt: z.string().optional(),
+  endedAt: z.string().optional(),
+  ...spendView.shape,
+  tasks: z.array(taskView),
+});
+
+export type SpendView = z.output<typeof spendView>;
+export type TaskView = z.output<typeof taskView>;
+export type RunView = z.output<typeof runView>;
+
+export function viewRun(session: Session, run: RunRecord): RunView {
+  const tasks = listTasks(session.journal, run.id);
+  const isRunning = run.ending === undefined && isLocked(runLockFile(session.places, run.id));
+  const standing = isRunning
+    ? { outcome: "running" as const, summary: tallyOf(run, tasks) }
+    : (run.ending ?? endCrashed(run, tasks));
+  const live = new Map(
+    tasks
+      .filter(({ isAttemptOpen }) => isAttemptOpen)
+      .map((task) => [task.id, progressOf(session, run, task)]),
+  );
+  const now = run.endedAt ?? Date.now();
+  return {
+    id: run.id,
+    plan: run.source,
+    target: run.target,
+    attempt: run.attempt,
+    ...standing,
+    branch: run.head && run.head.tip !== run.head.landed ? run.branch : undefined,
+    startedAt: new Date(run.startedAt).toISOString(),
+    endedAt: run.endedAt === undefined ? undefined : new Date(run.endedAt).toISOString(),
+    ...viewSpend(run.spend, [...live.values()]),
+    tasks: tasks.map((task) => viewTask(task, live.get(task.id), now)),
+  };
+}
+
+function progressOf(
+  { places }: Session,
+  run: RunRecord,
+  { id, attempt }: TaskRecord,
+): AgentSummary | undefined {
+  return readProgress(attemptFolderOf(places, run.id, id, attempt?.id ?? ""));
+}
+
+function viewTask(task: TaskRecord, progress: AgentSummary | undefined, now: number): TaskView {
+  const { costUsd, unpriced, inputTokens, outputTokens } = viewSpend(task.spend, [progress]);
+  return {
+    id: task.id,
+    title: task.title,
+    state: task.state,
+    attempts: task.attempts,
+    repairs: task.rounds.map(({ repair }) => repair),
+    commit: task.commit ?? null,
+    reason: task.reason,
+    ref: task.commit === undefined || task.isReopened ? task.work?.ref : undefined,
+    unverified: task.isUnverified,
+    flaky: task.flakyChecks,
+    durationMs:
+      task.startedAt === undefined ? undefined : Math.max(0, (task.endedAt ?? now) - task.startedAt),
+    lastAction: progress?.lastAction,
+    costUsd,
+    unpriced,
+    inputTokens,
+    outputTokens,
+  };
+}
+
+/** With what the running attempts have reported so far. */
+function viewSpend(spend: Spend, live: (AgentSummary | undefined)[]): SpendView {
+  const total = live.reduce<Usage>(
+    (sum, progress) => (progress ? addUsage(sum, progress.usage) : sum),
+    spend,
+  );
+  const { costUsd = null, inputTokens = null, outputTokens = null } = total;
+  return { costUsd, unpriced: spend.unpriced, inputTokens, outputTokens };
+}
