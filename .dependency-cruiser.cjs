@@ -28,7 +28,10 @@ module.exports = {
       name: "decisions-do-no-io",
       severity: "error",
       from: { path: "^src/(core|engine/(state|decide))/" },
-      to: { path: "^(node:)?(fs|child_process|net|http|os)|^src/(journal|git|process)/", dependencyTypesNot: ["type-only"] },
+      to: {
+        path: "^(node:)?(fs|child_process|net|http|os)|^src/(journal|git|process)/",
+        dependencyTypesNot: ["type-only"],
+      },
     },
   ],
   options: { doNotFollow: { path: "node_modules" }, tsPreCompilationDeps: true },

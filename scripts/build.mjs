@@ -1,4 +1,4 @@
-import { existsSync, rmSync } from "node:fs";
+import { rmSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 
@@ -12,7 +12,7 @@ const programs = {
 };
 
 await build({
-  entryPoints: Object.fromEntries(Object.entries(programs).filter(([, file]) => existsSync(file))),
+  entryPoints: programs,
   outdir: "dist",
   bundle: true,
   // Each command loads only its own chunks, which keeps `pawl status` close to Node's start-up.
