@@ -1,5 +1,6 @@
 import type { Config } from "../config/config-schema.ts";
 import { DETECTION_READS, type DetectedCommands, detectCommands } from "../config/detect-commands.ts";
+import { hasTestScript, parseManifest } from "../config/package-manifest.ts";
 import type { Check } from "../core/contract.ts";
 import { pathIn } from "../engine/judging/command-words.ts";
 import { branchRef, resolveCommit } from "../git/refs.ts";
@@ -55,5 +56,19 @@ async function detectAt(repository: Repository, commit: string, folder: string):
   for (const name of DETECTION_READS.filter((each) => names.has(each))) {
     contents.set(name, await readFileAt(repository, commit, pathIn(folder, name)));
   }
-  return detectCommands({ has: (name) => names.has(name), read: (name) => contents.get(name) });
+  const isMonorepo =
+    names.has("pnpm-workspace.yaml") || parseManifest(contents.get("package.json"))?.workspaces !== undefined;
+  return detectCommands({
+    has: (name) => names.has(name),
+    read: (name) => contents.get(name),
+    hasTestedPackage: isMonorepo && (await hasTestedPackage(repository, commit, folder)),
+  });
+}
+
+async function hasTestedPackage(repository: Repository, commit: string, folder: string): Promise<boolean> {
+  const paths = await repository.git.fields(["ls-tree", "-r", "-z", "--name-only", `${commit}:${folder}`]);
+  for (const path of paths.filter((each) => each.endsWith("/package.json"))) {
+    if (hasTestScript(parseManifest(await readFileAt(repository, commit, pathIn(folder, path))))) return true;
+  }
+  return false;
 }

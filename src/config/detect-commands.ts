@@ -1,10 +1,5 @@
-import { isPlaceholderScript, type Manifest, parseManifest } from "./package-manifest.ts";
-
-/** The files of one folder of a project. */
-export interface ProjectFolder {
-  has(name: string): boolean;
-  read(name: string): string | undefined;
-}
+import { detectNode } from "./detect-node.ts";
+import type { Detection, ProjectFolder } from "./project-folder.ts";
 
 export interface DetectedCommands {
   setup?: string;
@@ -12,7 +7,14 @@ export interface DetectedCommands {
 }
 
 /** The files whose content `detectCommands` reads. */
-export const DETECTION_READS = ["package.json", "Makefile", "makefile", "GNUmakefile", "pyproject.toml"];
+export const DETECTION_READS = [
+  "package.json",
+  "Makefile",
+  "makefile",
+  "GNUmakefile",
+  "pyproject.toml",
+  "Cargo.toml",
+];
 
 /** Setup runs again when one of these changes, in any folder. */
 export const SETUP_INPUTS = [
@@ -24,36 +26,13 @@ export const SETUP_INPUTS = [
     "Cargo.lock",
     "go.mod",
     "go.sum",
+    "go.work",
     "Gemfile",
     "Gemfile.lock",
     "composer.json",
     "composer.lock",
   ],
 ];
-
-const NODE_MANAGERS = [
-  {
-    name: "pnpm",
-    locks: ["pnpm-lock.yaml"],
-    frozen: "pnpm install --frozen-lockfile",
-    loose: "pnpm install --no-lockfile",
-  },
-  { name: "yarn", locks: ["yarn.lock"], frozen: "yarn install --frozen-lockfile", loose: "yarn install" },
-  {
-    name: "bun",
-    locks: ["bun.lock", "bun.lockb"],
-    frozen: "bun install --frozen-lockfile",
-    loose: "bun install --no-save",
-  },
-  {
-    name: "npm",
-    locks: ["package-lock.json", "npm-shrinkwrap.json"],
-    frozen: "npm ci",
-    loose: "npm install --no-package-lock",
-  },
-] as const;
-
-type Detection = { setup?: string; check?: string };
 
 export function detectCommands(folder: ProjectFolder): DetectedCommands {
   const detections = [detectNode, detectUv, detectCargo, detectGo].map((detect) => detect(folder));
@@ -66,57 +45,32 @@ export function detectCommands(folder: ProjectFolder): DetectedCommands {
   };
 }
 
-function detectNode(folder: ProjectFolder): Detection {
-  const manifest = parseManifest(folder.read("package.json"));
-  if (manifest === undefined) return {};
-  const isLocked = ({ locks }: { locks: readonly string[] }): boolean =>
-    locks.some((lock) => folder.has(lock));
-  const manager =
-    NODE_MANAGERS.find(({ name }) => manifest.packageManager?.startsWith(`${name}@`)) ??
-    NODE_MANAGERS.find(isLocked) ??
-    NODE_MANAGERS[folder.has("pnpm-workspace.yaml") ? 0 : 3];
-
-  const isWorkspace = manifest.workspaces !== undefined || folder.has("pnpm-workspace.yaml");
-  const needsInstall =
-    isWorkspace || Object.keys({ ...manifest.dependencies, ...manifest.devDependencies }).length > 0;
-  const isModernYarn = manager.name === "yarn" && folder.has(".yarnrc.yml");
-  const frozen = isModernYarn ? "yarn install --immutable" : manager.frozen;
-  const install = isLocked(manager) ? frozen : manager.loose;
-  const test = nodeTestCommand(manager.name, manifest.scripts?.test, isWorkspace);
-  const check =
-    test !== undefined && buildsOnlyOnInstall(manifest) ? `${manager.name} run build && ${test}` : test;
-  return { setup: needsInstall ? install : undefined, check };
-}
-
-/** Setup does not run again for each tree, so such tests would run on an old build. */
-function buildsOnlyOnInstall({ scripts = {} }: Manifest): boolean {
-  const builds = (...names: string[]): boolean => names.some((name) => /build|tsc/.test(scripts[name] ?? ""));
-  return scripts.build !== undefined && builds("prepare", "postinstall") && !builds("pretest", "test");
-}
-
-function nodeTestCommand(
-  manager: string,
-  script: string | undefined,
-  isWorkspace: boolean,
-): string | undefined {
-  if (script !== undefined && !isPlaceholderScript(script)) {
-    // `bun test` is Bun's own runner, not the script.
-    return manager === "bun" ? "bun run test" : `${manager} test`;
-  }
-  if (!isWorkspace) return undefined;
-  // Both fail when no package has a test script, so neither can pass on nothing.
-  return { pnpm: "pnpm -r test", npm: "npm test --workspaces" }[manager];
-}
-
 function detectUv(folder: ProjectFolder): Detection {
   if (!folder.has("uv.lock")) return {};
-  const usesPytest = folder.has("pytest.ini") || folder.read("pyproject.toml")?.includes("pytest");
-  return { setup: "uv sync --frozen", check: usesPytest ? "uv run pytest" : undefined };
+  const project = folder.read("pyproject.toml") ?? "";
+  const extra = findPytestExtra(project);
+  const flags = extra === undefined ? "" : ` --extra ${extra}`;
+  const usesPytest = folder.has("pytest.ini") || project.includes("pytest");
+  // With `--frozen`, a lockfile that a task left out of date would land unnoticed.
+  return { setup: `uv sync --locked${flags}`, check: usesPytest ? `uv run${flags} pytest` : undefined };
+}
+
+/** uv installs the dev group unasked, but no extra. */
+function findPytestExtra(project: string): string | undefined {
+  const extras = project.split(/^\[project\.optional-dependencies\]/m)[1]?.split(/^\[/m)[0] ?? "";
+  const lists = extras.split(/^(?=[\w-]+\s*=)/m);
+  return lists.find((list) => /["']pytest/.test(list))?.match(/^[\w-]+/)?.[0];
 }
 
 function detectCargo(folder: ProjectFolder): Detection {
-  if (!folder.has("Cargo.toml")) return {};
-  return { setup: folder.has("Cargo.lock") ? "cargo fetch --locked" : undefined, check: "cargo test" };
+  const manifest = folder.read("Cargo.toml");
+  if (manifest === undefined) return {};
+  // Where the root is a crate too, a plain `cargo test` leaves out the other members.
+  const testsAll = /^\[workspace\]/m.test(manifest) && !/^default-members\b/m.test(manifest);
+  return {
+    setup: folder.has("Cargo.lock") ? "cargo fetch --locked" : undefined,
+    check: testsAll ? "cargo test --workspace" : "cargo test",
+  };
 }
 
 function detectGo(folder: ProjectFolder): Detection {

@@ -25,3 +25,8 @@ export function parseManifest(text: string | undefined): Manifest | undefined {
 export function isPlaceholderScript(script: string): boolean {
   return script.includes("no test specified");
 }
+
+export function hasTestScript(manifest: Manifest | undefined): boolean {
+  const script = manifest?.scripts?.test;
+  return script !== undefined && !isPlaceholderScript(script);
+}
