@@ -5,6 +5,7 @@ export interface AgentTraits {
   /** Whether a conversation can go on in a workspace other than the one where it began. */
   resumesInOtherFolder: boolean;
   reportsCost: boolean;
+  reportsTokens: boolean;
   /** What to do about an `auth` fault, as one sentence. */
   authFix: string;
 }

@@ -45,7 +45,8 @@ export function resolveAgent(choice: AgentChoice | undefined): AgentChoice {
 }
 
 export function traitsOf(choice: AgentChoice): AgentTraits {
-  return { ...adapterOf(choice).traits, reportsCost: streamAdapterOf(choice).traits.reportsCost };
+  const { reportsCost, reportsTokens } = streamAdapterOf(choice).traits;
+  return { ...adapterOf(choice).traits, reportsCost, reportsTokens };
 }
 
 function firstInstalled(): AgentChoice {

@@ -1,11 +1,10 @@
 import { chooseConfinement } from "../agents/confinement.ts";
-import { resolveAgent, traitsOf } from "../agents/registry.ts";
+import { resolveAgent } from "../agents/registry.ts";
 import type { AgentChoice, Confinement } from "../agents/types.ts";
 import type { Config } from "../config/config-schema.ts";
 import type { TaskSpec } from "../core/contract.ts";
 import { InputError } from "../core/errors.ts";
 import { agentFor } from "../engine/decide/providers.ts";
-import { priceOf } from "../engine/local/agent-ending.ts";
 import type { RunSettings } from "../engine/run-context.ts";
 import { sandboxAvailable } from "../process/sandbox.ts";
 import type { RunOptions } from "./options.ts";
@@ -41,7 +40,6 @@ export async function chooseAgents(
   const confinements = new Map<string, Confinement>();
   for (const each of all)
     if (!confinements.has(each.name)) confinements.set(each.name, await confine(each, config));
-  refuseBlindBudget(config, all);
   return { agent, fallbacks, review, all, confinements };
 }
 
@@ -76,17 +74,4 @@ async function confine(agent: AgentChoice, { confine = "agents" }: Config): Prom
   }
   if (confine === "all" && agent.name === "command") return "pawl-sandbox";
   return chooseConfinement(agent, { unconfined: confine === "none" });
-}
-
-/** A budget that can never be reached would only look like a guard. A command may report its cost itself. */
-function refuseBlindBudget({ budget = {}, prices = {} }: Config, agents: AgentChoice[]): void {
-  if (Object.values(budget).every((limit) => limit === undefined)) return;
-  const blind = agents.find(
-    (agent) => agent.name !== "command" && !traitsOf(agent).reportsCost && !priceOf(agent, prices),
-  );
-  if (blind === undefined) return;
-  throw new InputError({
-    message: `A budget is set, but ${blind.name} does not report what it costs.`,
-    fix: `Set \`prices: { ${blind.name}: { input: USD, output: USD } }\` (for a million tokens) in .pawl/config.yaml, or drop the budget.`,
-  });
 }

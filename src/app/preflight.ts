@@ -16,6 +16,7 @@ import { type OpenedPlan, openPlan } from "./open-plan.ts";
 import { overrideConfig, type RunOptions } from "./options.ts";
 import type { Session } from "./session.ts";
 import type { Choices } from "./settings.ts";
+import { vetBudget } from "./vet-budget.ts";
 
 export interface Cleared {
   run: string;
@@ -39,6 +40,7 @@ export async function preflight(
   ]);
   const config = overrideConfig(await loadConfig(root), options);
   const crew = await chooseAgents(config, options, opened.tasks);
+  const budgetWarnings = vetBudget(config, crew.all);
   const target = await chooseTarget(repository, config.onto);
   const planPath = pathInRepository(repository, opened.file);
   const source = planPath ?? opened.file;
@@ -72,6 +74,7 @@ export async function preflight(
 
   const warnings = [
     ...opened.warnings,
+    ...budgetWarnings,
     ...(unchecked.length > 0
       ? [`no check covers task ${listSome(unchecked.map(({ id }) => id))}; that work will be unverified.`]
       : []),

@@ -27,6 +27,13 @@ export const newPlan = defineOperation({
         fix: "Name another file with --output.",
       });
 
+    if (/\.(json|ya?ml)$/i.test(planFile))
+      throw new InputError({
+        file: request.output,
+        message: "The agent drafts a plan in Markdown.",
+        fix: "Name a .md file with --output.",
+      });
+
     const { text, problems, usage } = await commissionPlan(session, request, host);
     host.notify(describeUsage(usage));
     // An unsound draft is kept too, as it was paid for, but never under the plan's name.

@@ -9,6 +9,7 @@ export const acp: Adapter = {
   traits: {
     resumesInOtherFolder: false,
     reportsCost: false,
+    reportsTokens: false,
     authFix: "Log in with the agent's own command, or set its API key.",
   },
   format: acpFormat,

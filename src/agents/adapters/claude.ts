@@ -13,6 +13,7 @@ export const claude: Adapter = {
   traits: {
     resumesInOtherFolder: true,
     reportsCost: true,
+    reportsTokens: true,
     authFix: "Run `claude` and log in, or set ANTHROPIC_API_KEY to a key that has credit.",
   },
   format: claudeFormat,

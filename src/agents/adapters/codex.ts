@@ -16,6 +16,7 @@ export const codex: Adapter = {
   traits: {
     resumesInOtherFolder: true,
     reportsCost: false,
+    reportsTokens: true,
     authFix: "Run `codex login`, or set CODEX_API_KEY to a key that has credit.",
   },
   format: codexFormat,

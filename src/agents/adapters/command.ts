@@ -7,6 +7,7 @@ export const command: Adapter = {
   traits: {
     resumesInOtherFolder: true,
     reportsCost: false,
+    reportsTokens: false,
     authFix: "Give the agent command working credentials.",
   },
   restrictable: false,

@@ -11,6 +11,7 @@ export const copilot: Adapter = {
   traits: {
     resumesInOtherFolder: false,
     reportsCost: false,
+    reportsTokens: false,
     authFix: "Run `copilot login`, or set COPILOT_GITHUB_TOKEN.",
   },
   format: copilotFormat,

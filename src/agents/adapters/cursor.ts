@@ -10,6 +10,7 @@ export const cursor: Adapter = {
   traits: {
     resumesInOtherFolder: false,
     reportsCost: false,
+    reportsTokens: true,
     authFix: "Run `cursor-agent login`, or set CURSOR_API_KEY.",
   },
   format: cursorFormat,

@@ -11,6 +11,7 @@ export const gemini: Adapter = {
   traits: {
     resumesInOtherFolder: false,
     reportsCost: false,
+    reportsTokens: true,
     authFix: "Run `gemini` and log in, or set GEMINI_API_KEY.",
   },
   format: geminiFormat,

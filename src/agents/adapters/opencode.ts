@@ -11,6 +11,7 @@ export const opencode: Adapter = {
   traits: {
     resumesInOtherFolder: false,
     reportsCost: true,
+    reportsTokens: true,
     authFix: "Run `opencode auth login`, or set the provider's API key.",
   },
   format: opencodeFormat,

@@ -13,6 +13,10 @@ import type { LocalSettings } from "./site.ts";
 export type AgentJob = JobResult<AgentSummary>;
 
 const TAIL_SHOWN = 2000;
+const LINES_BEFORE_QUESTION = 10;
+const ASKS = /[?？][*_`")]*(\s|$)/;
+const LIST_ITEM = /^\s*([-*•]|\d+[.)]|[a-zA-Z]\))\s/;
+const SIGN_OFF = /\b(let me know|tell me|once you|please (confirm|advise|choose))\b/i;
 
 /** How an invocation ended. "Finished" only means that its work is now to be judged. */
 export function readEnding(job: AgentJob, agent: AgentChoice, limits: LocalSettings["limits"]): AttemptEnd {
@@ -52,7 +56,8 @@ function explainFault({ kind, message, resetsAt }: Fault, agent: AgentChoice): F
 
 /** Fills in the cost from the user's prices, for an agent that reports only tokens. */
 export function priceUsage(usage: Usage, agent: AgentChoice, prices: Record<string, Price>): Usage {
-  const price = priceOf(agent, prices);
+  // An agent that reports cost includes a stopped attempt's when it resumes, so pricing that would count it twice.
+  const price = traitsOf(agent).reportsCost ? undefined : priceOf(agent, prices);
   const { costUsd, inputTokens, cachedTokens = 0, outputTokens } = usage;
   if (costUsd !== undefined || price === undefined || inputTokens === undefined || outputTokens === undefined)
     return usage;
@@ -68,16 +73,15 @@ export function priceOf(
   return prices[model ?? ""] ?? prices[name] ?? prices[format ?? ""];
 }
 
-/** A reply whose last paragraph ends in a question mark, or which ends in the choices that follow one. */
+/** A reply that ends in a question, or in the choices and the sign-off that follow one. */
 export function findQuestion(reply: string): string | undefined {
   const lines = reply.trim().split("\n");
-  const last = lines.findLastIndex(
-    (line) => !/^\s*([-*•]|\d+[.)]|[a-zA-Z]\))\s|^\s*$/.test(line) || /[?？]\W*$/.test(line),
-  );
-  return /[?？](\s|[*_`")]*$)/.test(lines[last] ?? "")
-    ? lines
-        .slice(Math.max(0, last - 10))
-        .join("\n")
-        .trim()
-    : undefined;
+  const last = lines.findLastIndex((line) => ASKS.test(line) || !followsQuestion(line));
+  if (!ASKS.test(lines[last] ?? "")) return undefined;
+  const withContext = lines.slice(Math.max(0, last - LINES_BEFORE_QUESTION));
+  return withContext.join("\n").trim();
+}
+
+function followsQuestion(line: string): boolean {
+  return line.trim() === "" || LIST_ITEM.test(line) || SIGN_OFF.test(line);
 }
