@@ -11,6 +11,7 @@ import { runCommand, type Site } from "./site.ts";
 type Hook = "pre-commit" | "commit-msg";
 
 const LONGEST_SUBJECT = 100;
+const NOT_FOUND = 127;
 
 // Hooks such as lint-staged use the stash, which all worktrees share.
 const oneHookAtATime = createMutex();
@@ -44,9 +45,16 @@ export async function runHook(
   ];
   const command = { command: argv.map(shellQuote).join(" "), isConfinable: false };
   const result = await oneHookAtATime(() => runCommand(site, workspace, command, signal));
-  return succeeded(result)
-    ? undefined
-    : { kind: "hook-failed", message: `The ${hook} hook refused the commit.`, detail: result.tail };
+  if (succeeded(result)) return undefined;
+  if (result.exitCode !== NOT_FOUND)
+    return { kind: "hook-failed", message: `The ${hook} hook refused the commit.`, detail: result.tail };
+  // No change to the work would mend this, so it is not worth an attempt.
+  return {
+    kind: "check-unrunnable",
+    message: `The ${hook} hook could not run (exit ${NOT_FOUND}).`,
+    detail: result.tail,
+    fix: "Install the program that it needs, or have --setup do so.",
+  };
 }
 
 export interface MessageParts {
@@ -79,6 +87,7 @@ export async function passMessageHook(
     const message = readFileSync(file, "utf8").trim();
     const hasTrailers = parts.trailers.split("\n").every((trailer) => message.includes(trailer));
     if (failure === undefined) return hasTrailers ? message : `${message}\n\n${parts.trailers}`;
+    if (failure.kind !== "hook-failed") return failure;
     refusal ||= `${failure.detail}`;
   }
   const hint =

@@ -11,7 +11,11 @@ import { readTextIfPresent } from "../../process/files.ts";
 import { succeeded } from "../../process/jobs/job.ts";
 import { pathIn, simpleCommands } from "../judging/command-words.ts";
 import type { Workspace } from "../workspaces/workspace.ts";
+import { listSetupOutput } from "./setup-output.ts";
 import { runCommand, type Site } from "./site.ts";
+
+// A key that no inputs have, so that setup runs again.
+const FAILED_SETUP = "failed";
 
 export interface Prepared {
   worktree: Worktree;
@@ -62,10 +66,10 @@ export async function prepareWorkspace(
   );
   // Setup may have rewritten a lockfile, and that is no part of the commit.
   await worktree.checkOut(commit);
-  if (!succeeded(result)) return { worktree, setupFailure: describeFailure(setup, result.tail) };
-  const made = await worktree.listUntracked();
-  workspace.remember({ setupKey, setupMade: made.filter((path) => !site.settings.copies.includes(path)) });
-  return { worktree };
+  // What a failed setup leaves must not land either, and an agent may work here to mend it.
+  const setupMade = await listSetupOutput(worktree, site.settings.copies);
+  workspace.remember({ setupKey: succeeded(result) ? setupKey : FAILED_SETUP, setupMade });
+  return succeeded(result) ? { worktree } : { worktree, setupFailure: describeFailure(setup, result.tail) };
 }
 
 /** From the tree itself, as a task may add the project's first dependency. */

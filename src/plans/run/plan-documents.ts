@@ -1,16 +1,13 @@
 import { readFileSync, statSync } from "node:fs";
-import { dirname, extname, isAbsolute, relative, resolve } from "node:path";
+import { dirname, isAbsolute, relative, resolve } from "node:path";
 import { pathsOverlap } from "../../core/paths.ts";
 import { fenced } from "../../engine/attempts/prompt-parts.ts";
 import { listUncommitted } from "../../git/checkouts.ts";
 import type { Repository } from "../../git/repository.ts";
 import type { Plan } from "../plan.ts";
+import { findLinked, isKind } from "./linked-documents.ts";
 
-const PROSE = [".md", ".mdx", ".markdown", ".txt", ".rst", ".adoc"];
-const ATTACHMENTS = [".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".pdf"];
-// An ignored file of these kinds may be a secret that the plan only mentions.
-const DATA = [".json", ".yaml", ".yml", ".csv", ".html", ".sql", ".graphql", ".proto"];
-const LARGEST_DOCUMENT_BYTES = 5 * 1024 * 1024;
+const LARGEST_QUOTE_BYTES = 256 * 1024;
 
 export interface PlanDocuments {
   /** To be laid into agents' workspaces, by path. */
@@ -32,22 +29,25 @@ export async function gatherDocuments(
   plan: Plan,
 ): Promise<PlanDocuments> {
   const planPath = pathInRepository(repository, planFile);
-  const linked = plan.links.flatMap((link) => findLinked(repository, planFile, link) ?? []);
+  const linked = plan.links.flatMap((link) => findLinked(repository.root, planFile, link));
   const paths = new Set([
     ...(planPath === undefined ? [] : [planPath]),
     ...linked.flatMap((file) => pathInRepository(repository, file) ?? []),
   ]);
   const files = new Map<string, Buffer>();
-  // Of the files outside the repository, only those that the plan keeps beside itself.
+  // Of the files outside the repository, only the prose that the plan keeps beside or below itself.
+  const isBesidePlan = (file: string): boolean =>
+    file !== planFile && file.startsWith(`${dirname(planFile)}/`);
   const quoted = linked.filter(
-    (file) => planPath === undefined && dirname(file) === dirname(planFile) && file !== planFile,
+    (file) => pathInRepository(repository, file) === undefined && isBesidePlan(file) && isKind(file, "prose"),
   );
 
   const named = plan.tasks.flatMap(({ contract }) => contract.files);
   for (const { path, status } of await listUncommitted(repository.root, [...paths])) {
     const file = resolve(repository.root, path);
     const isUntracked = status === "??" || status === "!!";
-    if (path !== planPath && status === "!!" && DATA.includes(extname(path))) continue;
+    // An ignored data file may be a secret that the plan only mentions.
+    if (path !== planPath && status === "!!" && isKind(path, "data")) continue;
     if (path === planPath || (isUntracked && !named.some((each) => pathsOverlap(each, path))))
       files.set(path, readFileSync(file));
     else quoted.push(file);
@@ -58,21 +58,8 @@ export async function gatherDocuments(
   return {
     files,
     quoted: [...new Set(quoted)]
-      .filter((file) => PROSE.includes(extname(file)))
+      .filter((file) => !isKind(file, "attachment") && statSync(file).size <= LARGEST_QUOTE_BYTES)
       .map(quote)
       .join("\n\n"),
   };
-}
-
-function findLinked({ root }: Repository, planFile: string, link: string): string | undefined {
-  if (![...PROSE, ...ATTACHMENTS, ...DATA].includes(extname(link))) return undefined;
-  return [resolve(dirname(planFile), link), resolve(root, link.replace(/^\//, ""))].find((file) => {
-    try {
-      const stats = statSync(file);
-      return stats.isFile() && stats.size <= LARGEST_DOCUMENT_BYTES;
-    } catch {
-      // A plan may name what does not exist yet, or what is no path at all.
-      return false;
-    }
-  });
 }
