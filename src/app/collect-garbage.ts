@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { runFolder, runLockFile } from "../config/places.ts";
 import { safeName } from "../core/names.ts";
 import { workRefsOf } from "../engine/run-names.ts";
-import type { RunRecord } from "../engine/state/run-record.ts";
+import { isUnfinished, type RunRecord } from "../engine/state/run-record.ts";
 import { listRuns, listTasks, loadRun } from "../engine/store/run-queries.ts";
 import { claimantOf, listPools, releasePool, tryClaim } from "../engine/workspaces/pool-claim.ts";
 import { Workspace } from "../engine/workspaces/workspace.ts";
@@ -11,6 +11,7 @@ import { openRepository, type Repository } from "../git/repository.ts";
 import { tryLock, withLock } from "../journal/lock.ts";
 import { listFolder } from "../process/files.ts";
 import { removeFolder } from "../process/remove-folder.ts";
+import { DRAFTS } from "./commission-plan.ts";
 import type { Session } from "./session.ts";
 
 const COLLECTOR = "gc";
@@ -33,6 +34,7 @@ export async function collectGarbage(session: Session, olderThanMs: number): Pro
       if (Date.now() - (run.endedAt ?? Date.now()) < olderThanMs) continue;
       await unlessRunning(session, run.id, () => collectRun(session, repository, run, collected));
     }
+    await unlessRunning(session, DRAFTS, () => collectDrafts(session, olderThanMs, collected));
   });
   return collected;
 }
@@ -84,7 +86,6 @@ async function collectRun(
   const refs = await listRefs(repository, workRefsOf(run.id));
   const tasks = listTasks(journal, run.id);
   const spent: string[] = [];
-  let landed = 0;
   for (const { id, state, commit } of tasks) {
     // The journal may be out of date: a person can reset the target.
     const isOnTarget =
@@ -94,13 +95,22 @@ async function collectRun(
       (await resolveCommit(repository, commit)) &&
       (await isAncestor(repository, commit, target));
     if (!isOnTarget && state !== "verified") continue;
-    landed++;
     spent.push(...refs.filter((ref) => ref.startsWith(`${workRefsOf(run.id)}/tasks/${safeName(id)}/`)));
     const folder = join(runFolder(places, run.id), "tasks", safeName(id));
     collected.transcripts += listFolder(folder).length;
     await removeFolder(folder);
   }
-  if (landed === tasks.length) await removeFolder(join(runFolder(places, run.id), "checks"));
+  // The journal keeps each verdict, and the end of the output of each failure.
+  if (!isUnfinished(run)) await removeFolder(join(runFolder(places, run.id), "checks"));
   if (await deleteRefs(repository, spent)) collected.refs += spent.length;
   if (refs.length > spent.length) collected.kept.push(`${workRefsOf(run.id)}/: work that has not landed.`);
+}
+
+async function collectDrafts({ places }: Session, olderThanMs: number, collected: Collected): Promise<void> {
+  const folder = runFolder(places, DRAFTS);
+  // Each transcript is named by the time that it began.
+  for (const name of listFolder(folder).filter((each) => Date.now() - Number(each) >= olderThanMs)) {
+    await removeFolder(join(folder, name));
+    collected.transcripts++;
+  }
 }

@@ -18,7 +18,7 @@ import type { Session } from "./session.ts";
 import { localSettingsOf } from "./settings.ts";
 
 // Takes the place of a run's id: for the lock, the workspace and the transcripts.
-const DRAFTS = "drafts";
+export const DRAFTS = "drafts";
 
 type Request = Partial<RunOptions> & { brief: string; output: string };
 

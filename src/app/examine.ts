@@ -17,6 +17,7 @@ import { chooseChecks } from "./choose-checks.ts";
 import { confirmGit, findUsersBranch } from "./choose-target.ts";
 import type { Session } from "./session.ts";
 import { verifyJournalOf } from "./verify-session.ts";
+import { vetBudget } from "./vet-budget.ts";
 
 export interface Finding {
   topic: string;
@@ -59,7 +60,9 @@ const EXAMINATIONS: Record<string, Examination> = {
 
   async agents(_session, { root }) {
     // A broken config is reported above.
-    const { confinements } = await chooseAgents(await loadConfig(root).catch(() => ({})), {}, []);
+    const config = await loadConfig(root).catch(() => ({}));
+    const { all, confinements } = await chooseAgents(config, {}, []);
+    vetBudget(config, all);
     return [...confinements].map(([name, confinement]) => {
       const message = `${name}; confinement: ${describeConfinement(confinement)}`;
       return confinement === "restricted"
@@ -81,31 +84,22 @@ const EXAMINATIONS: Record<string, Examination> = {
     });
   },
 
-  async locks({ journal, places }, repository) {
+  async locks(_session, repository) {
     const branch = await findUsersBranch(repository);
     const files = [join(gitDirOf(repository.root), "index"), join(gitDirOf(repository.root), "HEAD")];
     const shared = ["packed-refs", "config", branchRef(branch ?? "")].map((name) =>
       join(repository.commonDir, name),
     );
     const stale = [...files, ...shared].flatMap((file) => describeStaleLock(`${file}.lock`));
-    const crashed = listRuns(journal)
-      .filter(({ id, ending }) => ending === undefined && !isLocked(runLockFile(places, id)))
-      .map(({ id, source }) => ({
-        status: "warning" as const,
-        message: `The runner of ${id} died.`,
-        fix: `Run ${source} again, or \`pawl cancel ${id}\`.`,
-      }));
-    return stale.length + crashed.length === 0
-      ? [{ status: "ok", message: "none is stale" }]
-      : [...stale, ...crashed];
+    return stale.length === 0 ? [{ status: "ok", message: "none is stale" }] : stale;
   },
 
   async journal(session) {
     const { events, problems } = verifyJournalOf(session);
-    const fix = "If a rebuild does not help, move the journal aside. Commits still say which tasks are done.";
-    return problems.length === 0
-      ? [{ status: "ok", message: `${count(events, "event")}, intact` }]
-      : problems.map((message) => ({ status: "problem", message, fix }));
+    const fix =
+      "Run `pawl journal rebuild`. If that does not help, move the journal aside: commits still say which tasks are done.";
+    if (problems.length > 0) return problems.map((message) => ({ status: "problem", message, fix }));
+    return [{ status: "ok", message: `${count(events, "event")}, intact` }, ...describeDeadRunners(session)];
   },
 };
 
@@ -144,4 +138,14 @@ function describeStaleLock(file: string): Omit<Finding, "topic">[] {
       fix: "If no git command is running, delete it.",
     },
   ];
+}
+
+function describeDeadRunners({ journal, places }: Session): Omit<Finding, "topic">[] {
+  return listRuns(journal)
+    .filter(({ id, ending }) => ending === undefined && !isLocked(runLockFile(places, id)))
+    .map(({ id, source }) => ({
+      status: "warning",
+      message: `The runner of ${id} died.`,
+      fix: `Run ${source} again, or \`pawl cancel ${id}\`.`,
+    }));
 }

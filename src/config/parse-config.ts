@@ -1,4 +1,4 @@
-import { isNode, LineCounter, parseDocument } from "yaml";
+import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument } from "yaml";
 import type * as z from "zod";
 import { InputError, type Problem } from "../core/errors.ts";
 import { type Config, configSchema } from "./config-schema.ts";
@@ -19,13 +19,30 @@ export function parseConfig(text: string, file: string): Config {
   const result = configSchema.safeParse(value ?? {});
   if (result.success) return result.data;
 
-  const problems = result.error.issues.map((issue): Problem => {
-    const path = issue.code === "unrecognized_keys" ? [...issue.path, issue.keys[0]] : issue.path;
-    const node = document.getIn(path, true);
-    const line = isNode(node) && node.range ? lineAt(node.range[0]) : undefined;
-    return { file, line, message: `${path.join(".") || "The file"}: ${issue.message}.`, fix: fixFor(issue) };
-  });
+  const problems = result.error.issues.flatMap((issue) =>
+    pathsOf(issue).map((path): Problem => {
+      const offset = offsetOf(document, path);
+      const cause = issue.code === "unrecognized_keys" ? "There is no such key" : issue.message;
+      const message = `${path.join(".") || "The file"}: ${cause}.`;
+      return { file, line: lineAt(offset), message, fix: fixFor(issue) };
+    }),
+  );
   throw new InputError(problems);
+}
+
+function pathsOf(issue: z.core.$ZodIssue): PropertyKey[][] {
+  return issue.code === "unrecognized_keys" ? issue.keys.map((key) => [...issue.path, key]) : [issue.path];
+}
+
+/** Where a key or an item is written or, if it is missing, the nearest one that holds it. */
+function offsetOf(document: Document, path: PropertyKey[]): number {
+  if (path.length === 0) return 0;
+  const above = path.slice(0, -1);
+  const parent = document.getIn(above, true);
+  const node = isMap(parent)
+    ? parent.items.find(({ key }) => isScalar(key) && String(key.value) === path.at(-1))?.key
+    : document.getIn(path, true);
+  return isNode(node) && node.range ? node.range[0] : offsetOf(document, above);
 }
 
 function fixFor(issue: z.core.$ZodIssue): string {
