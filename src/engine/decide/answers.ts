@@ -1,4 +1,5 @@
 import type { EngineEvent } from "../state/events.ts";
+import { BLOCKER_GATE } from "../state/reduce-run.ts";
 import type { PendingGate } from "../state/run-record.ts";
 import type { TaskRecord } from "../state/task-record.ts";
 import { DAY_BUDGET_PREFIX } from "./budget.ts";
@@ -13,12 +14,13 @@ export const actOnAnswers: Rule = (situation) => {
 
 function consequencesOf({ state }: Situation, { gate, answer, ceilingUsd }: PendingGate): EngineEvent[] {
   if (answer?.choice === "stop") return [{ type: "run.canceled" }];
+  // An answer counts only for the task as it stood when it was asked.
+  const task = state.tasks.get(gate.task ?? "");
+  if (gate.task !== undefined && task?.waitingOn?.gate !== gate.key) return [];
   if (answer?.choice === "continue" && ceilingUsd !== undefined) {
     return [{ type: "budget.raised", key: gate.key, ceilingUsd }];
   }
-  // An answer counts only for the task as it stood when it was asked.
-  const task = state.tasks.get(gate.task ?? "");
-  if (task === undefined || task.waitingOn?.gate !== gate.key) return [];
+  if (task === undefined) return [];
 
   switch (answer?.choice) {
     case "skip":
@@ -41,17 +43,17 @@ function consequencesOf({ state }: Situation, { gate, answer, ceilingUsd }: Pend
 export const withdrawStaleGates: Rule = ({ state, today }) => {
   const isStale = ({ gate }: PendingGate): boolean => {
     if (state.run.isCanceled) return true;
-    if (gate.task !== undefined) return state.tasks.get(gate.task)?.waitingOn?.gate !== gate.key;
-    return gate.key.startsWith(DAY_BUDGET_PREFIX) && !gate.key.endsWith(today.date);
+    if (gate.key === BLOCKER_GATE) return false;
+    if (gate.key.startsWith(DAY_BUDGET_PREFIX) && !gate.key.endsWith(today.date)) return true;
+    const waiting = gate.task === undefined ? state.inState("waiting") : [state.tasks.get(gate.task)];
+    return !waiting.some((task) => task?.waitingOn?.gate === gate.key);
   };
   const stale = Object.values(state.run.gates).filter(isStale);
   return stale.map(({ gate }) => ({ type: "gate.closed", id: gate.id }));
 };
 
 export const releaseWaitingTasks: Rule = (situation) => {
-  const free = situation.state
-    .active()
-    .filter((task) => task.state === "waiting" && !mustWait(situation, task));
+  const free = situation.state.inState("waiting").filter((task) => !mustWait(situation, task));
   return free.map(({ id }) => ({ type: "task.released", task: id }));
 };
 

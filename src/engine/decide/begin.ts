@@ -91,13 +91,14 @@ function defineTasks({ specs, saved, facts }: Beginning): EngineEvent[] {
 }
 
 function carriesOver(run: RunRecord, task: TaskRecord, isChanged: boolean, digests: Set<string>): boolean {
-  if (task.isAttemptOpen) return true;
   const resumes = isUnfinished(run);
   // New text under the same id amends the task, unless the old text only moved to another number.
   if (isChanged) return resumes && !isSettled(task) && !task.isReopened && !digests.has(task.digest);
   // Git has the last word on these, when the run's branch is synced.
   if (isDone(task)) return true;
   if (!hasFailed(task)) return resumes;
-  // A run that ended waiting had done all that it could, so its failed tasks get a fresh ladder.
-  return resumes && run.ending?.outcome !== "waiting" && task.state !== "superseded";
+  // A run that ended waiting had done all that it could, so its quarantined tasks get a fresh ladder.
+  if (task.state === "quarantined") return resumes && run.ending?.outcome !== "waiting";
+  // A cancel is the operator's word, and holds to the run's end. A skip is worked out again, from today's plan.
+  return resumes && task.state === "canceled";
 }

@@ -1,3 +1,4 @@
+import { taskBudgetKey } from "../state/run-record.ts";
 import type { TaskRecord } from "../state/task-record.ts";
 import type { Situation } from "./situation.ts";
 
@@ -18,7 +19,7 @@ export function tightestBudget(
   task: TaskRecord,
 ): Allowance | undefined {
   const accounts = [
-    { scope: "task", key: `budget:task:${task.id}`, spentUsd: task.spentUsd },
+    { scope: "task", key: taskBudgetKey(task.id), spentUsd: task.spentUsd },
     { scope: "run", key: "budget:run", spentUsd: state.run.spentUsd },
     { scope: "day", key: `${DAY_BUDGET_PREFIX}${today.date}`, spentUsd: today.spentUsd },
   ] as const;

@@ -1,5 +1,5 @@
 import { BLOCKER_GATE } from "../state/reduce-run.ts";
-import { awaitsJudgement, isDone } from "../state/task-record.ts";
+import { awaitsJudgement } from "../state/task-record.ts";
 import { nextBatch } from "./merge-queue.ts";
 import { isStopping, type Situation } from "./situation.ts";
 
@@ -19,22 +19,26 @@ export type Command = { key: string } & (
 const BRANCH = "branch";
 export const TARGET = "target";
 
-const taskKey = (id: string): string => `task:${id}`;
+const TASK_PREFIX = "task:";
+
+export function taskKey(id: string): string {
+  return `${TASK_PREFIX}${id}`;
+}
 
 /** The commands that the state calls for and that are not under way yet. */
 export function nextCommands(situation: Situation): Command[] {
   const { state, busy } = situation;
-  const stopping = isStopping(situation);
-  const commands: Command[] = [];
-  for (const task of state.active()) {
-    // Also when stopping: an open attempt has an agent to end and work to save.
-    if (task.isAttemptOpen) commands.push({ do: "attempt", key: taskKey(task.id), task: task.id });
-    else if (awaitsJudgement(task) && !stopping && state.run.head !== undefined) {
-      commands.push({ do: "judge", key: taskKey(task.id), task: task.id });
-    }
-  }
-  if (!stopping) commands.push(...landingCommands(situation));
+  // Also when stopping: an open attempt has an agent to end and work to save.
+  const commands = state
+    .withOpenAttempt()
+    .map(({ id }): Command => ({ do: "attempt", key: taskKey(id), task: id }));
+  if (!isStopping(situation)) commands.push(...judgingCommands(situation), ...landingCommands(situation));
   return commands.filter(({ key }) => !busy.has(key));
+}
+
+function judgingCommands({ state }: Situation): Command[] {
+  const due = state.run.head === undefined ? [] : state.inState("verifying").filter(awaitsJudgement);
+  return due.map(({ id }) => ({ do: "judge", key: taskKey(id), task: id }));
 }
 
 function landingCommands(situation: Situation): Command[] {
@@ -42,21 +46,21 @@ function landingCommands(situation: Situation): Command[] {
   const { head, hasTargetMoved, gates, finalTip } = state.run;
   if (BLOCKER_GATE in gates) return [];
   if (head === undefined || hasTargetMoved) return busy.has(TARGET) ? [] : [{ do: "sync", key: BRANCH }];
+  if (busy.has(BRANCH)) return [];
 
-  const commands: Command[] = [];
-  const tasks = busy.has(BRANCH) ? [] : nextBatch(state, head);
-  if (tasks.length > 0) commands.push({ do: "integrate", key: BRANCH, tasks });
-  else if (finalTip !== head.tip && state.active().every(isDone))
-    commands.push({ do: "check-final", key: BRANCH });
-  return commands;
+  const tasks = nextBatch(state, head);
+  if (tasks.length > 0) return [{ do: "integrate", key: BRANCH, tasks }];
+  const isAllDone = state.areAllDone() && state.withOpenAttempt().length === 0;
+  return isAllDone && finalTip !== head.tip ? [{ do: "check-final", key: BRANCH }] : [];
 }
 
 /** The keys of the commands under way whose result is no longer wanted. */
 export function commandsToAbort(situation: Situation): string[] {
   const { state, busy } = situation;
   if (isStopping(situation)) return [...busy];
-  const unwanted = state
-    .active()
-    .filter((task) => busy.has(taskKey(task.id)) && task.state !== "running" && !awaitsJudgement(task));
-  return unwanted.map(({ id }) => taskKey(id));
+  return [...busy].filter((key) => {
+    if (!key.startsWith(TASK_PREFIX)) return false;
+    const task = state.tasks.get(key.slice(TASK_PREFIX.length));
+    return task === undefined || (task.state !== "running" && !awaitsJudgement(task));
+  });
 }

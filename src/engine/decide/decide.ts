@@ -5,7 +5,7 @@ import { actOnAnswers, releaseWaitingTasks, withdrawStaleGates } from "./answers
 import { type Command, nextCommands, TARGET } from "./commands.ts";
 import { cancelTasks, routeFailures, skipDependents } from "./failures.ts";
 import { chooseAgent } from "./providers.ts";
-import { listReady, startNextTask } from "./schedule.ts";
+import { startNextTask } from "./schedule.ts";
 import { isStopping, type Rule, type Situation } from "./situation.ts";
 
 export interface Decision {
@@ -18,15 +18,15 @@ export interface Decision {
 const markLanded: Rule = ({ state }) => {
   const { head, hasTargetMoved } = state.run;
   if (head === undefined || hasTargetMoved || head.tip !== head.landed) return [];
-  const tasks = state.active().flatMap((task) => (task.state === "integrated" ? task.id : []));
+  const tasks = state.inState("integrated").map(({ id }) => id);
   return tasks.length === 0 ? [] : [{ type: "advance.done", to: head.tip, tasks }];
 };
 
 /** A task that left the plan stays only until its agent has been stopped and its work saved. */
 const removeDeparted: Rule = ({ state }) => {
   const departed = state
-    .active()
-    .filter((task) => task.state === "superseded" && !task.isAttemptOpen && !state.findSpec(task.id));
+    .inState("superseded")
+    .filter(({ id, isAttemptOpen }) => !isAttemptOpen && !state.findSpec(id));
   return departed.map(({ id }) => ({ type: "task.removed", task: id }));
 };
 
@@ -74,9 +74,8 @@ function hasReasonToWait(situation: Situation): boolean {
   if (isStopping(situation)) return false;
   if (policy.waitsForGates && Object.keys(state.run.gates).length > 0) return true;
   if (state.run.head === undefined) return false;
-  const tasks = state.active();
   return (
-    tasks.some(({ state, waitingOn }) => state === "waiting" && waitingOn?.gate === undefined) ||
-    listReady(situation, tasks).some((task) => chooseAgent(situation, task) === undefined)
+    state.inState("waiting").some(({ waitingOn }) => waitingOn?.gate === undefined) ||
+    state.agenda.ready.some((task) => chooseAgent(situation, task) === undefined)
   );
 }

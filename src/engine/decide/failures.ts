@@ -1,7 +1,7 @@
 import type { Failure } from "../../core/failure.ts";
 import { count } from "../../core/text.ts";
 import type { EngineEvent } from "../state/events.ts";
-import { hasFailed, isSettled, type TaskRecord } from "../state/task-record.ts";
+import { hasFailed, type TaskRecord } from "../state/task-record.ts";
 import { isSpent, tightestBudget } from "./budget.ts";
 import { chooseRepair, hasLadder, signatureOf } from "./ladder.ts";
 import { MOST_STRIKES, parkAfter } from "./providers.ts";
@@ -12,7 +12,7 @@ import type { Rule, Situation } from "./situation.ts";
 export const routeFailures: Rule = (situation) => {
   const { blocker } = situation.state.run;
   if (blocker !== undefined && !situation.state.run.isCanceled) return askAboutRun(situation, blocker);
-  const task = situation.state.active().find(({ failure }) => failure !== undefined);
+  const task = situation.state.inState("verifying").find(({ failure }) => failure !== undefined);
   return task?.failure === undefined ? [] : route(situation, task, task.failure);
 };
 
@@ -59,30 +59,20 @@ function park(situation: Situation, task: TaskRecord, failure: Failure): EngineE
   ];
 }
 
-/** Only dependents are skipped. One that is at work is left to finish first. */
-export const skipDependents: Rule = ({ state }) => {
-  const tasks = state.active();
-  const failed = new Set(tasks.filter(hasFailed).map(({ id }) => id));
-  if (failed.size === 0) return [];
-
-  const events: EngineEvent[] = [];
-  for (const task of tasks) {
-    if (isSettled(task) || task.state === "running") continue;
-    const need = state.spec(task.id).needs.find((id) => failed.has(id));
-    if (need === undefined) continue;
-    failed.add(task.id);
-    events.push({
+/** Only dependents are skipped. */
+export const skipDependents: Rule = ({ state }) =>
+  state.agenda.doomed.map((id) => {
+    const need = state.spec(id).needs.find((each) => hasFailed(state.task(each)));
+    return {
       type: "task.ended",
-      task: task.id,
+      task: id,
       state: "skipped",
       reason: `It needs task ${need}, which did not make it.`,
-    });
-  }
-  return events;
-};
+    };
+  });
 
 export const cancelTasks: Rule = ({ state }) => {
-  const tasks = state.run.isCanceled ? state.active().filter((task) => !isSettled(task)) : [];
+  const tasks = state.run.isCanceled ? state.inState("running", "verifying", "waiting", "pending") : [];
   return tasks.map(({ id }) => ({
     type: "task.ended",
     task: id,

@@ -4,7 +4,7 @@ import type { TaskRecord } from "../state/task-record.ts";
 
 /** The accepted tasks to test together next, in the order in which they were accepted. */
 export function nextBatch(state: RunState, head: Head): string[] {
-  const tasks = state.active();
+  const tasks = state.inState("running", "verifying");
   // A task that is resolving a conflict goes first, or others could make it conflict again and again.
   const contested = new Set(tasks.filter(isResolving).flatMap(({ conflictPaths }) => conflictPaths));
   const queue = tasks
@@ -30,8 +30,10 @@ function isResolving(task: TaskRecord): boolean {
 export function tasksToRecheck(state: RunState, batch: string[]): string[] {
   const since = Math.min(...batch.map((id) => state.task(id).startedAfterBatch ?? 0));
   const unseen: string[] = [];
-  for (const { id, integratedInBatch = 0, isReopened } of state.tasks.values()) {
-    if (integratedInBatch > since && !isReopened && !batch.includes(id)) unseen.push(id);
+  for (let number = since + 1; number <= state.run.batches; number++) {
+    for (const { id, isReopened } of state.integratedIn(number)) {
+      if (!isReopened && !batch.includes(id)) unseen.push(id);
+    }
   }
   return unseen;
 }

@@ -3,51 +3,37 @@ import { pathsOverlap } from "../../core/paths.ts";
 import type { EngineEvent } from "../state/events.ts";
 import type { Head } from "../state/run-record.ts";
 import type { RunState } from "../state/run-state.ts";
-import { type Attempt, isSettled, type TaskRecord } from "../state/task-record.ts";
+import type { Attempt, TaskRecord } from "../state/task-record.ts";
 import { isSpent, tightestBudget } from "./budget.ts";
-import { remainingPaths } from "./priority.ts";
+import { taskKey } from "./commands.ts";
 import { chooseAgent, providerGateKey, providerOf } from "./providers.ts";
 import { askForBudget, askForManualWork } from "./questions.ts";
 import { isStopping, type Rule, type Situation } from "./situation.ts";
 
-/** Fills one free slot: repairs first, then the longest remaining path, then the plan's order. */
+/** Fills one free slot, with the first task on the agenda that nothing holds back. */
 export const startNextTask: Rule = (situation) => {
-  const { state, policy } = situation;
+  const { state, policy, busy } = situation;
   const { head } = state.run;
   if (head === undefined || isStopping(situation)) return [];
-  const tasks = state.active();
-  const taken = new Set(
-    tasks.filter(({ isAttemptOpen }) => isAttemptOpen).map(({ attempt }) => attempt?.slot),
-  );
-  if (taken.size >= policy.jobs) return [];
+  const taken = new Set(state.withOpenAttempt().map(({ attempt }) => attempt?.slot));
+  if (taken.size >= policy.jobs || state.agenda.ready.length === 0) return [];
 
-  const claimed = tasks.filter((task) => holdsFiles(state, task)).flatMap((task) => claimsOf(state, task));
-  for (const task of listReady(situation, tasks)) {
+  const claimed = listClaimedPaths(state);
+  const isClaimed = (path: string): boolean => claimed.some((other) => pathsOverlap(path, other));
+  for (const task of state.agenda.ready) {
     if (state.spec(task.id).contract.manual) return askForManualWork(situation, task);
-    if (claimsOf(state, task).some((path) => claimed.some((other) => pathsOverlap(path, other)))) continue;
+    // A task that was amended while it was being judged is busy until that judgement has been stopped.
+    if (claimsOf(state, task).some(isClaimed) || busy.has(taskKey(task.id))) continue;
     const events = start(situation, task, head, taken);
     if (events.length > 0) return events;
   }
   return [];
 };
 
-export function listReady({ state }: Situation, tasks: TaskRecord[]): TaskRecord[] {
-  const waveOf = ({ id }: TaskRecord): number => state.findSpec(id)?.wave ?? Number.NaN;
-  let openWave = Number.POSITIVE_INFINITY;
-  for (const task of tasks) if (!isSettled(task) && waveOf(task) < openWave) openWave = waveOf(task);
-
-  const hasBegun = ({ invocations }: TaskRecord): number => Number(invocations > 0);
-  const paths = remainingPaths(state);
-  const pathOf = ({ id }: TaskRecord): number => paths.get(id) ?? 1;
-  return tasks
-    .filter((task) => task.state === "pending" && !task.isAttemptOpen)
-    .filter((task) => !(waveOf(task) > openWave) && state.areNeedsMet(task.id))
-    .sort((a, b) => hasBegun(b) - hasBegun(a) || pathOf(b) - pathOf(a) || a.position - b.position);
-}
-
-/** From its start until it is integrated. A task that itself waits for another holds nothing, or both could wait. */
-function holdsFiles(state: RunState, task: TaskRecord): boolean {
-  return (task.state === "running" || task.state === "verifying") && state.areNeedsMet(task.id);
+/** From a task's start until it is integrated. One that itself waits for another holds nothing, or both could wait. */
+function listClaimedPaths(state: RunState): string[] {
+  const holders = state.inState("running", "verifying").filter(({ id }) => state.areNeedsMet(id));
+  return holders.flatMap((task) => claimsOf(state, task));
 }
 
 function claimsOf(state: RunState, task: TaskRecord): string[] {

@@ -30,13 +30,15 @@ export interface AttemptResult {
 }
 
 /** Where git shows a task's commit to be, against what the journal last knew. */
-export type Placement =
-  | { task: string; is: "landed" | "integrated"; commit: string }
+export type Whereabouts =
+  | { is: "landed" | "integrated"; commit: string }
   /** On a run branch that the target has left behind; it goes through the merge queue again. */
-  | { task: string; is: "queued"; work: Work; order: number }
+  | { is: "queued"; work: Work; order: number }
   /** Nowhere, so the task is to be done again. */
-  | { task: string; is: "undone" }
-  | { task: string; is: "lost"; reason: string };
+  | { is: "undone" }
+  | { is: "lost"; reason: string };
+
+export type Placement = Whereabouts & { task: string; contractVersion: number };
 
 export type RunEvent =
   | {
@@ -105,7 +107,7 @@ export type EventOf<Type extends EngineEvent["type"]> = Extract<EngineEvent, { t
 export function tasksTouchedBy(event: EngineEvent): string[] {
   if (event.type === "branch.synced") return event.placements.map(({ task }) => task);
   if (event.type === "batch.integrated") return event.commits.map(({ task }) => task);
-  if (event.type === "advance.done") return event.tasks;
+  if (event.type === "batch.started" || event.type === "advance.done") return event.tasks;
   if (event.type === "check.ran" && event.evidence.verdict !== "flaky") return [];
   return "task" in event && event.task !== undefined ? [event.task] : [];
 }

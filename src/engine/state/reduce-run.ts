@@ -1,5 +1,5 @@
 import { type EngineEvent, type EventOf, noteFlaky, usageIn } from "./events.ts";
-import type { Head, PendingGate, RunRecord } from "./run-record.ts";
+import { type Head, type PendingGate, type RunRecord, taskBudgetKey } from "./run-record.ts";
 import { addSpend, NO_SPEND } from "./spend.ts";
 
 type Update = Partial<RunRecord>;
@@ -52,6 +52,8 @@ function updateLife(run: RunRecord, event: EngineEvent, at: number): Update | un
       };
     case "budget.raised":
       return { ceilings: { ...run.ceilings, [event.key]: event.ceilingUsd } };
+    case "task.defined":
+      return redefine(run, event);
     case "attempt.ended":
       return { ...charge(run, event), ...forgive(run, event, at) };
     case "review.ended":
@@ -61,6 +63,13 @@ function updateLife(run: RunRecord, event: EngineEvent, at: number): Update | un
     default:
       return undefined;
   }
+}
+
+/** No final check has seen this contract, and a budget that was raised for an earlier ladder ends with it. */
+function redefine(run: RunRecord, { task, isFresh }: EventOf<"task.defined">): Update | undefined {
+  const { [taskBudgetKey(task)]: raised, ...others } = run.ceilings;
+  if (isFresh && raised !== undefined) return { finalTip: undefined, ceilings: others };
+  return run.finalTip === undefined ? undefined : { finalTip: undefined };
 }
 
 function charge(run: RunRecord, event: EngineEvent): Update {

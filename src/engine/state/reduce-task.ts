@@ -1,20 +1,8 @@
-import type { FailureKind } from "../../core/failure.ts";
 import { type EngineEvent, type EventOf, noteFlaky, type Placement, usageIn } from "./events.ts";
+import { endAttempt, startAttempt } from "./reduce-attempt.ts";
 import { addSpend, NO_SPEND } from "./spend.ts";
-import { type Brief, isSettled, type TaskRecord, type TaskState } from "./task-record.ts";
-
-type Update = Partial<TaskRecord>;
-
-const TURNED_AWAY: FailureKind[] = ["rate-limited", "provider-unavailable", "auth", "setup-failed"];
-
-// What a task lets go of whenever it changes state.
-const LEAVING: Update = {
-  reason: undefined,
-  failure: undefined,
-  waitingOn: undefined,
-  queued: undefined,
-  endedAt: undefined,
-};
+import { isSettled, type TaskRecord } from "./task-record.ts";
+import { amend, enter, startOver, type Update } from "./transitions.ts";
 
 /** Undefined means that the task is no longer part of the run. */
 export function reduceTask(
@@ -66,18 +54,13 @@ function updateFor(task: TaskRecord, event: EngineEvent, at: number): Update {
     case "task.released":
       return release(task, event.answer);
     case "task.ended":
-      return isSettled(task) ? {} : enter(event.state, { reason: event.reason });
+      return end(task, event);
     case "check.ran":
       return noteFlaky(task, event);
-    case "batch.integrated": {
-      const commit = event.commits.find((each) => each.task === task.id)?.commit;
-      return enter("integrated", {
-        commit,
-        integratedInBatch: event.batch,
-        conflictPaths: [],
-        isReopened: false,
-      });
-    }
+    case "batch.started":
+      return { batchedVersion: task.contractVersion };
+    case "batch.integrated":
+      return integrate(task, event);
     case "advance.done":
       return task.state === "integrated" ? { state: "landed" } : {};
     case "branch.synced":
@@ -88,10 +71,6 @@ function updateFor(task: TaskRecord, event: EngineEvent, at: number): Update {
     default:
       return {};
   }
-}
-
-function enter(state: TaskState, update: Update = {}): Update {
-  return { ...LEAVING, state, ...update };
 }
 
 /** No judgement passes on an old version of the contract, or on a task that has moved on. */
@@ -110,83 +89,18 @@ function define(earlier: TaskRecord | undefined, event: EventOf<"task.defined">)
     isUnverified,
   };
   if (earlier === undefined || event.isFresh)
-    return { ...identity, ...freshLadder(), spend: earlier?.spend ?? NO_SPEND };
+    return { ...identity, ...startOver(earlier), spend: earlier?.spend ?? NO_SPEND };
 
   const task = { ...earlier, ...identity };
-  // An open attempt learns of the amendment when it ends.
-  if (contractVersion === earlier.contractVersion || task.isAttemptOpen) return task;
+  // A running attempt learns of the amendment when it ends.
+  if (contractVersion === earlier.contractVersion || task.state === "running") return task;
   return { ...task, ...amend(task) };
 }
 
-function freshLadder(): Omit<
-  TaskRecord,
-  "id" | "position" | "title" | "digest" | "contractVersion" | "isUnverified" | "spend"
-> {
-  return {
-    state: "pending",
-    invocations: 0,
-    attempts: 0,
-    rounds: [],
-    brief: { action: "start" },
-    usesFallback: false,
-    isAttemptOpen: false,
-    denials: [],
-    reviews: [],
-    conflictPaths: [],
-    isReopened: false,
-    flakyChecks: [],
-    spentUsd: 0,
-  };
-}
-
-function amend(task: TaskRecord): Update {
-  const brief: Brief = task.work === undefined ? { action: "start" } : { action: "revise", isAmended: true };
-  return enter("pending", { brief });
-}
-
-function startAttempt(
-  task: TaskRecord,
-  { attempt, batches }: EventOf<"attempt.started">,
-  at: number,
-): Update {
-  return enter("running", {
-    attempt,
-    isAttemptOpen: true,
-    reviews: [],
-    invocations: attempt.number,
-    attempts: task.attempts + 1,
-    startedAfterBatch: task.startedAfterBatch ?? batches,
-    startedAt: task.startedAt ?? at,
-  });
-}
-
-function endAttempt(task: TaskRecord, event: EventOf<"attempt.ended">): Update {
-  const { end, conversation, provider, denials } = event;
-  const isFree = end.how === "forgotten" || (end.how === "failed" && TURNED_AWAY.includes(end.failure.kind));
-  const kept = conversation && { ...conversation, provider, slot: task.attempt?.slot ?? 0 };
-  const ended: TaskRecord = {
-    ...task,
-    isAttemptOpen: false,
-    attempts: task.attempts - (isFree || event.usage === undefined ? 1 : 0),
-    work: event.work ?? task.work,
-    conversation: end.how === "forgotten" ? undefined : (kept ?? task.conversation),
-    denials,
-  };
-  if (task.state !== "running") return ended;
-  if (task.attempt?.contractVersion !== task.contractVersion) return { ...ended, ...amend(ended) };
-
-  switch (end.how) {
-    case "finished":
-      return { ...ended, ...enter("verifying") };
-    case "failed":
-      return { ...ended, ...enter("verifying", { failure: end.failure }) };
-    case "forgotten":
-      return { ...ended, ...enter("pending") };
-    case "stopped": {
-      const action = event.usage === undefined ? task.brief.action : "resume";
-      return { ...ended, ...enter("pending", { brief: { ...task.brief, action } }) };
-    }
-  }
+/** The first ending stands, except that a task may leave the plan in any state. */
+function end(task: TaskRecord, { state, reason }: EventOf<"task.ended">): Update {
+  const isLeaving = state === "superseded" && task.isAttemptOpen;
+  return isSettled(task) && !isLeaving ? {} : enter(state, { reason });
 }
 
 function verify(task: TaskRecord, event: EventOf<"task.verified">): Update {
@@ -212,15 +126,26 @@ function beginRepair(
 
 function release(task: TaskRecord, answer: string | undefined): Update {
   const failure = task.waitingOn?.failure;
-  if (failure?.rejudge) return enter("verifying");
+  if (failure?.rejudge) {
+    // Work that was found on the run's branch has no attempt to be judged by; the merge queue checks it.
+    return enter("verifying", task.invocations === 0 ? { queued: { order: 0, paths: [] } } : {});
+  }
   if (failure?.kind === "needs-input")
     return enter("pending", { brief: { action: "resume", failure, answer } });
   if (failure?.kind === "permission") return enter("pending", { brief: { action: "revise", failure } });
   return enter("pending");
 }
 
+/** A cancel comes too late once the commit is on the run's branch. An amendment never does. */
+function integrate(task: TaskRecord, { commits, batch }: EventOf<"batch.integrated">): Update {
+  if (task.batchedVersion !== task.contractVersion) return {};
+  const commit = commits.find((each) => each.task === task.id)?.commit;
+  return enter("integrated", { commit, integratedInBatch: batch, conflictPaths: [], isReopened: false });
+}
+
 function place(task: TaskRecord, placement: Placement | undefined): Update {
-  switch (placement?.is) {
+  if (placement?.contractVersion !== task.contractVersion) return {};
+  switch (placement.is) {
     case "landed":
     case "integrated":
       return enter(placement.is, { commit: placement.commit, isReopened: false });
@@ -235,14 +160,12 @@ function place(task: TaskRecord, placement: Placement | undefined): Update {
     }
     case "undone":
       return enter("pending", {
-        ...freshLadder(),
+        ...startOver(task),
         work: undefined,
         conversation: undefined,
         commit: undefined,
       });
     case "lost":
       return enter("quarantined", { reason: placement.reason, commit: undefined });
-    default:
-      return task;
   }
 }

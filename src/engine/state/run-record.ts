@@ -91,6 +91,11 @@ export interface RunRecord extends RunFacts {
   spentUsd: number;
 }
 
+/** The key of the gate that opens when a task has spent its own budget. */
+export function taskBudgetKey(task: string): string {
+  return `budget:task:${task}`;
+}
+
 export function headOf({ id, head }: RunRecord): Head {
   if (head === undefined) throw new Error(`The branch of run ${id} has not been synced.`);
   return head;

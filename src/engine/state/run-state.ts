@@ -1,9 +1,11 @@
 import type { TaskSpec } from "../../core/contract.ts";
+import { Agenda } from "./agenda.ts";
 import { type EngineEvent, tasksTouchedBy } from "./events.ts";
+import { Groups } from "./groups.ts";
 import { reduceRun } from "./reduce-run.ts";
 import { reduceTask } from "./reduce-task.ts";
 import type { RunRecord } from "./run-record.ts";
-import { isDone, type TaskRecord } from "./task-record.ts";
+import { isDone, type TaskRecord, type TaskState } from "./task-record.ts";
 
 /** What the journal's tables hold of one run. */
 export interface SavedRun {
@@ -14,25 +16,55 @@ export interface SavedRun {
 /** A run in its owner's memory. It changes only by events, through the same reducers as the tables. */
 export class RunState {
   run: RunRecord;
-  readonly tasks: Map<string, TaskRecord>;
+  readonly #tasks = new Map<string, TaskRecord>();
   readonly #specs = new Map<string, TaskSpec>();
-  readonly #active = new Map<string, TaskRecord>();
+  readonly #byState = new Groups<TaskState>();
+  readonly #byBatch = new Groups<number>();
+  readonly #open = new Set<string>();
+  #agenda?: Agenda;
 
   constructor({ run, tasks }: SavedRun) {
     this.run = run;
-    this.tasks = new Map();
     for (const task of tasks) this.#store(task.id, task);
   }
 
   apply(event: EngineEvent, at: number): void {
     this.run = reduceRun(this.run, event, at);
     if (event.type === "task.defined") this.#specs.set(event.task, event.spec);
+    if (event.type === "task.removed") this.#specs.delete(event.task);
+    // The graph has changed, so the agenda is drawn up again when it is next wanted.
+    if (event.type === "task.defined" || event.type === "task.removed") this.#agenda = undefined;
     for (const id of tasksTouchedBy(event)) this.#store(id, reduceTask(this.tasks.get(id), event, at));
   }
 
-  /** The tasks that decisions are about: all but those that have landed or were verified. */
+  get tasks(): ReadonlyMap<string, TaskRecord> {
+    return this.#tasks;
+  }
+
+  get agenda(): Agenda {
+    this.#agenda ??= new Agenda(this.#tasks, this.#specs);
+    return this.#agenda;
+  }
+
+  inState(...states: TaskState[]): TaskRecord[] {
+    return states.flatMap((state) => this.#byState.under(state)).map((id) => this.task(id));
+  }
+
+  withOpenAttempt(): TaskRecord[] {
+    return [...this.#open].map((id) => this.task(id));
+  }
+
+  integratedIn(batch: number): TaskRecord[] {
+    return this.#byBatch.under(batch).map((id) => this.task(id));
+  }
+
+  /** The tasks that have neither landed nor been verified. Its cost grows with the plan: prefer `inState`. */
   active(): TaskRecord[] {
-    return [...this.#active.values()];
+    return [...this.#tasks.values()].filter(({ state }) => state !== "landed" && state !== "verified");
+  }
+
+  areAllDone(): boolean {
+    return [...this.#byState.keys()].every((state) => isDone({ state }));
   }
 
   task(id: string): TaskRecord {
@@ -53,16 +85,17 @@ export class RunState {
   }
 
   areNeedsMet(id: string): boolean {
-    return this.spec(id).needs.every((need) => isDone(this.task(need)));
+    return this.agenda.areNeedsMet(id);
   }
 
   #store(id: string, task: TaskRecord | undefined): void {
-    if (task === undefined) this.tasks.delete(id);
-    else this.tasks.set(id, task);
-
-    const isAtRest =
-      task === undefined || ((task.state === "landed" || task.state === "verified") && !task.isAttemptOpen);
-    if (isAtRest) this.#active.delete(id);
-    else this.#active.set(id, task);
+    const before = this.#tasks.get(id);
+    if (task === undefined) this.#tasks.delete(id);
+    else this.#tasks.set(id, task);
+    if (task?.isAttemptOpen) this.#open.add(id);
+    else this.#open.delete(id);
+    this.#byState.file(id, task?.state);
+    this.#byBatch.file(id, task?.integratedInBatch);
+    if (before !== undefined && task !== undefined) this.#agenda?.follow(before, task);
   }
 }

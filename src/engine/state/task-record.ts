@@ -95,6 +95,8 @@ export interface TaskRecord {
 
   /** Set while it is in the merge queue. */
   queued?: { order: number; paths: string[] };
+  /** The version of its contract when it last went into a batch. */
+  batchedVersion?: number;
   /** How many batches the run had integrated when its first attempt began, and when it was integrated itself. */
   startedAfterBatch?: number;
   integratedInBatch?: number;

@@ -1,0 +1,47 @@
+import type { Brief, TaskRecord, TaskState } from "./task-record.ts";
+
+export type Update = Partial<TaskRecord>;
+
+type Ladder = Omit<
+  TaskRecord,
+  "id" | "position" | "title" | "digest" | "contractVersion" | "isUnverified" | "spend"
+>;
+
+// What a task lets go of whenever it changes state.
+const LEAVING: Update = {
+  reason: undefined,
+  failure: undefined,
+  waitingOn: undefined,
+  queued: undefined,
+  endedAt: undefined,
+};
+
+export function enter(state: TaskState, update: Update = {}): Update {
+  return { ...LEAVING, state, ...update };
+}
+
+/** A fresh ladder. An attempt that is still open stays on record, as its agent has yet to be stopped. */
+export function startOver(earlier: TaskRecord | undefined): Ladder {
+  return {
+    state: "pending",
+    invocations: 0,
+    attempts: 0,
+    rounds: [],
+    brief: { action: "start" },
+    usesFallback: false,
+    attempt: earlier?.isAttemptOpen ? earlier.attempt : undefined,
+    isAttemptOpen: earlier?.isAttemptOpen ?? false,
+    denials: [],
+    reviews: [],
+    conflictPaths: [],
+    isReopened: false,
+    flakyChecks: [],
+    spentUsd: 0,
+  };
+}
+
+/** The work so far is revised for the new contract. A commit made for the old one no longer counts. */
+export function amend(task: TaskRecord): Update {
+  const brief: Brief = task.work === undefined ? { action: "start" } : { action: "revise", isAmended: true };
+  return enter("pending", { brief, commit: undefined, integratedInBatch: undefined, isReopened: false });
+}
