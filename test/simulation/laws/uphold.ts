@@ -1,0 +1,3 @@
+export function uphold(holds: unknown, law: string, subject = "") {
+  if (!holds) throw new Error(`Broken: ${law}. ${subject}`);
+}
