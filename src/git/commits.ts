@@ -22,14 +22,25 @@ export interface LoggedCommit {
   message: string;
 }
 
-export function createCommit(
+// Of the commits that this process made for landing. A commit's parent never changes.
+const knownParents = new Map<string, string>();
+
+export async function createCommit(
   repository: Repository,
   { tree, parent, message, forLanding }: NewCommit,
 ): Promise<string> {
   const parents = parent === undefined ? [] : ["-p", parent];
   const signing = forLanding && repository.signs ? ["-S"] : [];
   const args = ["commit-tree", ...signing, ...parents, "-m", message, tree];
-  return repository.git.line(args, { env: repository.fallbackIdentity });
+  const commit = await repository.git.line(args, { env: repository.fallbackIdentity });
+  if (forLanding && parent !== undefined) knownParents.set(commit, parent);
+  return commit;
+}
+
+function isKnownAncestor(older: string, newer: string): boolean {
+  let commit: string | undefined = newer;
+  while (commit !== undefined && commit !== older) commit = knownParents.get(commit);
+  return commit === older;
 }
 
 export function emptyTree({ git }: Repository): Promise<string> {
@@ -43,13 +54,10 @@ export async function replayCommit(
   onto: string,
 ): Promise<Merge> {
   if (change.base === onto) return { tree: change.tree, isClean: true, conflicts: [] };
-  // Git 2.39 cannot be told the merge base, so `onto` gets a stand-in whose parent is that base.
-  const standIn = await createCommit(repository, {
-    tree: `${onto}^{tree}`,
-    parent: change.base,
-    message: "merge",
-  });
-  const args = ["merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", standIn, change.commit];
+  // Git 2.39 cannot be told the merge base, so `onto` may need a stand-in whose parent is that base.
+  const standIn = { tree: `${onto}^{tree}`, parent: change.base, message: "merge" };
+  const ours = isKnownAncestor(change.base, onto) ? onto : await createCommit(repository, standIn);
+  const args = ["merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", ours, change.commit];
   const result = await repository.git.attempt(args);
   const [tree = "", ...conflicts] = result.stdout.split("\0").filter((field) => field !== "");
   // Exit code 1 stands for a conflict and for a bad revision alike; only the former prints a tree.

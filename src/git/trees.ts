@@ -19,7 +19,20 @@ export interface Change {
 export const SUBMODULE_MODE = "160000";
 const ABSENT_MODE = "000000";
 
-export async function diffTrees({ git }: Repository, from: string, to: string): Promise<Change[]> {
+// The snapshot, the judgement and the guards all ask for the same diff in turn.
+const recentDiffs = new Map<string, Change[]>();
+const DIFFS_REMEMBERED = 64;
+
+/** Between two object ids. */
+export async function diffTrees(repository: Repository, from: string, to: string): Promise<Change[]> {
+  const changes = recentDiffs.get(from + to) ?? (await readDiff(repository, from, to));
+  recentDiffs.set(from + to, changes);
+  const [oldest = ""] = recentDiffs.keys();
+  if (recentDiffs.size > DIFFS_REMEMBERED) recentDiffs.delete(oldest);
+  return changes;
+}
+
+async function readDiff({ git }: Repository, from: string, to: string): Promise<Change[]> {
   const fields = await git.fields([
     "diff-tree",
     "-r",

@@ -63,15 +63,15 @@ export class Worktree {
     }
   }
 
-  isIntact(): boolean {
-    // Once git has pruned our entry, it may give the same name to another worktree.
+  /** Once git has pruned our entry, it may give the same name to another worktree. */
+  isRegistered(): boolean {
     const backPointer = readTextIfPresent(join(this.gitDir, "gitdir"))?.trimEnd();
-    const pointer = join(this.folder, ".git");
-    return (
-      backPointer !== undefined &&
-      existsSync(pointer) &&
-      resolve(this.gitDir, backPointer) === realpathSync(pointer)
-    );
+    if (backPointer === undefined || !existsSync(this.folder)) return false;
+    return resolve(this.gitDir, backPointer) === join(realpathSync.native(this.folder), ".git");
+  }
+
+  isIntact(): boolean {
+    return existsSync(join(this.folder, ".git")) && this.isRegistered();
   }
 
   /** Only while nothing else runs in the worktree. */
@@ -82,7 +82,7 @@ export class Worktree {
   }
 
   pointAt(gitDir: string): void {
-    writeFileSync(join(this.folder, ".git"), `gitdir: ${gitDir}\n`);
+    if (gitDirOf(this.folder) !== gitDir) writeFileSync(join(this.folder, ".git"), `gitdir: ${gitDir}\n`);
   }
 
   async checkOut(commit: string): Promise<void> {

@@ -161,6 +161,13 @@ export class Project {
     return pids.filter((pid) => readOrNothing(`/proc/${pid}/environ`).includes(`=${this.top}/`)).map(Number);
   }
 
+  /** Those of them that run `sleep 600`, which is how the tests' agents hang. */
+  sleepers() {
+    return this.processes().filter(
+      (pid) => readOrNothing(`/proc/${pid}/cmdline`) === ["sleep", "600", ""].join("\0"),
+    );
+  }
+
   /** Only what this test started carries its folder in its environment. */
   killAll() {
     for (const pid of this.processes()) {

@@ -33,7 +33,7 @@ export async function judgeTask(
   const task = context.state.task(id);
   const { contract } = context.state.spec(id);
   const work = workOf(task);
-  const changes = await diffTrees(context.repository, work.base, work.commit);
+  const changes = await diffTrees(context.repository, work.base, work.tree);
   const subject: Case = { context, task, contract, work, changes, signal };
   const ruling = { task: id, contractVersion: task.contractVersion };
 

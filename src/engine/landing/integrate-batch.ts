@@ -100,8 +100,8 @@ async function askGuards(
   task: TaskRecord,
 ): Promise<string | undefined> {
   if (settings.guards.length === 0) return undefined;
-  const { base, commit } = workOf(task);
-  const changes = await diffTrees(repository, base, commit);
+  const { base, tree } = workOf(task);
+  const changes = await diffTrees(repository, base, tree);
   return settings.guards
     .map((guard) => guard(state.spec(task.id), changes))
     .find((refusal) => refusal !== undefined);

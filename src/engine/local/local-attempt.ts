@@ -69,7 +69,7 @@ async function start(
     throw error;
   }
   placeDocuments(site, workspace);
-  workspace.remember({ tenant: folder });
+  workspace.tenant = folder;
 
   const env = { PAWL_TASK_ID: order.task, PAWL_ATTEMPT: String(attempt.number), PAWL_ACTION: attempt.action };
   const checks = order.checks.map(({ command }) => command);

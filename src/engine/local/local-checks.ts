@@ -1,4 +1,4 @@
-import { existsSync, rmSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Check } from "../../core/contract.ts";
 import type { Verdict } from "../../core/evidence.ts";
@@ -21,7 +21,6 @@ export async function runCheck(
   }
   const job = await runCommand(site, workspace, { ...check, isConfinable: true }, signal);
   const { exitCode, durationMs, tail, outputDigest, folder } = job;
-  if (outputDigest === undefined) rmSync(folder, { recursive: true, force: true });
   const output =
     outputDigest === undefined ? undefined : { file: jobFile(folder, "output"), digest: outputDigest };
   return { check, verdict: verdictOf(job), exitCode, durationMs, tail, output };

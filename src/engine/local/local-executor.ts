@@ -55,10 +55,7 @@ export function createLocalExecutor({ run, ...shared }: LocalOptions): Executor 
 
   return {
     async warmUp(commit, count) {
-      const unmade = Array.from({ length: count }, (_, index) => slotWorkspace(index + 1)).filter(
-        ({ worktree }) => !worktree,
-      );
-      await Promise.all(unmade.map((workspace) => workspace.reset(commit)));
+      await Promise.all(Array.from({ length: count }, (_, index) => slotWorkspace(index + 1).warmUp(commit)));
     },
     attempt: (order, signal) => runLocalAttempt(site, slotWorkspace(order.attempt.slot), order, signal),
     check: (order, signal) => retryIfSupervisorLost(() => check(site, forChecks, order, signal)),

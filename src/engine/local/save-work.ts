@@ -1,4 +1,3 @@
-import { existsSync } from "node:fs";
 import type { Failure } from "../../core/failure.ts";
 import { lastLine, oneLine } from "../../core/text.ts";
 import { createCommit } from "../../git/commits.ts";
@@ -33,7 +32,7 @@ export async function saveWork(
 ): Promise<Saved> {
   const { order, end, report } = aftermath;
   const parts: MessageParts = { title: order.title, subject: report.commitSubject, trailers: order.trailers };
-  const worktree = workspace.record.tenant === order.folder ? workspace.worktree : undefined;
+  const worktree = workspace.tenant === order.folder ? workspace.worktree : undefined;
   if (worktree === undefined) return salvage(site, workspace, aftermath, plainMessage(parts));
 
   const snapshot = await takeSnapshot(site, workspace, worktree, order.attempt.base);
@@ -76,14 +75,9 @@ async function salvage(
   { order, end }: Aftermath,
   message: string,
 ): Promise<Saved> {
-  const { gitDir = "", tenant } = workspace.record;
-  if (tenant === order.folder && existsSync(workspace.folder) && existsSync(gitDir)) {
-    const { tree } = await takeSnapshot(
-      site,
-      workspace,
-      new Worktree(workspace.folder, gitDir),
-      order.attempt.base,
-    );
+  const remains = new Worktree(workspace.folder, workspace.record.gitDir ?? "");
+  if (workspace.tenant === order.folder && remains.isRegistered()) {
+    const { tree } = await takeSnapshot(site, workspace, remains, order.attempt.base);
     await keep(site, order, tree, message);
   }
   const failure: Failure = { kind: "agent-crash", message: "The workspace was deleted during the attempt." };

@@ -53,7 +53,7 @@ export function runJob<Summary>(
   job: Job,
   signal: AbortSignal,
 ): Promise<JobResult<Summary>> {
-  workspace.remember({ lastJob: job.folder });
+  workspace.admit(job.folder);
   return site.supervisor.run({ ...job, env: { ...workspace.env, ...job.env } }, signal);
 }
 

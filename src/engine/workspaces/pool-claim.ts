@@ -1,29 +1,17 @@
-import { mkdirSync, readlinkSync, rmSync, symlinkSync } from "node:fs";
+import { mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import type { Places } from "../../config/places.ts";
-import { hasCode } from "../../core/errors.ts";
 import { listFolder } from "../../process/files.ts";
+import { readLink, tryLink } from "../../process/links.ts";
 
-// A symbolic link is made atomically and with its content, so it serves as a claim that outlives a crash.
 const CLAIM = "claim";
-
-/** Returns whether the link was made, or false when the name is taken. */
-export function tryLink(target: string, link: string): boolean {
-  try {
-    symlinkSync(target, link);
-    return true;
-  } catch (error) {
-    if (hasCode(error, "EEXIST")) return false;
-    throw error;
-  }
-}
 
 export function listPools({ workspaces }: Places): string[] {
   return listFolder(workspaces).map((name) => join(workspaces, name));
 }
 
 export function claimantOf(pool: string): string | undefined {
-  return listFolder(pool).includes(CLAIM) ? readlinkSync(join(pool, CLAIM)) : undefined;
+  return readLink(join(pool, CLAIM));
 }
 
 export function tryClaim(pool: string, claimant: string): boolean {

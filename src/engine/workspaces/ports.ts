@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import type { Places } from "../../config/places.ts";
-import { tryLink } from "./pool-claim.ts";
+import { tryLink } from "../../process/links.ts";
 
 export const PORTS_PER_WORKSPACE = 20;
 

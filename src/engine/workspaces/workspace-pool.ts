@@ -1,23 +1,30 @@
 import type { Workspace } from "./workspace.ts";
 
+// One for tasks and one for the merge queue always pay off.
+const FEWEST = 2;
+
 /**
- * Lends workspaces to checks or reviews. Making one can take far longer than a check, so a borrower
- * first waits for as long as the last one took to make: never more than twice the cost of the best choice.
+ * Lends workspaces to checks or reviews. Making one can take far longer than a check, so a borrower first
+ * waits for as long as the last one took to make. And while git's own work takes most of each loan,
+ * the machine is the limit and another workspace would not help.
  */
 export class WorkspacePool {
   readonly #open: (number: number) => Workspace;
   readonly #most: number;
   readonly #free: Workspace[] = [];
   readonly #waiting = new Set<(workspace: Workspace) => void>();
+  readonly #workingSince = new Map<Workspace, number>();
   #size = 0;
+  /** How long each took the last time. */
   #makingMs = 0;
+  #preparingMs = 0;
+  #workingMs = 0;
 
   constructor(open: (number: number) => Workspace, most: number) {
     this.#open = open;
     this.#most = most;
   }
 
-  /** `prepare` is timed apart from `work`, as the cost of a new workspace. */
   async lend<Ready, T>(
     prepare: (workspace: Workspace) => Promise<Ready>,
     work: (workspace: Workspace, ready: Ready) => Promise<T>,
@@ -27,9 +34,16 @@ export class WorkspacePool {
       const isNew = workspace.worktree === undefined;
       const began = performance.now();
       const ready = await prepare(workspace);
-      if (isNew) this.#makingMs = performance.now() - began;
-      return await work(workspace, ready);
+      const prepared = performance.now();
+      if (isNew) this.#makingMs = prepared - began;
+      else this.#preparingMs = prepared - began;
+
+      this.#workingSince.set(workspace, prepared);
+      const result = await work(workspace, ready);
+      this.#workingMs = performance.now() - prepared;
+      return result;
     } finally {
+      this.#workingSince.delete(workspace);
       const [next] = this.#waiting;
       if (next === undefined) this.#free.push(workspace);
       else next(workspace);
@@ -39,15 +53,21 @@ export class WorkspacePool {
   #wait(): Promise<Workspace> {
     return new Promise((resolve) => {
       const take = (workspace: Workspace): void => {
-        clearTimeout(timer);
+        clearInterval(timer);
         this.#waiting.delete(take);
         resolve(workspace);
       };
-      const timer = setTimeout(
-        () => this.#size < this.#most && take(this.#open(++this.#size)),
-        this.#makingMs,
+      const timer = setInterval(
+        () => this.#isWorthGrowing() && take(this.#open(++this.#size)),
+        Math.max(this.#makingMs, 1),
       );
       this.#waiting.add(take);
     });
+  }
+
+  #isWorthGrowing(): boolean {
+    if (this.#size < FEWEST || this.#size >= this.#most) return this.#size < FEWEST;
+    const longestAtWorkMs = performance.now() - Math.min(...this.#workingSince.values());
+    return Math.max(this.#workingMs, longestAtWorkMs) > Math.max(this.#preparingMs * 2, this.#makingMs / 4);
   }
 }

@@ -1,9 +1,11 @@
-import { mkdirSync } from "node:fs";
+import { mkdirSync, rmSync } from "node:fs";
+import { join, relative } from "node:path";
 import type { Places } from "../../config/places.ts";
 import type { Repository } from "../../git/repository.ts";
 import { Worktree } from "../../git/worktree.ts";
 import { listFolder, readRecord, writeRecord } from "../../process/files.ts";
 import { adoptJob } from "../../process/jobs/adopt-job.ts";
+import { readLink, replaceLink } from "../../process/links.ts";
 import { removeFolder } from "../../process/remove-folder.ts";
 import { PORTS_PER_WORKSPACE, reservePorts } from "./ports.ts";
 
@@ -14,10 +16,6 @@ export interface WorkspaceRecord {
   /** The inputs that setup last succeeded on, and the paths that it made. */
   setupKey?: string;
   setupMade: string[];
-  /** The folder of the last job that ran here. */
-  lastJob?: string;
-  /** The folder of the attempt whose files these are. */
-  tenant?: string;
 }
 
 /** A pooled worktree, with a temp folder and a range of ports of its own. */
@@ -30,6 +28,8 @@ export class Workspace {
   readonly #repository: Repository;
   readonly #places: Places;
   #vacated: Promise<unknown> | undefined;
+  /** The commit that it was made at, until anything uses it. */
+  #unusedAt: string | undefined;
 
   constructor(repository: Repository, places: Places, folder: string) {
     this.#repository = repository;
@@ -63,15 +63,38 @@ export class Workspace {
     writeRecord(`${this.folder}.json`, this.record);
   }
 
+  /** The folder of the attempt whose files these are. */
+  get tenant(): string | undefined {
+    return this.#readMark("tenant");
+  }
+
+  set tenant(attemptFolder: string) {
+    this.#mark("tenant", attemptFolder);
+  }
+
+  /** Notes the job that is about to run here, for the next runner. */
+  admit(jobFolder: string): void {
+    this.#mark("job", jobFolder);
+  }
+
   /** Waits for the job that a dead runner may have left running here. */
   vacate(): Promise<unknown> {
-    const { lastJob } = this.record;
+    const lastJob = this.#readMark("job");
     this.#vacated ??= lastJob === undefined ? Promise.resolve() : adoptJob(lastJob);
     return this.#vacated;
   }
 
+  /** Makes the workspace ahead of its first use. */
+  async warmUp(commit: string): Promise<void> {
+    if (this.worktree !== undefined) return;
+    await this.reset(commit);
+    this.#unusedAt = commit;
+  }
+
   /** Leaves exactly the commit's files, and what setup made. */
   async reset(commit: string): Promise<Worktree> {
+    const isUnused = this.#unusedAt === commit;
+    this.#unusedAt = undefined;
     await this.vacate();
     for (const folder of [this.temp, this.scratch]) {
       if (listFolder(folder).length > 0) await removeFolder(folder);
@@ -79,6 +102,7 @@ export class Workspace {
     }
     const { worktree } = this;
     if (worktree === undefined) return this.#create(commit);
+    if (isUnused) return worktree;
     try {
       worktree.pointAt(worktree.gitDir);
       worktree.clearLeftovers();
@@ -96,12 +120,25 @@ export class Workspace {
     await this.vacate();
     await removeFolder(this.folder);
     await this.#repository.git.attempt(["worktree", "remove", "--force", "--force", this.folder]);
-    for (const suffix of [".tmp", ".scratch", ".git", ".excludes", ".json"])
+    for (const suffix of [".tmp", ".scratch", ".git", ".excludes", ".json"]) {
       await removeFolder(`${this.folder}${suffix}`);
+    }
+    for (const suffix of [".tenant", ".job"]) rmSync(`${this.folder}${suffix}`, { force: true });
+  }
+
+  /** A link this short fits in its inode, so replacing it frees no disk block, which can take a millisecond. */
+  #mark(name: string, jobFolder: string): void {
+    replaceLink(relative(this.#places.state, jobFolder), `${this.folder}.${name}`);
+  }
+
+  #readMark(name: string): string | undefined {
+    const target = readLink(`${this.folder}.${name}`);
+    return target && join(this.#places.state, target);
   }
 
   async #create(commit: string): Promise<Worktree> {
-    this.remember({ gitDir: undefined, setupKey: undefined, setupMade: [], tenant: undefined });
+    this.remember({ gitDir: undefined, setupKey: undefined, setupMade: [] });
+    rmSync(`${this.folder}.tenant`, { force: true });
     const firstPort = this.record.firstPort ?? reservePorts(this.#places, `${this.folder}.json`);
     const worktree = await Worktree.add(this.#repository, this.folder, commit);
     await worktree.checkOut(commit);
