@@ -62,6 +62,12 @@ export async function driveRun(context: RunContext, log: RunLog, interrupt: Abor
     for (const key of commandsToAbort(situationAt(Date.now()))) underWay.get(key)?.controller.abort();
   }
 
+  function abortAll(): void {
+    for (const { controller } of underWay.values()) controller.abort();
+  }
+
+  // At once, as a second Ctrl-C may end this process before its next step.
+  interrupt.addEventListener("abort", abortAll);
   try {
     for (step(); state.run.ending === undefined; step()) {
       await new Promise<void>((resolve) => {
@@ -75,7 +81,7 @@ export async function driveRun(context: RunContext, log: RunLog, interrupt: Abor
       if (faults.length > 0) throw faults[0];
     }
   } finally {
-    for (const { controller } of underWay.values()) controller.abort();
+    abortAll();
     await Promise.all([...underWay.values()].map(({ settled }) => settled));
   }
 }

@@ -15,6 +15,7 @@ import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { test as base } from "vitest";
+import { sendSignal } from "../../src/process/reap.ts";
 import { toolFolder } from "./real-agents.ts";
 
 export const PAWL = fileURLToPath(new URL("../../dist/pawl.js", import.meta.url));
@@ -169,14 +170,14 @@ export class Project {
   }
 
   /** Only what this test started carries its folder in its environment. */
+  signalAll(signal: NodeJS.Signals) {
+    return this.processes().filter((pid) => sendSignal(pid, signal)).length;
+  }
+
+  /** As in a power cut: all are frozen first, so that none reacts to another's death. */
   killAll() {
-    for (const pid of this.processes()) {
-      try {
-        process.kill(pid, "SIGKILL");
-      } catch {
-        // It ended meanwhile.
-      }
-    }
+    this.signalAll("SIGSTOP");
+    while (this.signalAll("SIGKILL") > 0);
   }
 
   remove() {

@@ -16,6 +16,7 @@ import { claimPool, releasePool } from "../workspaces/pool-claim.ts";
 import { Workspace } from "../workspaces/workspace.ts";
 import { WorkspacePool } from "../workspaces/workspace-pool.ts";
 import { type AgentJob, priceUsage, readEnding } from "./agent-ending.ts";
+import { readReport } from "./agent-report.ts";
 import { runLocalAttempt } from "./local-attempt.ts";
 import { runCheck } from "./local-checks.ts";
 import { placeDocuments, prepareWorkspace } from "./prepare-workspace.ts";
@@ -90,10 +91,13 @@ async function consult(
   signal: AbortSignal,
 ): Promise<Consultation> {
   const { agent, folder, commit } = order;
-  const ask = (workspace: Workspace): Promise<AgentJob> => {
+  let reportedUsd: number | undefined;
+  const ask = async (workspace: Workspace): Promise<AgentJob> => {
     signal.throwIfAborted();
     placeDocuments(site, workspace);
-    return runAgent(site, workspace, { ...order, checks: [], readOnly: true }, signal);
+    const ended = await runAgent(site, workspace, { ...order, checks: [], readOnly: true }, signal);
+    reportedUsd = readReport(workspace).costUsd;
+    return ended;
   };
   // It only reads, so it needs no setup.
   const job =
@@ -107,7 +111,7 @@ async function consult(
       : ({ kind: "agent-crash", message: "The agent was stopped." } as const);
   return {
     answer: job.summary?.finalText ?? "",
-    usage: priceUsage(job.summary?.usage ?? {}, agent, site.settings.prices),
+    usage: priceUsage({ costUsd: reportedUsd, ...job.summary?.usage }, agent, site.settings.prices),
     failure: end.how === "failed" ? end.failure : unfinished,
   };
 }

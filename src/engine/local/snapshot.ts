@@ -17,6 +17,8 @@ export interface Snapshot {
   failure?: Failure;
 }
 
+// A staged node_modules has more paths than one command line holds.
+const PATHS_PER_COMMAND = 1000;
 const DISK_FULL = /No space left|quota exceeded/i;
 
 /** Everything in the workspace as a tree: new, deleted and binary files, modes, and the agent's own commits. */
@@ -32,9 +34,13 @@ export async function takeSnapshot(
   if (await absorbNestedRepositories(git, worktree, staged)) staged = await stageAll(site, git, base);
 
   const { changes, complaint } = staged;
-  const reserved = changes.map(({ path }) => path).filter((path) => isReserved(site, path));
-  if (reserved.length > 0)
-    await git.text(["--literal-pathspecs", "reset", "--quiet", base, "--", ...reserved]);
+  const reserved = changes
+    .filter((change) => isReserved(site, change.path) || isSetupOutput(workspace, change))
+    .map(({ path }) => path);
+  for (let first = 0; first < reserved.length; first += PATHS_PER_COMMAND) {
+    const paths = reserved.slice(first, first + PATHS_PER_COMMAND);
+    await git.text(["--literal-pathspecs", "reset", "--quiet", base, "--", ...paths]);
+  }
   return {
     tree: reserved.length > 0 ? await git.line(["write-tree"]) : staged.tree,
     hasChanges: changes.length > reserved.length,
@@ -79,6 +85,12 @@ function isReserved({ settings }: Site, path: string): boolean {
   return (
     settings.reserved.some(isAtOrUnder) || settings.copies.includes(path) || settings.documents.has(path)
   );
+}
+
+/** Ignore rules do not hold back what an agent or a hook has already staged. */
+function isSetupOutput({ record }: Workspace, { path, before }: Change): boolean {
+  const covers = (made: string): boolean => path === made || (made.endsWith("/") && path.startsWith(made));
+  return before === undefined && record.setupMade.some(covers);
 }
 
 /** Scaffolding tools run `git init`. Git would record such a folder as a bare pointer, and its files would be lost. */

@@ -1,3 +1,4 @@
+import { addAbortListener } from "node:events";
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -22,15 +23,23 @@ export async function adoptJob<Summary>(
   const ticket = readRecord<Ticket>(jobFile(folder, "started"));
   if (ticket === undefined) return undefined;
 
-  while (isJobRunning(folder)) {
-    if (signal?.aborted) requestStop(folder);
-    await sleep(POLL_MS);
-  }
+  await stoppingOnAbort(folder, signal, async () => {
+    while (isJobRunning(folder)) await sleep(POLL_MS);
+  });
   const result = readRecord<JobResult<Summary>>(jobFile(folder, "result"));
   if (result !== undefined) return result;
 
   await reap({ marker: markerOf(folder), since: ticket.supervisor.started });
   return { ending: "lost", durationMs: 0, tail: "", summary: readProgress(folder) };
+}
+
+export async function stoppingOnAbort<T>(
+  folder: string,
+  signal: AbortSignal | undefined,
+  wait: () => Promise<T>,
+): Promise<T> {
+  const listener = signal && addAbortListener(signal, () => requestStop(folder));
+  return wait().finally(() => listener?.[Symbol.dispose]());
 }
 
 export function isJobRunning(folder: string): boolean {

@@ -1,7 +1,7 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { identify, type ProcessIdentity } from "../process-table.ts";
-import { adoptJob, requestStop } from "./adopt-job.ts";
+import { adoptJob, stoppingOnAbort } from "./adopt-job.ts";
 import { type Job, type JobResult, type Ticket, ticketFile } from "./job.ts";
 import type { Reply } from "./serve-jobs.ts";
 
@@ -34,15 +34,11 @@ export class Supervisor {
     mkdirSync(job.folder, { recursive: true });
     const ticket: Ticket = { supervisor: identity };
     writeFileSync(ticketFile(job.folder, identity.pid), JSON.stringify(ticket));
-    const stop = (): void => requestStop(job.folder);
-    signal?.addEventListener("abort", stop);
-    const reply = await new Promise<Reply | undefined>((resolve) => {
-      waiting.set(job.folder, resolve);
-      // A failed send is followed by the supervisor's exit, which settles the job.
-      child.send(job, () => {});
-    });
+    const replied = new Promise<Reply | undefined>((resolve) => waiting.set(job.folder, resolve));
+    // A failed send is followed by the supervisor's exit, which settles the job.
+    child.send(job, () => {});
+    const reply = await stoppingOnAbort(job.folder, signal, () => replied);
     waiting.delete(job.folder);
-    signal?.removeEventListener("abort", stop);
 
     if (reply === undefined) {
       return (await adoptJob<Summary>(job.folder)) ?? { ending: "lost", durationMs: 0, tail: "" };

@@ -97,3 +97,11 @@ test("a review is not started on a spent budget", async ({ project }) => {
   expect(project.lines("reviews")).toEqual([]);
   expect(await openGates(project)).toMatchObject([{ kind: "budget" }]);
 });
+
+test("the cost that a reviewer command reports is counted", async ({ project }) => {
+  project.init({ "plan.md": planOf(1) });
+  const costly = `echo '{"costUsd": 2}' > "$PAWL_REPORT_FILE"; ${ACCEPT}`;
+  const { run } = await project.run(WRITE, "--review", "always", ...reviewer(costly));
+
+  expect(run).toMatchObject({ outcome: "success", costUsd: 2 });
+});

@@ -35,7 +35,7 @@ test("what setup made never lands, and hides none of the task's files beside it"
   const setup =
     "mkdir -p src node_modules/dep && touch src/schema.js node_modules/dep/a.js && echo rewritten > README.md";
   const { code } = await project.run(
-    "touch src/index.js config/app.json node_modules/dep/b.js",
+    "touch src/index.js config/app.json node_modules/dep/b.js; git add -A",
     ...["--setup", setup, "--copy", "config/.env"],
   );
 
