@@ -41,7 +41,7 @@ export function detectCommands(folder: ProjectFolder): DetectedCommands {
   return {
     setup: setups.length === 0 ? undefined : setups.join(" && "),
     // A Makefile's test target is the project's own word on how it is tested.
-    checks: hasMakeTarget(folder, "test") ? ["make test"] : checks,
+    checks: detectMakeTest(folder) ?? checks,
   };
 }
 
@@ -78,7 +78,10 @@ function detectGo(folder: ProjectFolder): Detection {
   return { setup: folder.has("go.sum") ? "go mod download" : undefined, check: "go test ./..." };
 }
 
-function hasMakeTarget(folder: ProjectFolder, target: string): boolean {
-  const makefile = folder.read("GNUmakefile") ?? folder.read("makefile") ?? folder.read("Makefile");
-  return new RegExp(`^${target}\\s*:(?!=)`, "m").test(makefile ?? "");
+function detectMakeTest(folder: ProjectFolder): string[] | undefined {
+  const makefile = folder.read("GNUmakefile") ?? folder.read("makefile") ?? folder.read("Makefile") ?? "";
+  if (!/^test\s*:(?!=)/m.test(makefile)) return undefined;
+  // Beside a folder named `test`, a target that is not phony is "up to date", and passes on nothing.
+  const isSkipped = folder.has("test") && !/^\.PHONY\s*:(.*\s)?test(\s|$)/m.test(makefile);
+  return [isSkipped ? "make --always-make test" : "make test"];
 }

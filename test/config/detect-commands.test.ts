@@ -77,6 +77,7 @@ test.for([
     "npm ci",
     "make test",
   ],
+  ["make beside a test folder", { Makefile: "test:\n", test: "" }, undefined, "make --always-make test"],
   ["make with no such target", { Makefile: "test := 1\ntest-all:\n" }, undefined, undefined],
   ["a broken manifest", { "package.json": "{" }, undefined, undefined],
 ] as const)("%s", ([, files, setup, check]) => {
