@@ -3,6 +3,7 @@ const layers = [
   ["cli"],
   ["operations"],
   ["app"],
+  ["queues"],
   ["plans"],
   ["engine"],
   ["gates", "agents"],

@@ -79,7 +79,7 @@ export function overrideConfig(config: Config, options: Partial<RunOptions>): Co
   return layOver(config, flagged);
 }
 
-function layOver<T extends object>(below: T, above: T): T {
+export function layOver<T extends object>(below: T, above: T): T {
   return {
     ...below,
     ...Object.fromEntries(Object.entries(above).filter(([, value]) => value !== undefined)),

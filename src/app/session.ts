@@ -6,6 +6,7 @@ import { runProjection } from "../engine/store/run-projection.ts";
 import { gateProjection } from "../gates/gate-store.ts";
 import { locateRepository, type RepositoryPlace } from "../git/locate-repository.ts";
 import { Journal } from "../journal/journal.ts";
+import { queueProjection } from "../queues/store/queue-projection.ts";
 
 /** One user action's view of a repository. Each part is opened when it is first needed. */
 export class Session {
@@ -58,5 +59,8 @@ export class Session {
 }
 
 export function openJournal(file: string): Journal {
-  return new Journal(file, { projections: [runProjection, gateProjection], mask: createMask(process.env) });
+  return new Journal(file, {
+    projections: [runProjection, gateProjection, queueProjection],
+    mask: createMask(process.env),
+  });
 }

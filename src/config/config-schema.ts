@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { DURATION_FIX, parseDuration } from "../core/duration.ts";
+import { queueKeys, queueNameSchema } from "./queue-schema.ts";
 
 export const MOST_JOBS = 64;
 
@@ -44,7 +45,7 @@ const price = z.strictObject({
   output: z.number().nonnegative(),
 });
 
-export const configSchema = z
+const settingsSchema = z
   .strictObject({
     agent,
     fallback: listOf(agent),
@@ -66,6 +67,14 @@ export const configSchema = z
   })
   .partial();
 
+export const queueSchema = settingsSchema.extend(queueKeys);
+
+export const configSchema = settingsSchema.extend({
+  queues: z.record(queueNameSchema, queueSchema.default({})).optional(),
+  defaultQueue: queueNameSchema.optional(),
+});
+
+export type QueueConfig = z.output<typeof queueSchema>;
 export type Config = z.output<typeof configSchema>;
 
 /** US dollars for a million tokens. */

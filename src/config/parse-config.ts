@@ -4,6 +4,15 @@ import { InputError, type Problem } from "../core/errors.ts";
 import { type Config, configSchema } from "./config-schema.ts";
 
 export function parseConfig(text: string, file: string): Config {
+  return parseSettings(text, file, configSchema);
+}
+
+/** Reads YAML or JSON, and gives each problem its line. */
+export function parseSettings<Schema extends z.ZodObject>(
+  text: string,
+  file: string,
+  schema: Schema,
+): z.output<Schema> {
   const lineCounter = new LineCounter();
   const document = parseDocument(text, { lineCounter, prettyErrors: false });
   const lineAt = (offset: number): number => lineCounter.linePos(offset).line;
@@ -16,7 +25,7 @@ export function parseConfig(text: string, file: string): Config {
 
   // A key whose value is all commented out counts as absent.
   const value = document.toJS({ reviver: (_, each) => each ?? undefined });
-  const result = configSchema.safeParse(value ?? {});
+  const result = schema.safeParse(value ?? {});
   if (result.success) return result.data;
 
   const problems = result.error.issues.flatMap((issue) =>
@@ -24,7 +33,7 @@ export function parseConfig(text: string, file: string): Config {
       const offset = offsetOf(document, path);
       const cause = issue.code === "unrecognized_keys" ? "There is no such key" : issue.message;
       const message = `${path.join(".") || "The file"}: ${cause}.`;
-      return { file, line: lineAt(offset), message, fix: fixFor(issue) };
+      return { file, line: lineAt(offset), message, fix: fixFor(issue, schema) };
     }),
   );
   throw new InputError(problems);
@@ -45,10 +54,10 @@ function offsetOf(document: Document, path: PropertyKey[]): number {
   return isNode(node) && node.range ? node.range[0] : offsetOf(document, above);
 }
 
-function fixFor(issue: z.core.$ZodIssue): string {
+function fixFor(issue: z.core.$ZodIssue, schema: z.ZodObject): string {
   if (issue.code === "custom" && issue.params?.fix !== undefined) return String(issue.params.fix);
   if (issue.code === "unrecognized_keys" && issue.path.length === 0) {
-    return `Use one of these keys: ${Object.keys(configSchema.shape).join(", ")}.`;
+    return `Use one of these keys: ${Object.keys(schema.shape).join(", ")}.`;
   }
   return "Correct it; docs/configuration.md describes each key.";
 }

@@ -4,7 +4,7 @@ import type { ProviderState, RunRecord } from "../state/run-record.ts";
 import type { SavedRun } from "../state/run-state.ts";
 import type { TaskRecord } from "../state/task-record.ts";
 
-function readRecords<T>(journal: Journal, query: string, ...values: unknown[]): T[] {
+export function readRecords<T>(journal: Journal, query: string, ...values: unknown[]): T[] {
   return (
     journal
       .sql(query)

@@ -1,0 +1,52 @@
+import { resolve } from "node:path";
+import { type Config, type QueueConfig, queueSchema } from "../../config/config-schema.ts";
+import { loadConfig } from "../../config/load-config.ts";
+import { CONFIG_FILE } from "../../config/places.ts";
+import { queueNameSchema } from "../../config/queue-schema.ts";
+import { InputError } from "../../core/errors.ts";
+import { readTextIfPresent } from "../../process/files.ts";
+import { layOver } from "../options.ts";
+import type { Session } from "../session.ts";
+
+const DEFAULT_QUEUE = "default";
+
+/** The flags `--queue` and `--config`. */
+export interface QueueChoice {
+  queue?: string;
+  config?: string;
+}
+
+export interface Queue {
+  name: string;
+  /** The repository's settings, under the queue's own, under those of `--config FILE`. */
+  config: Config & QueueConfig;
+}
+
+export async function openQueue(session: Session, choice: QueueChoice): Promise<Queue> {
+  const config = await loadConfig(session.place.root);
+  const { queue: named, ...fromFile } = await readQueueFile(session, choice.config);
+  if (named !== undefined && choice.queue !== undefined && named !== choice.queue) {
+    throw new InputError({
+      file: choice.config,
+      message: `This file is for the queue ${named}, and --queue says ${choice.queue}.`,
+      fix: "Drop one of them.",
+    });
+  }
+  const name = choice.queue ?? named ?? config.defaultQueue ?? DEFAULT_QUEUE;
+  const own = new Map(Object.entries(config.queues ?? {})).get(name);
+  return { name, config: layOver(layOver<Queue["config"]>(config, own ?? {}), fromFile) };
+}
+
+async function readQueueFile(
+  session: Session,
+  file: string | undefined,
+): Promise<QueueConfig & { queue?: string }> {
+  if (file === undefined) return {};
+  const text = readTextIfPresent(resolve(session.folder, file));
+  if (text === undefined) {
+    const fix = `Check the path, or set the queue under \`queues\` in ${CONFIG_FILE}.`;
+    throw new InputError({ file, message: "There is no such file.", fix });
+  }
+  const { parseSettings } = await import("../../config/parse-config.ts");
+  return parseSettings(text, file, queueSchema.extend({ queue: queueNameSchema.optional() }));
+}

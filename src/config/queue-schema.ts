@@ -1,0 +1,24 @@
+import * as z from "zod";
+
+/** Safe as a folder's name, and as a part of a run's source. */
+export const queueNameSchema = z.string().refine((name) => /^[\p{L}\p{N}][\p{L}\p{N}_-]{0,63}$/u.test(name), {
+  message: "it is not a queue's name",
+  params: { fix: "Use up to 64 letters, digits, - and _, starting with a letter or a digit." },
+});
+
+/** What only a queue can set. It can also override any setting of the repository. */
+export const queueKeys = z
+  .strictObject({
+    /** Whether accepted work moves the target, and does not stay on the run's branch. */
+    land: z.boolean(),
+    /** Whether a person must approve the work after its checks pass. */
+    approval: z.boolean(),
+    revisions: z
+      .strictObject({
+        rounds: z.number().int().min(0),
+        /** How many failures in a row with one signature stop the revisions. */
+        sameFailure: z.number().int().min(2),
+      })
+      .partial(),
+  })
+  .partial().shape;

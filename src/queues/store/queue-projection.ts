@@ -1,0 +1,54 @@
+import type { StoredEvent } from "../../journal/event.ts";
+import type { Journal, Projection } from "../../journal/journal.ts";
+import type { QueueEvent } from "../queue-events.ts";
+import type { QueueTask } from "../queue-task.ts";
+import { reduceQueueTask, wake } from "../reduce-queue-task.ts";
+import { messageKeyOf, readQueueTask, readQueueTaskOfRun } from "./queue-queries.ts";
+
+export const queueProjection: Projection = {
+  name: "queues",
+  tables: ["queue_tasks", "queue_counts", "queue_messages"],
+  migrations: [
+    `CREATE TABLE queue_tasks (
+       number INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, queue TEXT NOT NULL, state TEXT NOT NULL,
+       priority INTEGER NOT NULL, run TEXT, changed INTEGER NOT NULL, record TEXT NOT NULL);
+     CREATE INDEX queue_tasks_in_order ON queue_tasks (queue, state, priority DESC, number);
+     CREATE INDEX queue_tasks_by_run ON queue_tasks (run) WHERE run IS NOT NULL;
+     CREATE INDEX queue_tasks_begun ON queue_tasks (queue, state, changed) WHERE run IS NOT NULL;
+     CREATE TABLE queue_counts (
+       queue TEXT NOT NULL, state TEXT NOT NULL, tasks INTEGER NOT NULL, PRIMARY KEY (queue, state)) WITHOUT ROWID;
+     CREATE TABLE queue_messages (key TEXT PRIMARY KEY, task TEXT NOT NULL) WITHOUT ROWID;`,
+  ],
+  apply(journal, stored) {
+    if (stored.event.type.startsWith("queue.")) projectQueueEvent(journal, stored as StoredEvent<QueueEvent>);
+    // However a gate is answered, its task is due for a tick.
+    const asker =
+      stored.event.type === "gate.answered" ? readQueueTaskOfRun(journal, stored.stream) : undefined;
+    if (asker !== undefined) store(journal, asker, wake(asker), stored.seq);
+  },
+};
+
+function projectQueueEvent(journal: Journal, { event, at, seq }: StoredEvent<QueueEvent>): void {
+  const before = readQueueTask(journal, event.id);
+  store(journal, before, reduceQueueTask(before, event, at), seq);
+
+  if (event.type !== "queue.added" && event.type !== "queue.amended") return;
+  const { origin } = event.type === "queue.added" ? event.request : event.amendment;
+  // A revision inherits its origin, and the message stays with the task that it made.
+  if (origin !== undefined)
+    journal.sql("INSERT OR IGNORE INTO queue_messages VALUES (?, ?)").run(messageKeyOf(origin), event.id);
+}
+
+function store(journal: Journal, before: QueueTask | undefined, task: QueueTask, seq: number): void {
+  const { number, id, queue, state, priority, run = null } = task;
+  journal
+    .sql("REPLACE INTO queue_tasks VALUES (?, ?, ?, ?, ?, ?, ?, ?)")
+    .run(number, id, queue, state, priority, run, seq, JSON.stringify(task));
+
+  // Counted here, so that a status costs the same however long the queue is.
+  const addToCount = journal.sql(
+    "INSERT INTO queue_counts VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET tasks = tasks + excluded.tasks",
+  );
+  if (before !== undefined) addToCount.run(queue, before.state, -1);
+  addToCount.run(queue, state, 1);
+}

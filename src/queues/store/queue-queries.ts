@@ -1,0 +1,74 @@
+import { digestOf } from "../../core/digest.ts";
+import { InputError } from "../../core/errors.ts";
+import { readRecords } from "../../engine/store/run-queries.ts";
+import type { Journal } from "../../journal/journal.ts";
+import { type Origin, QUEUE_STATES, type QueueState, type QueueTask } from "../queue-task.ts";
+
+export function readQueueTask(journal: Journal, id: string): QueueTask | undefined {
+  return readRecords<QueueTask>(journal, "SELECT record FROM queue_tasks WHERE id = ?", id)[0];
+}
+
+/** Ids are unique across queues, so naming the queue only guards against a mix-up. */
+export function findQueueTask(journal: Journal, id: string, queue?: string): QueueTask {
+  const task = readQueueTask(journal, id);
+  if (task === undefined)
+    throw new InputError({
+      message: `There is no queue task "${id}".`,
+      fix: "Run `pawl queue status` for their ids.",
+    });
+  if (queue === undefined || queue === task.queue) return task;
+  throw new InputError({
+    message: `Task ${id} is in the queue ${task.queue}, not in ${queue}.`,
+    fix: `Pass --queue ${task.queue}.`,
+  });
+}
+
+export function readQueueTaskOfRun(journal: Journal, run: string): QueueTask | undefined {
+  return readRecords<QueueTask>(journal, "SELECT record FROM queue_tasks WHERE run = ?", run)[0];
+}
+
+/** A message's id is unique only within its conversation. */
+export function messageKeyOf({ channel, account, target, messageId }: Origin): string {
+  return digestOf([channel, account, target, messageId], 32);
+}
+
+/** The task that this very message has already made or amended. */
+export function readQueueTaskOfMessage(journal: Journal, origin: Origin): QueueTask | undefined {
+  const query = "SELECT record FROM queue_messages JOIN queue_tasks ON id = task WHERE key = ?";
+  return readRecords<QueueTask>(journal, query, messageKeyOf(origin))[0];
+}
+
+/** In the order that ticks take them. */
+export function listQueueTasks(journal: Journal, queue: string, state: QueueState, limit = -1): QueueTask[] {
+  const query =
+    "SELECT record FROM queue_tasks WHERE queue = ? AND state = ? ORDER BY priority DESC, number LIMIT ?";
+  return readRecords(journal, query, queue, state, limit);
+}
+
+/** The tasks in these states that have had a tick, most recently changed first. */
+export function listBegunTasks(
+  journal: Journal,
+  queue: string,
+  states: readonly QueueState[],
+  limit = -1,
+): QueueTask[] {
+  const query = `SELECT record FROM queue_tasks INDEXED BY queue_tasks_begun
+                 WHERE queue = ? AND state IN (SELECT value FROM json_each(?)) AND run IS NOT NULL
+                 ORDER BY changed DESC LIMIT ?`;
+  return readRecords(journal, query, queue, JSON.stringify(states), limit);
+}
+
+export function countQueueTasks(journal: Journal, queue: string): Record<QueueState, number> {
+  const rows = journal.sql("SELECT state, tasks FROM queue_counts WHERE queue = ?").raw().all(queue);
+  const none = QUEUE_STATES.map((state) => [state, 0]);
+  return Object.fromEntries([...none, ...(rows as [QueueState, number][])]);
+}
+
+/** Those that have ever held a task. */
+export function listQueues(journal: Journal): string[] {
+  return journal.sql("SELECT DISTINCT queue FROM queue_counts ORDER BY queue").pluck().all() as string[];
+}
+
+export function nextTaskNumber(journal: Journal): number {
+  return Number(journal.sql("SELECT coalesce(max(number), 0) + 1 FROM queue_tasks").pluck().get());
+}
