@@ -1,0 +1,104 @@
+// Usage: npm run bench [-- ROW...]. Prints a Markdown table; docs/performance.md explains each row.
+import { measure, median, race } from "./measure.mjs";
+import { installPeers } from "./peers.mjs";
+import { measureStatus } from "./status-bench.mjs";
+
+const PEERS = ["ralphy", "ralph-tui"];
+const UNEVEN = [1, 6, 2, 3, 5, 1, 4, 2, 6, 1, 3, 2, 1, 5, 2, 4, 3, 1, 6, 2, 4, 1, 5, 3];
+
+const instant = (count) => Array(count).fill(0);
+const seconds = (value) => `${value.toFixed(2)} s`;
+const milliseconds = (value) => `${(value * 1000).toFixed(0)} ms`;
+const times = (ratio) => `${ratio.toFixed(2)}x`;
+const listTimes = (results) =>
+  Object.entries(results)
+    .map(([name, value]) => `${name} ${seconds(value)}`)
+    .join(", ");
+
+function againstPeers(work, rounds, factor) {
+  const results = race(["pawl", ...PEERS], work, rounds, installPeers());
+  const ratio = Math.min(...PEERS.map((peer) => results[peer])) / results.pawl;
+  return {
+    measured: listTimes(results),
+    result: `${times(ratio)} faster`,
+    target: `${factor}x faster`,
+    isMet: ratio >= factor,
+  };
+}
+
+/** When the last task ends, if each goes to the first free slot and nothing else takes any time. */
+function idealRefill(sleeps, jobs) {
+  const slots = Array(jobs).fill(0);
+  for (const sleep of sleeps) slots[slots.indexOf(Math.min(...slots))] += sleep;
+  return Math.max(...slots);
+}
+
+const ROWS = {
+  large: [
+    "40 instant tasks, 4 jobs, 20,000 files",
+    () => againstPeers({ files: 20_000, jobs: 4, sleeps: instant(40) }, 1, 4),
+  ],
+  small: ["The same on 50 files", () => againstPeers({ files: 50, jobs: 4, sleeps: instant(40) }, 7, 2)],
+  uneven: [
+    "24 tasks of 1 to 6 s, 4 jobs",
+    () => {
+      const results = race(["pawl", ...PEERS], { files: 50, jobs: 4, sleeps: UNEVEN }, 1, installPeers());
+      const ratio = results.pawl / idealRefill(UNEVEN, 4);
+      return {
+        measured: listTimes(results),
+        result: `${times(ratio)} the ideal`,
+        target: "1.07x",
+        isMet: ratio <= 1.07,
+      };
+    },
+  ],
+  suite: [
+    "24 tasks of 2 s, 8 jobs, a 2 s test suite",
+    () => {
+      const { pawl } = race(["pawl"], { files: 50, jobs: 8, sleeps: Array(24).fill(2), check: "sleep 2" }, 1);
+      return {
+        measured: seconds(pawl),
+        result: `${times(pawl / 50)} of 50 s`,
+        target: "a third",
+        isMet: pawl < 50 / 3,
+      };
+    },
+  ],
+  scale: [
+    "1,000 tasks against 100",
+    () => {
+      const work = (count) => ({ files: 50, jobs: 4, sleeps: instant(count), measuresMemory: true });
+      const few = median([1, 2, 3].map(() => measure("pawl", work(100)).seconds)) / 100;
+      const { seconds: total, peakMb } = measure("pawl", work(1000));
+      const ratio = total / 1000 / few;
+      const measured = `${milliseconds(total / 1000)} against ${milliseconds(few)} a task`;
+      return {
+        measured,
+        result: `${times(ratio)}, ${peakMb.toFixed(0)} MB`,
+        target: "1.3x, 150 MB",
+        isMet: ratio <= 1.3 && peakMb < 150,
+      };
+    },
+  ],
+  status: [
+    "`pawl status`, 1,000,000 events",
+    () => {
+      const { node, text, json } = measureStatus(100);
+      const ratio = Math.max(text, json) / node;
+      const measured = `${milliseconds(text)}, with --json ${milliseconds(json)}; \`node -e 0\` ${milliseconds(node)}`;
+      return { measured, result: times(ratio), target: "2.5x", isMet: ratio <= 2.5 };
+    },
+  ],
+};
+
+const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(ROWS);
+const unknown = names.find((name) => !(name in ROWS));
+if (unknown !== undefined)
+  throw new Error(`There is no row "${unknown}". Choose from ${Object.keys(ROWS).join(", ")}.`);
+
+console.log("| Work | Measured | Result | Target |\n| --- | --- | --- | --- |");
+for (const [work, run] of names.map((name) => ROWS[name])) {
+  const { measured, result, target, isMet } = run();
+  console.log(`| ${work} | ${measured} | ${result} | ${target}: ${isMet ? "met" : "missed"} |`);
+  if (!isMet) process.exitCode = 1;
+}
