@@ -13,6 +13,7 @@ import { requestStop } from "../process/jobs/adopt-job.ts";
 import type { Host } from "./host.ts";
 import { runEngine } from "./run-engine.ts";
 import type { Session } from "./session.ts";
+import { NO_CREW } from "./settings.ts";
 
 /** Returns once the run has ended: by its runner's hand or, if it has none, by this process's. */
 export async function cancelRun(session: Session, run: RunRecord, host: Host): Promise<void> {
@@ -23,18 +24,11 @@ export async function cancelRun(session: Session, run: RunRecord, host: Host): P
   await withLock(runLockFile(places, run.id), async () => {
     if (!isUnfinished(findRun(journal, run.id))) return;
     // Agents that a dead runner left are stopped, and their work saved. None is started.
-    const crew = {
-      agent: { name: "command" },
-      fallbacks: [],
-      review: undefined,
-      all: [],
-      confinements: new Map(),
-    };
     const repository = await openRepository(session.place);
     const supervisor = startSupervisor(places);
     const start = {
       ...run,
-      choices: { config: {}, crew },
+      choices: { config: {}, crew: NO_CREW },
       repository,
       supervisor,
       operator: requireOperator(places),

@@ -1,7 +1,6 @@
-import type { TaskSpec } from "../core/contract.ts";
 import { createLocalExecutor } from "../engine/local/local-executor.ts";
 import { runIdOf } from "../engine/run-names.ts";
-import { runTasks } from "../engine/run-tasks.ts";
+import { type RunRequest, runTasks } from "../engine/run-tasks.ts";
 import type { Operator } from "../gates/operator.ts";
 import type { Repository } from "../git/repository.ts";
 import type { Supervisor } from "../process/jobs/supervisor.ts";
@@ -12,7 +11,7 @@ import { type Choices, localSettingsOf, runSettingsOf } from "./settings.ts";
 export interface EngineStart {
   source: string;
   target: string;
-  specs?: TaskSpec[];
+  specs?: RunRequest["specs"];
   choices: Choices;
   repository: Repository;
   supervisor: Supervisor;

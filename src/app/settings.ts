@@ -13,6 +13,15 @@ import { protectPaths } from "./protect-paths.ts";
 
 const DEFAULT_JOBS = 4;
 
+/** For work that starts no agent. */
+export const NO_CREW: Crew = {
+  agent: { name: "command" },
+  fallbacks: [],
+  review: undefined,
+  all: [],
+  confinements: new Map(),
+};
+
 /** What preflight has settled. The parts that are absent do not apply. */
 export interface Choices {
   config: Config;
@@ -24,6 +33,10 @@ export interface Choices {
   planPath?: string;
   background?: string;
   holds?: boolean;
+  /** See `Policy`. */
+  endsOnRefusal?: boolean;
+  /** Whether sensitive actions and checks that lack a permission open gates, unless the config says. */
+  confirmsActions?: boolean;
 }
 
 export function localSettingsOf({
@@ -69,6 +82,7 @@ export function runSettingsOf(
         .map(({ name }) => name),
       budget: config.budget ?? {},
       holds,
+      endsOnRefusal: choices.endsOnRefusal,
       waitsForGates: confirm !== undefined,
       operator: operator.fingerprint,
     },

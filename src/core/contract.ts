@@ -1,3 +1,6 @@
+import type { Failure } from "./failure.ts";
+import type { Report, Work } from "./work.ts";
+
 /** A shell command whose exit code says whether a tree is good. */
 export interface Check {
   command: string;
@@ -22,8 +25,21 @@ export interface Contract {
   leavesRed: boolean;
   /** Work for a person; it becomes a gate. */
   manual: boolean;
+  /** `report`: it must write a report, and needs no diff. */
+  product?: "commit" | "report";
+  /** Once it has passed, the operator must approve that very work before it is integrated or verified. */
+  needsApproval?: boolean;
   agent?: string;
   model?: string;
+}
+
+/** What a task takes over from an earlier one that did not make it. */
+export interface Inheritance {
+  work?: Work;
+  report?: Report;
+  failure?: Failure;
+  /** What is to be different this time. */
+  strategy: string;
 }
 
 /** A task as a way in hands it to the engine. */
@@ -36,6 +52,9 @@ export interface TaskSpec {
   needs: string[];
   /** No task starts while one of a lower wave is unsettled. */
   wave?: number;
+  /** For a way in that numbers its own amendments. The engine's contract version is never below it. */
+  version?: number;
+  startsFrom?: Inheritance;
 }
 
 export function describeCheck({ command, folder }: Check): string {

@@ -1,3 +1,5 @@
+import type { SensitiveAction } from "./action-classes.ts";
+
 export type FailureKind =
   | "agent-idle"
   | "agent-timeout"
@@ -10,6 +12,8 @@ export type FailureKind =
   | "review-refused"
   | "guard-refused"
   | "regression"
+  | "empty-report"
+  | "changes-requested"
   | "conflict"
   | "rate-limited"
   | "provider-unavailable"
@@ -17,8 +21,12 @@ export type FailureKind =
   | "permission"
   | "budget"
   | "needs-input"
+  | "needs-secret"
+  | "needs-approval"
+  | "needs-confirmation"
   | "setup-failed"
   | "check-unrunnable"
+  | "check-blocked"
   | "review-unavailable"
   | "branch-diverged";
 
@@ -36,6 +44,8 @@ export interface Failure {
   /** For a provider's failure: which provider, and when its limit lifts. */
   provider?: string;
   resetsAt?: number;
+  /** For a confirmation: the commands that need it. */
+  actions?: SensitiveAction[];
   /** The work itself is not at fault: once the cause is gone it is judged again, with no new attempt. */
   rejudge?: boolean;
 }

@@ -19,8 +19,11 @@ import { listParkedProviders, listPasses, loadRun, spentToday } from "./store/ru
 export interface RunRequest {
   source: string;
   target: string;
-  /** Absent: take up an unfinished run only to cancel it. */
-  specs?: TaskSpec[];
+  /**
+   * Absent: take up an unfinished run only to cancel it. A function is called in the transaction that starts
+   * the run attempt, so that no amendment can come between reading the tasks and defining them.
+   */
+  specs?: TaskSpec[] | (() => TaskSpec[] | undefined);
   settings: RunSettings;
   repository: Repository;
   places: Places;
@@ -75,7 +78,7 @@ function start(
     const providers = listParkedProviders(journal, now);
     const { state, events } = begin({
       facts,
-      specs,
+      specs: typeof specs === "function" ? specs() : specs,
       saved,
       providers,
       operator: settings.policy.operator,

@@ -2,8 +2,25 @@ export interface GateOption {
   name: string;
   /** What Pawl does with this answer. */
   effect: string;
-  /** Whether the answer carries the operator's own words. */
+  /** Whether the answer is the operator's own words, with no need to name the option. */
   takesText?: boolean;
+  /** Whether words may, or must, follow the option's name. */
+  note?: "optional" | "required";
+  /** Whether a secret may be given for it. If it takes no text, only a secret will do. */
+  takesSecret?: boolean;
+}
+
+/** The exact work that an approval is about. */
+export interface Subject {
+  tree: string;
+  contractVersion: number;
+  reportDigest?: string;
+}
+
+/** All that the journal knows of a secret answer. */
+export interface SealedSecret {
+  salt: string;
+  hash: string;
 }
 
 /** A question for the operator. It never changes: other content is another gate. */
@@ -17,6 +34,7 @@ export interface Gate {
   detail?: string;
   fix?: string;
   options: GateOption[];
+  subject?: Subject;
   /** The fingerprint of the credential that may answer. */
   operator: string;
 }
@@ -24,6 +42,7 @@ export interface Gate {
 export interface Answer {
   choice: string;
   text?: string;
+  secret?: SealedSecret;
 }
 
 export type GateEvent =
@@ -43,4 +62,9 @@ export interface GateRecord extends Gate {
 export function answerCommand({ id, options }: Pick<Gate, "id" | "options">): string {
   const choices = options.map(({ name, takesText }) => (takesText ? `"YOUR ANSWER"` : name));
   return `pawl gate answer ${id} ${choices[0]} (or ${choices.slice(1).join(", ")})`;
+}
+
+export function describeAnswer({ choice, text, secret }: Answer): string {
+  if (secret !== undefined) return "a secret";
+  return text === undefined ? choice : `${choice}: ${text}`;
 }

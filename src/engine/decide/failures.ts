@@ -3,7 +3,7 @@ import { count } from "../../core/text.ts";
 import type { EngineEvent } from "../state/events.ts";
 import { hasFailed, type TaskRecord } from "../state/task-record.ts";
 import { isSpent, tightestBudget } from "./budget.ts";
-import { chooseRepair, hasLadder, signatureOf } from "./ladder.ts";
+import { chooseRepair, endOnRefusal, hasLadder, isRefusal, signatureOf } from "./ladder.ts";
 import { MOST_STRIKES, parkAfter } from "./providers.ts";
 import { askAboutProvider, askAboutRun, askAboutTask, askForBudget } from "./questions.ts";
 import type { Rule, Situation } from "./situation.ts";
@@ -17,6 +17,7 @@ export const routeFailures: Rule = (situation) => {
 };
 
 function route(situation: Situation, task: TaskRecord, failure: Failure): EngineEvent[] {
+  if (situation.policy.endsOnRefusal && isRefusal(failure)) return [endOnRefusal(task.id, failure)];
   if (hasLadder(failure)) return [repairOrQuarantine(situation, task, failure)];
   if (failure.kind === "auth") return askAboutProvider(situation, task, failure);
   if (failure.kind === "rate-limited" || failure.kind === "provider-unavailable")

@@ -1,5 +1,6 @@
 import { digestOf } from "../../core/digest.ts";
 import type { Failure, FailureKind, Repair } from "../../core/failure.ts";
+import type { EngineEvent } from "../state/events.ts";
 import type { RepairRound } from "../state/task-record.ts";
 
 interface Ladder {
@@ -8,17 +9,16 @@ interface Ladder {
   redoesOnFallback?: boolean;
 }
 
+/** Failed judgements: the work was looked at, and found wanting. */
+const REFUSALS: FailureKind[] = [
+  ...(["check-failed", "check-timeout", "hook-failed", "no-change", "weakened-check"] as const),
+  ...(["review-refused", "guard-refused", "regression", "empty-report"] as const),
+];
+
 const LADDERS: Ladder[] = [
   { failures: ["agent-idle", "agent-timeout", "agent-crash"], rungs: ["resume", "redo-task"] },
   { failures: ["conflict"], rungs: ["resolve-conflict", "redo-task"] },
-  {
-    failures: [
-      ...(["check-failed", "check-timeout", "hook-failed", "no-change", "weakened-check"] as const),
-      ...(["review-refused", "guard-refused", "regression"] as const),
-    ],
-    rungs: ["revise", "revise", "redo-task"],
-    redoesOnFallback: true,
-  },
+  { failures: REFUSALS, rungs: ["revise", "revise", "redo-task"], redoesOnFallback: true },
 ];
 
 // What differs between two runs of the same failure: durations, clock times, addresses and workspace paths.
@@ -27,6 +27,17 @@ const NOISE =
 
 export function hasLadder({ kind }: Failure): boolean {
   return LADDERS.some(({ failures }) => failures.includes(kind));
+}
+
+export function isRefusal({ kind }: Failure): boolean {
+  return REFUSALS.includes(kind);
+}
+
+/** Ends the task with what a revision needs. Its work stays on its record. */
+export function endOnRefusal(task: string, failure: Failure): EngineEvent {
+  const refusal = { failure, signature: signatureOf(failure) };
+  const reason = `${failure.kind}: ${failure.message}`;
+  return { type: "task.ended", task, state: "quarantined", reason, refusal };
 }
 
 export function signatureOf({ kind, message, detail = "" }: Failure): string {

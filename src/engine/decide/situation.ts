@@ -18,6 +18,8 @@ export interface Policy {
   budget: Budget;
   /** Stop at the run's branch, and never move the target. */
   holds: boolean;
+  /** A failed judgement is not revised in place: it quarantines the task, with a `refusal` on its record. */
+  endsOnRefusal?: boolean;
   /** Whether someone may be there to answer. If not, a run that only waits on gates ends. */
   waitsForGates: boolean;
   /** The fingerprint of the credential that may answer gates. */

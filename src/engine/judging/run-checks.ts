@@ -3,7 +3,7 @@ import { digestOf } from "../../core/digest.ts";
 import { isPass } from "../../core/evidence.ts";
 import type { Failure } from "../../core/failure.ts";
 import type { CheckResult } from "../executor.ts";
-import type { RunContext } from "../run-context.ts";
+import type { RunContext, RunSettings } from "../run-context.ts";
 
 /** Checks that run in order in one workspace, as a later one may use what an earlier one built. */
 type Suite = Check[];
@@ -49,9 +49,14 @@ export function repositoryChecks({ state, settings }: Pick<RunContext, "state" |
   return settings.checks.filter((check) => !state.run.droppedChecks.includes(describeCheck(check)));
 }
 
-async function runSuites(
-  context: RunContext,
-  order: ChecksOrder,
+/** The part of a run's context that checks need. */
+export interface CheckContext extends Pick<RunContext, "executor" | "passes" | "note"> {
+  settings: Pick<RunSettings, "environmentKey">;
+}
+
+export async function runSuites(
+  context: CheckContext,
+  order: Pick<ChecksOrder, "commit" | "tree" | "purpose" | "task">,
   suites: Suite[],
   tolerated: string[],
   signal: AbortSignal,

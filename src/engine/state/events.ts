@@ -1,12 +1,14 @@
 import type { Conversation } from "../../agents/types.ts";
+import type { ActionClass } from "../../core/action-classes.ts";
 import { describeCheck, type TaskSpec } from "../../core/contract.ts";
 import type { Evidence } from "../../core/evidence.ts";
 import type { Failure } from "../../core/failure.ts";
 import type { Usage } from "../../core/usage.ts";
-import type { GateEvent } from "../../gates/gate.ts";
+import type { Report } from "../../core/work.ts";
+import type { GateEvent, SealedSecret } from "../../gates/gate.ts";
 import type { Obstacle } from "../../git/move-branch.ts";
 import type { Ending, Head, ProviderState, RunFacts } from "./run-record.ts";
-import type { Attempt, FailedState, RepairRound, Review, Work } from "./task-record.ts";
+import type { Approval, Attempt, FailedState, Refusal, RepairRound, Review, Work } from "./task-record.ts";
 
 /** How an agent's invocation ended, before any judgement of its work. */
 export type AttemptEnd =
@@ -21,6 +23,7 @@ export interface AttemptResult {
   end: AttemptEnd;
   /** The task's work as it now stands. */
   work?: Work;
+  report?: Report;
   conversation?: Conversation;
   /** Absent when no agent was invoked. */
   usage?: Usage;
@@ -71,20 +74,28 @@ export type TaskEvent = { task: string } & (
   | { type: "task.removed" }
   | { type: "attempt.started"; attempt: Attempt; batches: number }
   | ({ type: "attempt.ended"; attemptId: string; provider: string } & AttemptResult)
+  /** The agent's own note, numbered from 1 over the task's life. */
+  | { type: "attempt.checkpoint"; attemptId: string; number: number; text: string }
   | { type: "review.ended"; attemptId: string; review: Review }
   | { type: "task.accepted"; contractVersion: number; tree: string; paths: string[] }
   | { type: "task.verified"; contractVersion: number; reason: string }
+  /** It passed, and now needs the operator's approval. */
+  | { type: "task.submitted"; contractVersion: number }
+  | { type: "task.decided"; approval: Approval }
+  | { type: "task.confirmed"; classes: ActionClass[]; isAllowed: boolean }
   | { type: "task.failed"; contractVersion: number; failure: Failure }
   | { type: "task.reopened"; failure: Failure }
   | ({ type: "task.repair"; usesFallback: boolean } & RepairRound)
   | { type: "task.waiting"; reason: string; gate?: string }
-  | { type: "task.released"; answer?: string }
-  | { type: "task.ended"; state: FailedState; reason: string }
+  | { type: "task.released"; answer?: string; secret?: SealedSecret }
+  | { type: "task.ended"; state: FailedState; reason: string; refusal?: Refusal }
 );
 
 export type LandingEvent =
   | { type: "branch.synced"; head: Head; placements: Placement[]; droppedChecks: string[] }
   | { type: "target.moved" }
+  /** A commit made for this contract must leave the run's branch, if it is there. */
+  | { type: "contract.withdrawn"; digest: string }
   | { type: "batch.started"; tasks: string[]; from: string; to: string }
   | { type: "batch.refused"; tasks: string[]; reason: string }
   | {

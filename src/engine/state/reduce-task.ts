@@ -98,9 +98,9 @@ function define(earlier: TaskRecord | undefined, event: EventOf<"task.defined">)
 }
 
 /** The first ending stands, except that a task may leave the plan in any state. */
-function end(task: TaskRecord, { state, reason }: EventOf<"task.ended">): Update {
+function end(task: TaskRecord, { state, reason, refusal }: EventOf<"task.ended">): Update {
   const isLeaving = state === "superseded" && task.isAttemptOpen;
-  return isSettled(task) && !isLeaving ? {} : enter(state, { reason });
+  return isSettled(task) && !isLeaving ? {} : enter(state, { reason, refusal });
 }
 
 function verify(task: TaskRecord, event: EventOf<"task.verified">): Update {

@@ -1,6 +1,9 @@
 import type { AgentChoice, Conversation } from "../../agents/types.ts";
+import type { ActionClass } from "../../core/action-classes.ts";
 import type { Action, Failure, FailureKind, Repair } from "../../core/failure.ts";
 import type { Usage } from "../../core/usage.ts";
+import type { Report, Work } from "../../core/work.ts";
+import type { SealedSecret, Subject } from "../../gates/gate.ts";
 import type { Spend } from "./spend.ts";
 
 export type TaskState =
@@ -8,15 +11,7 @@ export type TaskState =
 
 export type FailedState = "quarantined" | "skipped" | "superseded" | "canceled";
 
-/** A snapshot of a workspace: one commit on `base`, kept by a ref. */
-export interface Work {
-  base: string;
-  commit: string;
-  tree: string;
-  ref: string;
-  /** The message that it would land with. */
-  message: string;
-}
+export type { Work };
 
 export interface Attempt {
   /** `<run attempt>.<number>`; unique for the task. */
@@ -57,7 +52,25 @@ export interface Brief {
   failure?: Failure;
   /** The operator's answer to the agent's question. */
   answer?: string;
+  /** Stands for an answer that the journal must not hold. */
+  secret?: SealedSecret;
   isAmended?: boolean;
+  /** For a task that starts from an earlier one's work: what is to be different. */
+  strategy?: string;
+}
+
+/** A failed judgement that ended the task, for a way in to have revised. */
+export interface Refusal {
+  failure: Failure;
+  /** The same for two failures that differ only in times, addresses and the like. */
+  signature: string;
+}
+
+/** The operator's word on work that passed. */
+export interface Approval {
+  choice: "approve" | "request-changes" | "reject";
+  text?: string;
+  subject: Subject;
 }
 
 export interface TaskRecord {
@@ -82,7 +95,16 @@ export interface TaskRecord {
   isAttemptOpen: boolean;
   conversation?: Conversation & { provider: string; slot: number };
   work?: Work;
+  report?: Report;
+  /** The agent's latest note on its progress. It is shown, and never taken as evidence. */
+  checkpoint?: { number: number; text: string };
   denials: string[];
+  /** The classes of action that the operator has allowed (true) or forbidden (false) for this task. */
+  confirmations?: Partial<Record<ActionClass, boolean>>;
+  needsApproval?: boolean;
+  approval?: Approval;
+  /** Set when it was quarantined with no repair in place: its work needs a revision. */
+  refusal?: Refusal;
   /** Of the latest attempt's work. */
   reviews: Review[];
 

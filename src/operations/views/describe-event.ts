@@ -4,7 +4,7 @@ import { shortCommit } from "../../core/names.ts";
 import { count, formatUsd, listSome } from "../../core/text.ts";
 import type { Usage } from "../../core/usage.ts";
 import type { EngineEvent, EventOf } from "../../engine/state/events.ts";
-import { answerCommand } from "../../gates/gate.ts";
+import { answerCommand, describeAnswer } from "../../gates/gate.ts";
 
 type Describers = { [Type in EngineEvent["type"]]: (event: EventOf<Type>) => string };
 
@@ -25,10 +25,16 @@ const DESCRIBERS: Describers = {
   "attempt.started": ({ attempt }) =>
     `attempt ${attempt.number} (${attempt.action}) on ${attempt.agent.name}, from ${shortCommit(attempt.base)}`,
   "attempt.ended": describeAttemptEnd,
+  "attempt.checkpoint": ({ number, text }) => `checkpoint ${number}, in the agent's words: ${text}`,
   "review.ended": ({ review }) =>
     `review (${review.question}): ${review.verdict ?? "no verdict"}; ${describeUsage(review.usage)}. ${review.reason}`,
   "task.accepted": ({ tree }) => `accepted on tree ${shortCommit(tree)}`,
   "task.verified": ({ reason }) => `verified: ${reason}`,
+  "task.submitted": () => "passed, and needs approval",
+  "task.decided": ({ approval }) =>
+    `the operator's word on tree ${shortCommit(approval.subject.tree)}: ${describeAnswer(approval)}`,
+  "task.confirmed": ({ classes, isAllowed }) =>
+    `the operator ${isAllowed ? "allowed" : "forbade"}: ${classes.join(", ")}`,
   "task.failed": ({ failure }) => `${failure.kind}: ${failure.message}`,
   "task.reopened": ({ failure }) => `${failure.kind}: ${failure.message}`,
   "task.repair": ({ repair, failure }) => `repair: ${repair}, for ${failure}`,
@@ -37,6 +43,7 @@ const DESCRIBERS: Describers = {
   "task.ended": ({ state, reason }) => `${state}: ${reason}`,
   "branch.synced": describeSync,
   "target.moved": () => "someone else moved the target; checking again",
+  "contract.withdrawn": () => "a commit made for the old contract no longer counts",
   "batch.started": ({ tasks, to }) => `testing ${nameTasks(tasks)} merged, at ${shortCommit(to)}`,
   "batch.refused": ({ tasks }) => `${nameTasks(tasks)} fail together; bisecting`,
   "batch.integrated": ({ commits, red }) =>
@@ -47,7 +54,7 @@ const DESCRIBERS: Describers = {
   "final.checked": ({ tip, red }) => `every task's checks pass on ${shortCommit(tip)}${describeRed(red)}`,
   "gate.opened": ({ gate }) =>
     `gate ${gate.id} (${gate.kind}): ${[gate.question, gate.fix].filter(Boolean).join(" ")} Answer: ${answerCommand(gate)}`,
-  "gate.answered": ({ id, answer }) => `gate ${id} answered: ${answer.text ?? answer.choice}`,
+  "gate.answered": ({ id, answer }) => `gate ${id} answered: ${describeAnswer(answer)}`,
   "gate.closed": ({ id }) => `gate ${id} closed`,
 };
 
