@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { DURATION_FIX, parseDuration } from "../core/duration.ts";
 import { queueKeys, queueNameSchema } from "./queue-schema.ts";
+import { routingSchema } from "./routing-schema.ts";
 
 export const MOST_JOBS = 64;
 
@@ -64,6 +65,7 @@ const settingsSchema = z
     budget: z.strictObject({ task: usdSchema, run: usdSchema, day: usdSchema }).partial(),
     prices: z.record(z.string(), price),
     confine: z.enum(["agents", "all", "none"]),
+    routing: routingSchema,
   })
   .partial();
 
