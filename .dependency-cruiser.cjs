@@ -6,7 +6,7 @@ const layers = [
   ["queues"],
   ["plans"],
   ["engine"],
-  ["gates", "agents"],
+  ["gates", "outbox", "agents"],
   ["journal", "git", "config"],
   ["process"],
   ["core"],

@@ -32,7 +32,10 @@ export const selectionOptions = z.object({
   optional: z.boolean().optional(),
 });
 
+export const notifyOptions = z.object({ notify: z.array(text).optional(), notifyCommand: text.optional() });
+
 export const runOptions = z.object({
+  ...notifyOptions.shape,
   ...selectionOptions.shape,
   ...agentOptions.shape,
   ...checkOptions.shape,

@@ -12,6 +12,7 @@ export interface EngineStart {
   source: string;
   target: string;
   specs?: RunRequest["specs"];
+  onWrite?: RunRequest["onWrite"];
   choices: Choices;
   repository: Repository;
   supervisor: Supervisor;
@@ -41,6 +42,7 @@ export function runEngine({ journal, places }: Session, host: Host, start: Engin
     journal,
     executor,
     listener: host.onEvent,
+    onWrite: start.onWrite,
     interrupt,
   });
 }

@@ -6,6 +6,7 @@ import { requireOperator } from "../gates/operator.ts";
 import type { Host } from "./host.ts";
 import type { RunOptions } from "./options.ts";
 import { type Cleared, preflight } from "./preflight.ts";
+import { prepareNotices } from "./prepare-notices.ts";
 import { runEngine } from "./run-engine.ts";
 import type { Session } from "./session.ts";
 
@@ -17,6 +18,7 @@ export async function runPlan(session: Session, options: RunOptions, host: Host)
   try {
     const cleared = await preflight(session, options, host);
     const { run, opened } = cleared;
+    const withNotices = await prepareNotices(session, host, cleared, options);
     if (opened.tasks.length === 0) return cleared;
 
     const journal = session.createJournal();
@@ -31,13 +33,14 @@ export async function runPlan(session: Session, options: RunOptions, host: Host)
     if (lock === undefined) return cleared;
     try {
       host.onRun(run, "own");
-      await runEngine(session, host, {
+      const start = {
         ...cleared,
         specs: opened.tasks,
         supervisor,
         operator: requireOperator(places),
         interrupt,
-      });
+      };
+      await withNotices((onWrite) => runEngine(session, host, { ...start, onWrite }));
       if (options.tick) await tickLandedTasks(session, cleared, host);
     } finally {
       lock.release();

@@ -6,6 +6,7 @@ import { runProjection } from "../engine/store/run-projection.ts";
 import { gateProjection } from "../gates/gate-store.ts";
 import { locateRepository, type RepositoryPlace } from "../git/locate-repository.ts";
 import { Journal } from "../journal/journal.ts";
+import { outboxProjection } from "../outbox/outbox-projection.ts";
 import { queueProjection } from "../queues/store/queue-projection.ts";
 
 /** One user action's view of a repository. Each part is opened when it is first needed. */
@@ -60,7 +61,7 @@ export class Session {
 
 export function openJournal(file: string): Journal {
   return new Journal(file, {
-    projections: [runProjection, gateProjection, queueProjection],
+    projections: [runProjection, gateProjection, outboxProjection, queueProjection],
     mask: createMask(process.env),
   });
 }

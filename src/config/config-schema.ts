@@ -1,7 +1,8 @@
 import * as z from "zod";
-import { DURATION_FIX, parseDuration } from "../core/duration.ts";
+import { durationSchema } from "./duration-schema.ts";
 import { queueKeys, queueNameSchema } from "./queue-schema.ts";
 import { routingSchema } from "./routing-schema.ts";
+import { sinksSchema } from "./sink-schema.ts";
 
 export const MOST_JOBS = 64;
 
@@ -15,16 +16,7 @@ function listOf<T extends z.ZodType>(item: T): z.ZodType<z.output<T>[]> {
 // YAML reads the commands `true` and `false` as booleans.
 const command = z.preprocess((value) => (typeof value === "boolean" ? String(value) : value), text);
 
-export const durationSchema = z.coerce.string().transform((value, context) => {
-  const milliseconds = parseDuration(value);
-  if (milliseconds !== undefined) return milliseconds;
-  context.addIssue({
-    code: "custom",
-    message: `"${value}" is not a duration`,
-    params: { fix: DURATION_FIX },
-  });
-  return z.NEVER;
-});
+export { durationSchema };
 
 export const jobsSchema = z.coerce.number().int().min(1).max(MOST_JOBS);
 export const usdSchema = z.coerce.number().positive();
@@ -66,6 +58,8 @@ const settingsSchema = z
     prices: z.record(z.string(), price),
     confine: z.enum(["agents", "all", "none"]),
     routing: routingSchema,
+    notify: listOf(text),
+    progressEvery: durationSchema,
   })
   .partial();
 
@@ -73,6 +67,7 @@ export const queueSchema = settingsSchema.extend(queueKeys);
 
 export const configSchema = settingsSchema.extend({
   queues: z.record(queueNameSchema, queueSchema.default({})).optional(),
+  sinks: sinksSchema.optional(),
   defaultQueue: queueNameSchema.optional(),
 });
 

@@ -23,9 +23,13 @@ export function createMask(environment: Environment): Mask {
   return (text) => text.replace(pattern, (secret) => `[masked ${names.get(secret)}]`);
 }
 
+export function isSecretName(name: string): boolean {
+  return SECRET_NAME.test(name) && !NAMES_A_SETTING.test(name);
+}
+
 function secretsIn(name: string, value: string): string[] {
   // Output is masked line by line, so each line of a key file is a secret of its own.
-  if (SECRET_NAME.test(name) && !NAMES_A_SETTING.test(name)) return value.split(/\r?\n/);
+  if (isSecretName(name)) return value.split(/\r?\n/);
   return URL_PASSWORD.exec(value)?.slice(1) ?? [];
 }
 

@@ -11,12 +11,12 @@ import { driveRun } from "./drive-run.ts";
 import type { Executor } from "./executor.ts";
 import { clearAfterCrash, tidyRunBranch } from "./landing/tidy.ts";
 import type { RunContext, RunSettings } from "./run-context.ts";
-import { type Listener, RunLog } from "./run-log.ts";
+import { type Listeners, RunLog, writeEvents } from "./run-log.ts";
 import { runBranchOf, runIdOf } from "./run-names.ts";
 import type { RunState } from "./state/run-state.ts";
 import { listParkedProviders, listPasses, loadRun, spentToday } from "./store/run-queries.ts";
 
-export interface RunRequest {
+export interface RunRequest extends Listeners {
   source: string;
   target: string;
   /**
@@ -29,7 +29,6 @@ export interface RunRequest {
   places: Places;
   journal: Journal;
   executor: Executor;
-  listener: Listener;
   /** Its reason is the sentence that the run ends with. */
   interrupt: AbortSignal;
 }
@@ -67,7 +66,7 @@ export async function runTasks(request: RunRequest): Promise<void> {
 }
 
 function start(
-  { source, target, specs, settings, journal, listener }: RunRequest,
+  { source, target, specs, settings, journal, listener, onWrite }: RunRequest,
   id: string,
 ): { state: RunState; log: RunLog } {
   const checks = settings.checks.map(describeCheck);
@@ -84,14 +83,17 @@ function start(
       operator: settings.policy.operator,
       now,
     });
-    return { state, written: journal.append(id, events, now) };
+    const written = journal.append(id, events, now);
+    for (const stored of written) onWrite?.(stored);
+    return { state, written };
   });
   for (const stored of written) listener(stored);
-  return { state, log: new RunLog(journal, state, written.at(-1)?.seq ?? 0, listener) };
+  return { state, log: new RunLog(journal, state, written.at(-1)?.seq ?? 0, { listener, onWrite }) };
 }
 
 /** Names the cause in the journal. If the journal is what failed, the fault goes on up, and the next start finds a crash. */
-function endOnFault({ journal, listener }: RunRequest, id: string, fault: unknown): void {
+function endOnFault(request: RunRequest, id: string, fault: unknown): void {
+  const { journal } = request;
   try {
     const saved = loadRun(journal, id);
     if (saved === undefined) throw fault;
@@ -104,7 +106,7 @@ function endOnFault({ journal, listener }: RunRequest, id: string, fault: unknow
       summary,
       next,
     } as const;
-    for (const stored of journal.append(id, [done])) listener(stored);
+    writeEvents(journal, request, () => journal.append(id, [done]));
   } catch {
     throw fault;
   }

@@ -2,7 +2,14 @@ import type { Command } from "commander";
 import type { RunView } from "../../operations/views/run-view.ts";
 import { execute, folderOf } from "../execute.ts";
 import { EXIT, exitCodeOf } from "../exit-codes.ts";
-import { collect, example, withAgentFlags, withCheckFlags, withSelectionFlags } from "./shared-flags.ts";
+import {
+  collect,
+  example,
+  withAgentFlags,
+  withCheckFlags,
+  withNotifyFlags,
+  withSelectionFlags,
+} from "./shared-flags.ts";
 
 export function addRunCommands(program: Command): void {
   const run = program
@@ -28,6 +35,7 @@ export function addRunCommands(program: Command): void {
     .option("--budget <usd>", "stop spending when the run has cost this much")
     .option("--task-budget <usd>", "the same for each task")
     .option("--day-budget <usd>", "the same for all of today's runs in this repository");
+  withNotifyFlags(run);
   example(run, 'pawl run plan.md --check "npm test" --jobs 2').action((plan: string, { dryRun }) =>
     dryRun ? rehearse(run, plan) : start(run, plan),
   );

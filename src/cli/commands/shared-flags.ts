@@ -43,6 +43,13 @@ export function withAgentFlags(command: Command): Command {
     .option("--grace <duration>", "how long a finished agent may linger (default: 30s)");
 }
 
+export function withNotifyFlags(command: Command): Command {
+  return command
+    .optionsGroup("Notices:")
+    .option("--notify <sink>", "tell a sink of the config, as SINK or SINK:TARGET; repeatable", collect)
+    .option("--notify-command <command>", "run this under sh -c for each notice, with its JSON on stdin");
+}
+
 export function example(command: Command, text: string): Command {
   return command.addHelpText("after", `\nExample:\n  ${text}`);
 }

@@ -1,0 +1,89 @@
+import { join } from "node:path";
+import type { Config } from "../config/config-schema.ts";
+import { SECOND } from "../core/duration.ts";
+import { messageOf } from "../core/errors.ts";
+import { count } from "../core/text.ts";
+import { Courier, SHORT_WAIT_MS } from "../outbox/courier.ts";
+import type { Drain } from "../outbox/drain-lane.ts";
+import { type Audience, type Destination, describeDestination, type Origin } from "../outbox/notice.ts";
+import { listDeliveries, UNSENT } from "../outbox/outbox-queries.ts";
+import { destinationOfCommand, Router } from "../outbox/router.ts";
+import type { Host } from "./host.ts";
+import type { Session } from "./session.ts";
+
+// How long the last notices may keep a command from exiting.
+const FAREWELL_MS = 30 * SECOND;
+
+/** `router.require(origin)` refuses an origin that cannot be delivered to. */
+export function openRouter(session: Session, config: Config, notifyCommand?: string): Router {
+  const sinks = config.sinks ?? {};
+  return new Router({ sinks, command: notifyCommand, environment: process.env, folder: session.place.root });
+}
+
+export interface Listeners {
+  origin?: Origin;
+  /** Each is `SINK` or `SINK:TARGET`. Absent: the config's. */
+  notify?: string[];
+  notifyCommand?: string;
+}
+
+/** The originating conversation and the named sinks. With no origin, a `--notify-command` hears too. */
+export function audienceOf(
+  config: Config,
+  { origin, notify = config.notify, notifyCommand }: Listeners,
+): Audience {
+  const first = origin ?? (notifyCommand === undefined ? undefined : destinationOfCommand(notifyCommand));
+  const named = (notify ?? []).map(destinationOfName);
+  return {
+    destinations: first === undefined ? named : [first, ...named],
+    progressEveryMs: config.progressEvery,
+  };
+}
+
+function destinationOfName(name: string): Destination {
+  const [channel = "", ...rest] = name.split(":");
+  return rest.length === 0 ? { channel } : { channel, target: rest.join(":") };
+}
+
+export function drainOf({ journal, places }: Session, router: Router): Drain {
+  return {
+    journal,
+    router,
+    lockFolder: join(places.state, "locks"),
+    selection: {},
+    now: Date.now,
+    onOutcome() {},
+  };
+}
+
+/**
+ * Delivers notices while `work` goes on, and those that are left when it ends. Nothing that befalls a notice
+ * holds up or fails the work. The session's journal must exist, and stay open throughout.
+ */
+export async function deliverDuring<T>(
+  session: Session,
+  router: Router,
+  host: Host,
+  work: () => Promise<T>,
+): Promise<T> {
+  const courier = new Courier({
+    ...drainOf(session, router),
+    onOutcome({ state, to, reason }) {
+      if (state === "failed")
+        host.notify(`warning: a notice to ${describeDestination(to)} failed: ${reason}`);
+    },
+  });
+  courier.start();
+  try {
+    return await work();
+  } finally {
+    try {
+      await courier.finish({ waitMs: SHORT_WAIT_MS, limitMs: FAREWELL_MS });
+      const { length } = listDeliveries(session.journal, UNSENT);
+      if (length > 0)
+        host.notify(`warning: ${count(length, "notice")} not sent yet. Run \`pawl outbox drain\`.`);
+    } catch (error) {
+      host.notify(`warning: notices could not be sent: ${messageOf(error)}`);
+    }
+  }
+}

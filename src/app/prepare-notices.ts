@@ -1,0 +1,31 @@
+import type { Listener } from "../engine/run-log.ts";
+import type { Host } from "./host.ts";
+import type { RunOptions } from "./options.ts";
+import type { Cleared } from "./preflight.ts";
+import type { Session } from "./session.ts";
+
+/** Runs the engine, with the `onWrite` that queues its notices, and delivers them meanwhile. */
+export type WithNotices = (run: (onWrite?: Listener) => Promise<void>) => Promise<void>;
+
+/** Refuses a sink that cannot send, before any work is done. A run that tells nobody loads no sink. */
+export async function prepareNotices(
+  session: Session,
+  host: Host,
+  { run, source, choices: { config } }: Cleared,
+  { notify = config.notify ?? [], notifyCommand }: RunOptions,
+): Promise<WithNotices> {
+  if (notify.length === 0 && notifyCommand === undefined) return (work) => work();
+
+  const { audienceOf, deliverDuring, openRouter } = await import("./notify.ts");
+  const { announce, noticeOfRunEvent } = await import("./run-notices.ts");
+  // Without the command, which must not stand in for a misspelt name.
+  const named = openRouter(session, config);
+  for (const to of audienceOf(config, { notify }).destinations) named.require(to);
+
+  const audience = audienceOf(config, { notify, notifyCommand });
+  const topic = { scope: `run:${run}`, subject: source };
+  return (work) => {
+    const onWrite = announce(session.journal, audience, (stored) => noticeOfRunEvent(topic, stored));
+    return deliverDuring(session, openRouter(session, config, notifyCommand), host, () => work(onWrite));
+  };
+}

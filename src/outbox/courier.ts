@@ -1,0 +1,102 @@
+import { setMaxListeners } from "node:events";
+import { SECOND } from "../core/duration.ts";
+import { type Drain, drainLane } from "./drain-lane.ts";
+import { queueReminders } from "./gate-notices.ts";
+import { listBusyLanes } from "./outbox-queries.ts";
+
+const POLL_MS = 100;
+const MOST_LANES = 16;
+
+export interface Patience {
+  /** It stays for a notice that is due within this long. */
+  waitMs: number;
+  /** It leaves after this long, whatever is under way. */
+  limitMs?: number;
+}
+
+/** Long enough for every service's rate limit and for two retries. */
+export const SHORT_WAIT_MS = 3 * SECOND;
+
+/** Delivers in the background. Lanes go side by side, so a service that hangs holds up only its own. */
+export class Courier {
+  readonly #drain: Drain;
+  readonly #halt = new AbortController();
+  readonly #underWay = new Map<string, Promise<void>>();
+  /** When each lane that has had its turn is next worth a look. */
+  readonly #dueAt = new Map<string, number>();
+  readonly #faults: unknown[] = [];
+  #timer: NodeJS.Timeout | undefined;
+  #wake = (): void => {};
+
+  constructor(drain: Drain) {
+    this.#drain = drain;
+    setMaxListeners(MOST_LANES, this.#halt.signal);
+  }
+
+  start(): void {
+    this.#timer = setInterval(() => this.#dispatch(), POLL_MS);
+  }
+
+  /** Cuts short what is under way. It stays in the outbox. */
+  halt(): void {
+    this.#halt.abort();
+  }
+
+  /** Sends what is left, then stops. It rejects if the journal could not be written. */
+  async finish({ waitMs, limitMs }: Patience): Promise<void> {
+    clearInterval(this.#timer);
+    const limit = limitMs === undefined ? undefined : setTimeout(() => this.halt(), limitMs);
+    while (!this.#halt.signal.aborted) {
+      const nextAt = this.#dispatch();
+      if (this.#underWay.size === 0 && nextAt > this.#drain.now() + waitMs) break;
+      await this.#rest();
+    }
+    await Promise.all(this.#underWay.values());
+    clearTimeout(limit);
+    if (this.#faults.length > 0) throw this.#faults[0];
+  }
+
+  /** Starts the lanes that are due, and returns when the next of the others is. */
+  #dispatch(): number {
+    const { journal, selection, now } = this.#drain;
+    let nextAt = Number.POSITIVE_INFINITY;
+    try {
+      queueReminders(journal, now());
+      for (const lane of listBusyLanes(journal, selection)) {
+        if (this.#underWay.has(lane)) continue;
+        const dueAt = this.#dueAt.get(lane) ?? 0;
+        if (dueAt <= now() && this.#underWay.size < MOST_LANES) this.#launch(lane);
+        else nextAt = Math.min(nextAt, dueAt);
+      }
+    } catch (fault) {
+      this.#fail(fault);
+    }
+    return nextAt;
+  }
+
+  #launch(lane: string): void {
+    const turn = drainLane(this.#drain, lane, this.#halt.signal)
+      .then((dueAt) => void this.#dueAt.set(lane, dueAt))
+      .catch((fault: unknown) => this.#fail(fault))
+      .finally(() => {
+        this.#underWay.delete(lane);
+        this.#wake();
+      });
+    this.#underWay.set(lane, turn);
+  }
+
+  #fail(fault: unknown): void {
+    this.#faults.push(fault);
+    this.halt();
+  }
+
+  #rest(): Promise<void> {
+    return new Promise((resolve) => {
+      const timer = setTimeout(resolve, POLL_MS);
+      this.#wake = () => {
+        clearTimeout(timer);
+        resolve();
+      };
+    });
+  }
+}

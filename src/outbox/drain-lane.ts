@@ -1,0 +1,103 @@
+import { join } from "node:path";
+import { digestOf } from "../core/digest.ts";
+import { oneLine, printable } from "../core/text.ts";
+import { findGate } from "../gates/gate-store.ts";
+import type { Journal } from "../journal/journal.ts";
+import { tryLock } from "../journal/lock.ts";
+import { type Delivery, OUTBOX_STREAM, type OutboxEvent } from "./notice.ts";
+import { readDelivery, readLaneHead, readPace, type Selection } from "./outbox-queries.ts";
+import { earliestSend, eventOfResult, usedAfterSend } from "./retry.ts";
+import type { Route, Router } from "./router.ts";
+import type { Message } from "./sink.ts";
+
+const LOCK_POLL_MS = 50;
+
+export interface Drain {
+  journal: Journal;
+  router: Router;
+  lockFolder: string;
+  selection: Selection;
+  now(): number;
+  /** Told of each notice after a try, or after it was dropped. */
+  onOutcome(delivery: Delivery): void;
+}
+
+/**
+ * Sends what is due in one lane, in order, and returns when the lane is next worth a look.
+ * That is never for a lane with no route. `halt` cuts a send short.
+ */
+export async function drainLane(drain: Drain, lane: string, halt: AbortSignal): Promise<number> {
+  const { journal, router, selection } = drain;
+  while (!halt.aborted) {
+    const head = readLaneHead(journal, lane, selection);
+    if (head === undefined) break;
+    const route = router.find(head.to);
+    if ("fix" in route) return Number.POSITIVE_INFINITY;
+    const dueAt = dueTimeOf(journal, head, route);
+    if (dueAt > drain.now()) return dueAt;
+
+    // Held from the intent to the result. An intent that is found under this lock is a dead sender's.
+    const lock = tryLock(join(drain.lockFolder, `outbox-${digestOf([lane])}`));
+    if (lock === undefined) return drain.now() + LOCK_POLL_MS;
+    try {
+      const claimed = journal.transaction(() => claim(drain, lane, head.id, route));
+      if (claimed?.state === "sending") await send(drain, claimed, route, halt);
+      const after = claimed && readDelivery(journal, claimed.id);
+      if (after !== undefined) drain.onOutcome(after);
+    } finally {
+      lock.release();
+    }
+  }
+  return drain.now();
+}
+
+export function isObsolete(journal: Journal, { notice }: Delivery): boolean {
+  return notice.gate !== undefined && findGate(journal, notice.gate).state !== "open";
+}
+
+function dueTimeOf(journal: Journal, { dueAt }: Delivery, { pace }: Route): number {
+  return pace === undefined ? dueAt : Math.max(dueAt, earliestSend(pace, readPace(journal, pace.key)));
+}
+
+/** Looks again, as another drainer may have acted since, and writes the intent. */
+function claim(
+  { journal, selection, now }: Drain,
+  lane: string,
+  id: string,
+  route: Route,
+): Delivery | undefined {
+  const head = readLaneHead(journal, lane, selection);
+  if (head?.id !== id || dueTimeOf(journal, head, route) > now()) return undefined;
+
+  const { name, pace } = route;
+  const used = pace && { key: pace.key, usedUntil: usedAfterSend(pace, readPace(journal, pace.key), now()) };
+  const event: OutboxEvent = isObsolete(journal, head)
+    ? { type: "notice.dropped", id, reason: "Its gate is no longer open" }
+    : { type: "notice.sending", id, sink: name, pace: used };
+  journal.append(OUTBOX_STREAM, [event], now());
+  return readDelivery(journal, id);
+}
+
+async function send(
+  { journal, router, now }: Drain,
+  delivery: Delivery,
+  route: Route,
+  halt: AbortSignal,
+): Promise<void> {
+  const { id, notice, to, mayRepeat } = delivery;
+  // The journal masked what its writer knew to be secret. This process may know more.
+  const clean = (text: string): string => router.mask(printable(router.mask(text)));
+  const { scope, kind, gate } = notice;
+  const message: Message = { id, scope, kind, gate, text: clean(notice.text), to, mayRepeat };
+
+  const limit = new AbortController();
+  const stop = (): void => limit.abort();
+  const timer = setTimeout(stop, route.timeoutMs);
+  halt.addEventListener("abort", stop);
+  const result = await route.sink.send(message, limit.signal);
+  clearTimeout(timer);
+  halt.removeEventListener("abort", stop);
+
+  const safe = result.is === "sent" ? result : { ...result, reason: oneLine(clean(result.reason), 300) };
+  journal.append(OUTBOX_STREAM, [eventOfResult(delivery, safe, now())], now());
+}

@@ -1,0 +1,72 @@
+import type { Journal } from "../journal/journal.ts";
+import type { Delivery, NoticeKind } from "./notice.ts";
+
+/** Which notices a command is about. The parts that are absent do not narrow it. */
+export interface Selection {
+  /** A scope, or the start of one up to a colon, such as `queue:default`. */
+  scope?: string;
+  kinds?: NoticeKind[];
+}
+
+export const UNSENT: Delivery["state"][] = ["pending", "sending"];
+
+const SELECTED = `state IN (SELECT value FROM json_each(@states))
+  AND (@scope IS NULL OR instr(scope || ':', @scope || ':') = 1)
+  AND (@kinds IS NULL OR kind IN (SELECT value FROM json_each(@kinds)))`;
+
+function valuesOf(
+  states: readonly Delivery["state"][],
+  { scope, kinds }: Selection,
+): Record<string, string | null> {
+  return {
+    states: JSON.stringify(states),
+    scope: scope ?? null,
+    kinds: kinds ? JSON.stringify(kinds) : null,
+  };
+}
+
+function readDeliveries(journal: Journal, clause: string, ...values: unknown[]): Delivery[] {
+  const records = journal.sql(`SELECT record FROM notices ${clause}`).pluck();
+  return (records.all(...values) as string[]).map((record) => JSON.parse(record));
+}
+
+export function readDelivery(journal: Journal, id: string): Delivery | undefined {
+  return readDeliveries(journal, "WHERE id = ?", id)[0];
+}
+
+/** The newest `limit` of them, oldest first. */
+export function listDeliveries(
+  journal: Journal,
+  states: readonly Delivery["state"][],
+  selection: Selection = {},
+  limit = -1,
+): Delivery[] {
+  const values = { ...valuesOf(states, selection), limit };
+  return readDeliveries(journal, `WHERE ${SELECTED} ORDER BY seq DESC LIMIT @limit`, values).reverse();
+}
+
+export function listBusyLanes(journal: Journal, selection: Selection): string[] {
+  const lanes = journal.sql(`SELECT DISTINCT lane FROM notices WHERE ${SELECTED}`).pluck();
+  return lanes.all(valuesOf(UNSENT, selection)) as string[];
+}
+
+/** The oldest unsent notice of a lane. Those behind it wait for it. */
+export function readLaneHead(journal: Journal, lane: string, selection: Selection): Delivery | undefined {
+  const values = { ...valuesOf(UNSENT, selection), lane };
+  return readDeliveries(journal, `WHERE lane = @lane AND ${SELECTED} ORDER BY seq LIMIT 1`, values)[0];
+}
+
+export function readLastProgress(journal: Journal, scope: string, lane: string): Delivery | undefined {
+  const clause = "WHERE scope = ? AND kind = 'progress' AND lane = ? ORDER BY seq DESC LIMIT 1";
+  return readDeliveries(journal, clause, scope, lane)[0];
+}
+
+/** The notices that asked a gate's question. */
+export function listAskings(journal: Journal, gate: string): Delivery[] {
+  return readDeliveries(journal, "WHERE gate = ? AND kind = 'gate'", gate);
+}
+
+/** Until when the sends so far have used up a rate limit. */
+export function readPace(journal: Journal, key: string): number {
+  return Number(journal.sql("SELECT until FROM paces WHERE key = ?").pluck().get(key) ?? 0);
+}

@@ -1,0 +1,110 @@
+import type { SinkConfig } from "../config/sink-schema.ts";
+import { digestOf } from "../core/digest.ts";
+import { SECOND } from "../core/duration.ts";
+import { InputError, type Problem } from "../core/errors.ts";
+import { createMask, type Environment, type Mask } from "../core/secrets.ts";
+import type { Destination } from "./notice.ts";
+import type { Pace, Sink } from "./sink.ts";
+import { createSink } from "./sinks/create-sink.ts";
+
+export interface Route {
+  name: string;
+  sink: Sink;
+  pace?: Pace;
+  timeoutMs: number;
+}
+
+export interface RouterSettings {
+  sinks: Record<string, SinkConfig>;
+  /** `--notify-command`. It takes what no sink of the config is for. */
+  command?: string;
+  environment: Environment;
+  /** Where commands run. */
+  folder: string;
+}
+
+const TIMEOUT_MS = 15 * SECOND;
+const COMMAND_CHANNEL = "notify-command-";
+
+/** Where a `--notify-command` hears of work that has no origin. The command itself stays out of the journal. */
+export function destinationOfCommand(command: string): Destination {
+  return { channel: COMMAND_CHANNEL + digestOf([command], 8) };
+}
+
+/** Finds the sink for a destination, at the time of sending, so that mending the config frees what waits. */
+export class Router {
+  readonly mask: Mask;
+  readonly #settings: RouterSettings;
+
+  constructor(settings: RouterSettings) {
+    this.#settings = settings;
+    this.mask = createMask(settings.environment);
+  }
+
+  find(to: Destination): Route | Problem {
+    const match = this.#match(to);
+    if (!Array.isArray(match)) return match;
+    const [name, config] = match;
+    const sink = createSink(config, this.#settings.environment, this.#settings.folder);
+    const obstacle = sink.findObstacle(to);
+    if (obstacle !== undefined) {
+      const fix = "Set it; docs/notifications.md says what each sink needs.";
+      return { message: `The sink "${name}" cannot send: ${obstacle}.`, fix };
+    }
+    const own = sink.paceOf(to);
+    const everyMs = config.every ?? own?.everyMs;
+    const pace =
+      everyMs === undefined
+        ? undefined
+        : { key: `${name} ${own?.key ?? ""}`, everyMs, burst: own?.burst ?? 1 };
+    return { name, sink, pace, timeoutMs: config.timeout ?? TIMEOUT_MS };
+  }
+
+  /** Fails closed: call it before taking work whose news could reach nobody. */
+  require(to: Destination): void {
+    const route = this.find(to);
+    if ("fix" in route) throw new InputError(route);
+  }
+
+  #match({ channel, account }: Destination): [string, SinkConfig] | Problem {
+    const { sinks, command } = this.#settings;
+    const [match, rival] = listCandidates(sinks, channel, account);
+    if (rival !== undefined) {
+      const fix = "Use a sink's name as the channel, or give each sink an `account`.";
+      return { message: `More than one sink is for the channel "${channel}".`, fix };
+    }
+    if (match !== undefined) return match;
+
+    const isForCommand = channel.startsWith(COMMAND_CHANNEL);
+    // Another run's command is not this one's to stand in for.
+    if (command !== undefined && (!isForCommand || channel === destinationOfCommand(command).channel)) {
+      return ["--notify-command", { type: "command", command }];
+    }
+    if (isForCommand) {
+      const fix = "Pass the same --notify-command to `pawl outbox drain`.";
+      return { message: "It is for a --notify-command.", fix };
+    }
+    const known = Object.keys(sinks).join(", ") || "none yet";
+    return {
+      message: `No sink is for the channel "${channel}"${account === undefined ? "" : ` and the account "${account}"`}.`,
+      fix: `Add one under \`sinks\` in .pawl/config.yaml (it has: ${known}), or pass --notify-command.`,
+    };
+  }
+}
+
+/** By name before type, and the account's own before those that are for any account. */
+function listCandidates(
+  sinks: Record<string, SinkConfig>,
+  channel: string,
+  account: string | undefined,
+): [string, SinkConfig][] {
+  const all = Object.entries(sinks);
+  const named = all.filter(([name]) => name === channel);
+  const candidates = [...named, ...all.filter(([name, { type }]) => name !== channel && type === channel)];
+  if (account === undefined) return named.length > 0 ? named : candidates;
+
+  const own = candidates.filter(([, sink]) => sink.account === account);
+  const open = candidates.filter(([, sink]) => sink.account === undefined);
+  if (own.length > 0) return own;
+  return open[0]?.[0] === channel ? open.slice(0, 1) : open;
+}

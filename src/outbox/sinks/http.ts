@@ -1,0 +1,89 @@
+import { SECOND } from "../../core/duration.ts";
+import { hasCode, messageOf } from "../../core/errors.ts";
+import type { SendResult } from "../sink.ts";
+
+export interface Reply {
+  status: number;
+  /** Undefined unless it is JSON. */
+  body: unknown;
+  retryAfterMs?: number;
+}
+
+export interface JsonRequest {
+  url: string;
+  /** Sent as a bearer token. */
+  token?: string;
+  headers?: Record<string, string>;
+  body: unknown;
+}
+
+const LONGEST_REPLY = 64 * 1024;
+const NEVER_CONNECTED = ["ECONNREFUSED", "ENOTFOUND", "EAI_AGAIN", "ENETUNREACH", "EHOSTUNREACH"];
+
+export async function postJson(
+  { url, token, headers, body }: JsonRequest,
+  signal: AbortSignal,
+  interpret: (reply: Reply) => SendResult,
+): Promise<SendResult> {
+  try {
+    const response = await fetch(url, {
+      method: "POST",
+      headers: {
+        "content-type": "application/json; charset=utf-8",
+        ...(token && { authorization: `Bearer ${token}` }),
+        ...headers,
+      },
+      body: JSON.stringify(body),
+      // Following one would send the text to a host that the user never named.
+      redirect: "manual",
+      signal,
+    });
+    const retryAfterMs = readRetryAfter(response.headers.get("retry-after"));
+    return interpret({ status: response.status, body: await readJson(response), retryAfterMs });
+  } catch (error) {
+    const cause = error instanceof Error && error.cause !== undefined ? error.cause : error;
+    const reason = signal.aborted ? "No answer came in time" : messageOf(cause) || messageOf(error);
+    return { is: "deferred", reason, mayHaveArrived: !hasCode(cause, ...NEVER_CONNECTED) };
+  }
+}
+
+/** What HTTP itself says of a reply that is not a success. */
+export function failureOf({ status, retryAfterMs }: Reply, explanation?: string): SendResult {
+  const reason = [`HTTP ${status}`, explanation].filter(Boolean).join(": ");
+  const isPassing = status === 408 || status === 429 || status >= 500;
+  // A gateway that answers 5xx may have passed the request on.
+  return isPassing
+    ? { is: "deferred", reason, retryAfterMs, mayHaveArrived: status >= 500 }
+    : { is: "refused", reason };
+}
+
+export function isSuccess({ status }: Reply): boolean {
+  return status >= 200 && status < 300;
+}
+
+export function joinUrl(base: string, path: string): string {
+  return `${base.replace(/\/+$/, "")}/${path}`;
+}
+
+/** Seconds, or a date. */
+function readRetryAfter(header: string | null): number | undefined {
+  if (header === null) return undefined;
+  const waitMs = /^\d+$/.test(header) ? Number(header) * SECOND : Date.parse(header) - Date.now();
+  return waitMs >= 0 ? waitMs : undefined;
+}
+
+async function readJson({ body }: Response): Promise<unknown> {
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  try {
+    for await (const chunk of body ?? []) {
+      size += chunk.length;
+      if (size > LONGEST_REPLY) return undefined;
+      chunks.push(chunk);
+    }
+    return JSON.parse(Buffer.concat(chunks).toString());
+  } catch {
+    // The status still stands.
+    return undefined;
+  }
+}
