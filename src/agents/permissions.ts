@@ -1,3 +1,4 @@
+import { listPatterns } from "../core/action-classes.ts";
 import type { AgentPlaces, AgentRequest } from "./types.ts";
 
 /** The commands that an agent may run when it may not run everything. */
@@ -5,6 +6,8 @@ export interface AllowedCommands {
   exact: string[];
   /** Allowed alone, and with any arguments. */
   prefixes: string[];
+  /** Those of the classes that the operator has allowed, with `*` for any text. */
+  patterns: string[];
 }
 
 const READ_ONLY_GIT = ["status", "diff", "log", "show", "blame", "ls-files", "rev-parse"].map(
@@ -19,13 +22,19 @@ export function allowedCommands({
   confinement,
   readOnly,
   checks,
+  actions,
 }: AgentRequest): AllowedCommands | undefined {
-  if (readOnly) return { exact: [], prefixes: READ_ONLY_GIT };
+  if (readOnly) return { exact: [], prefixes: READ_ONLY_GIT, patterns: [] };
   if (confinement !== "restricted") return undefined;
   // Agents judge each part of `a && b` by itself.
   const parts = checks.flatMap((check) => check.match(SIMPLE_COMMAND) ?? []);
   const exact = [...checks, ...parts].map((command) => command.trim()).filter((command) => command !== "");
-  return { exact: [...new Set(exact)], prefixes: READ_ONLY_GIT };
+  return { exact: [...new Set(exact)], prefixes: READ_ONLY_GIT, patterns: actions?.granted ?? [] };
+}
+
+/** What the agent's permission rules must refuse, whatever else they allow. */
+export function deniedCommands({ actions }: AgentRequest): string[] {
+  return listPatterns(actions?.guarded);
 }
 
 /** The folders beside the workspace that the agent may write. */

@@ -1,3 +1,4 @@
+import type { ActionRules, SensitiveAction } from "../core/action-classes.ts";
 import type { Usage } from "../core/usage.ts";
 
 /** Which agent to run: a known program by name, or the user's own command. */
@@ -52,6 +53,7 @@ export interface AgentRequest {
   resume?: Conversation;
   /** What is left of the tightest budget, for agents that can stop themselves. */
   budgetUsd?: number;
+  actions?: ActionRules;
 }
 
 export interface AgentLaunch {
@@ -82,4 +84,6 @@ export interface AgentSummary {
   fault?: Fault;
   /** What its permission rules refused. */
   denials: string[];
+  /** The commands that it called and that need confirmation. Absent when there is none. */
+  actions?: SensitiveAction[];
 }

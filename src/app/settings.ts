@@ -8,6 +8,7 @@ import type { RunSettings } from "../engine/run-context.ts";
 import type { Operator } from "../gates/operator.ts";
 import type { Crew } from "./choose-agents.ts";
 import type { ProjectCommands } from "./choose-checks.ts";
+import { chooseConfirmations } from "./choose-confirmations.ts";
 import type { Host } from "./host.ts";
 import { protectPaths } from "./protect-paths.ts";
 
@@ -91,6 +92,7 @@ export function runSettingsOf(
     environmentKey: digestOf([config.setup, commands?.projectFolder, copies, config.confine === "all"]),
     review: crew.review,
     guards: config.protect?.length ? [protectPaths(config.protect)] : [],
+    confirms: chooseConfirmations(config, choices.confirmsActions),
     shouldDropRedCheck:
       confirm &&
       ((check) =>

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { confirmSchema } from "./confirm-config.ts";
 import { durationSchema } from "./duration-schema.ts";
 import { queueKeys, queueNameSchema } from "./queue-schema.ts";
 import { routingSchema } from "./routing-schema.ts";
@@ -56,6 +57,7 @@ const settingsSchema = z
     checkTimeout: durationSchema,
     budget: z.strictObject({ task: usdSchema, run: usdSchema, day: usdSchema }).partial(),
     prices: z.record(z.string(), price),
+    confirm: confirmSchema,
     confine: z.enum(["agents", "all", "none"]),
     routing: routingSchema,
     notify: listOf(text),

@@ -39,6 +39,9 @@ export function configTemplate({ agent = "claude", checks, setup = "npm ci", loc
 ## In US dollars. When one is spent, no new attempt starts until you allow more.
 # budget: { task: 5, run: 50, day: 100 }
 
+## Whether pushing, deploying and the like wait for your confirmation. By default, only in queues.
+# confirm: true
+
 ## What runs in a sandbox: agents, all (setup, checks and agent commands too) or none.
 # confine: agents
 `;

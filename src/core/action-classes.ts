@@ -18,4 +18,40 @@ export type ActionPatterns = Partial<Record<ActionClass, string[]>>;
 export interface SensitiveAction {
   class: ActionClass;
   command: string;
+  /** Whether the agent's permission rules stopped it. If not, it may have run. */
+  wasRefused?: boolean;
+}
+
+/** What one attempt is held to. */
+export interface ActionRules {
+  guarded: ActionPatterns;
+  /** The patterns of the classes that the operator has allowed. */
+  granted: string[];
+}
+
+/** What each class covers, for agents and operators. */
+export const ACTION_MEANINGS: Record<ActionClass, string> = {
+  publish: "send an external message or publish something",
+  delete: "delete something that is hard to recover",
+  deploy: "deploy, or change a production configuration",
+  credentials: "create, change or expose a credential",
+  spend: "use a paid service outside the budget",
+  memory: "delete or migrate an agent's memory",
+  instrument: "instrument a device or a process",
+};
+
+export function applyConfirmations(
+  patterns: ActionPatterns,
+  confirmations: Partial<Record<ActionClass, boolean>> = {},
+): ActionRules {
+  const rules: ActionRules = { guarded: {}, granted: [] };
+  for (const name of ACTION_CLASSES) {
+    if (confirmations[name]) rules.granted.push(...(patterns[name] ?? []));
+    else rules.guarded[name] = patterns[name];
+  }
+  return rules;
+}
+
+export function listPatterns(patterns: ActionPatterns = {}): string[] {
+  return ACTION_CLASSES.flatMap((name) => patterns[name] ?? []);
 }

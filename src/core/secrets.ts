@@ -6,15 +6,27 @@ const NAMES_A_SETTING = /_(FILE|PATH|DIR|SOCK|NAME|TYPE|METHOD)$|^GIT_CONFIG_KEY
 const URL_PASSWORD = /:\/\/[^\s:/@]*:([^\s@/]+)@/;
 const SHORTEST_SECRET = 8;
 
-/** Replaces the values of secret variables with `[masked NAME]`. */
-export function createMask(environment: Environment): Mask {
+/** Even of a value that is known to be secret, a shorter line cannot be told from ordinary output. */
+export const SHORTEST_MASKABLE = 4;
+
+/** Replaces the values of secret variables with `[masked NAME]`. Those in `known` are secret whatever they look like. */
+export function createMask(environment: Environment, known: Record<string, string> = {}): Mask {
   const names = new Map<string, string>();
-  for (const [name, value = ""] of Object.entries(environment)) {
-    for (const secret of secretsIn(name, value).filter(isWorthMasking)) {
+  function add(name: string, secrets: string[]): void {
+    for (const secret of secrets) {
       names.set(secret, name);
       // Agents print JSON, in which a secret may be escaped.
       names.set(JSON.stringify(secret).slice(1, -1), name);
     }
+  }
+  for (const [name, value = ""] of Object.entries(environment))
+    add(name, secretsIn(name, value).filter(isWorthMasking));
+  for (const [name, value] of Object.entries(known)) {
+    const lines = value.split("\n").map((line) => line.trim());
+    add(
+      name,
+      lines.filter((line) => line.length >= SHORTEST_MASKABLE),
+    );
   }
   if (names.size === 0) return (text) => text;
 

@@ -13,3 +13,5 @@ export interface Report {
   file: string;
   digest: string;
 }
+
+export const LARGEST_PRODUCT_BYTES = 1024 * 1024;

@@ -1,8 +1,11 @@
 import type { AgentChoice, Conversation } from "../agents/types.ts";
+import type { ActionRules } from "../core/action-classes.ts";
 import type { Check } from "../core/contract.ts";
 import type { Evidence } from "../core/evidence.ts";
 import type { Failure } from "../core/failure.ts";
 import type { Usage } from "../core/usage.ts";
+import type { Report } from "../core/work.ts";
+import type { SealedSecret } from "../gates/gate.ts";
 import type { AttemptResult } from "./state/events.ts";
 import type { Attempt } from "./state/task-record.ts";
 
@@ -20,6 +23,13 @@ export interface AttemptOrder {
   resume?: Conversation;
   title: string;
   trailers: string;
+  /** For a task whose product is a report. */
+  reporting?: { earlier?: Report };
+  /** A secret answer, and the run that holds it. Only the executor reads it, as the agent starts. */
+  secret?: { run: string; sealed: SealedSecret };
+  actions?: ActionRules;
+  /** Gets the agent's note on its progress while it runs. The same note may come many times. */
+  onCheckpoint?(text: string): void;
 }
 
 export interface CheckOrder {

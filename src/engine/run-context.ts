@@ -1,5 +1,6 @@
 import type { AgentChoice } from "../agents/types.ts";
 import type { Places } from "../config/places.ts";
+import type { ActionPatterns } from "../core/action-classes.ts";
 import type { Check, TaskSpec } from "../core/contract.ts";
 import type { Repository } from "../git/repository.ts";
 import type { Change } from "../git/trees.ts";
@@ -23,6 +24,12 @@ export interface RunSettings {
   /** `auto`: only for the two rulings, and for a task with no check of its own. */
   review?: { agent: AgentChoice; when: "auto" | "always" };
   guards: LandingGuard[];
+  /** What needs a person's confirmation. Absent: nothing does. */
+  confirms?: {
+    commands: ActionPatterns;
+    /** Text in a failed check's output which shows that it lacks a permission. */
+    checkErrors: string[];
+  };
   /** Asks the operator whether to drop a check that is red on the base. */
   shouldDropRedCheck?(check: string): Promise<boolean>;
 }

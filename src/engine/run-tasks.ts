@@ -7,6 +7,7 @@ import type { Journal } from "../journal/journal.ts";
 import { identify } from "../process/process-table.ts";
 import { tallyOf } from "./decide/account.ts";
 import { begin } from "./decide/begin.ts";
+import { discardUnusedSecrets } from "./discard-secrets.ts";
 import { driveRun } from "./drive-run.ts";
 import type { Executor } from "./executor.ts";
 import { clearAfterCrash, tidyRunBranch } from "./landing/tidy.ts";
@@ -58,6 +59,7 @@ export async function runTasks(request: RunRequest): Promise<void> {
       () => tidyRunBranch(repository, state.run),
       (fault: unknown) => endOnFault(request, id, fault),
     );
+    discardUnusedSecrets(journal, places, id);
   } finally {
     // The journal's view, as the state in memory is ahead of it after a failed write.
     const hasUnsavedWork = loadRun(journal, id)?.tasks.some(({ isAttemptOpen }) => isAttemptOpen) ?? false;

@@ -3,6 +3,7 @@ import type { TaskSpec } from "../core/contract.ts";
 import type { Journal } from "../journal/journal.ts";
 import { requestStop } from "../process/jobs/adopt-job.ts";
 import { planAmendment, planSupersession } from "./decide/steer.ts";
+import { discardUnusedSecrets } from "./discard-secrets.ts";
 import { attemptFolderOf } from "./run-names.ts";
 import type { EngineEvent } from "./state/events.ts";
 import type { RunRecord } from "./state/run-record.ts";
@@ -43,6 +44,7 @@ function steer(
     const written = record && before ? journal.append(run, plan(record, before)) : [];
     return { task: readTask(journal, run, id), hasChanged: written.length > 0 };
   });
+  if (hasChanged) discardUnusedSecrets(journal, places, run);
   // Its runner may be dead, and the agent must not go on spending on the old contract.
   if (hasChanged && task?.isAttemptOpen) requestStop(attemptFolderOf(places, run, id, attemptOf(task).id));
   return task;

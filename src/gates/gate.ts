@@ -59,12 +59,20 @@ export interface GateRecord extends Gate {
   answer?: Answer;
 }
 
+/** What follows `pawl gate answer ID` to choose this option. */
+export function spellOption({ name, takesText, takesSecret, note }: GateOption): string {
+  if (takesText) return '"YOUR ANSWER"';
+  if (takesSecret) return "--secret";
+  return note === "required" ? `${name} "YOUR REASON"` : name;
+}
+
 export function answerCommand({ id, options }: Pick<Gate, "id" | "options">): string {
-  const choices = options.map(({ name, takesText }) => (takesText ? `"YOUR ANSWER"` : name));
+  const choices = options.map(spellOption);
   return `pawl gate answer ${id} ${choices[0]} (or ${choices.slice(1).join(", ")})`;
 }
 
 export function describeAnswer({ choice, text, secret }: Answer): string {
   if (secret !== undefined) return "a secret";
-  return text === undefined ? choice : `${choice}: ${text}`;
+  if (text === undefined) return choice;
+  return choice === "reply" ? text : `${choice}: ${text}`;
 }

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { runLockFile } from "../config/places.ts";
-import { answerGate } from "../gates/answer-gate.ts";
+import { answerGate, answerGateInSecret } from "../gates/answer-gate.ts";
 import { findGate, listGates } from "../gates/gate-store.ts";
 import { requireOperator } from "../gates/operator.ts";
 import { isLocked } from "../journal/lock.ts";
@@ -15,9 +15,26 @@ const gateView = z.object({
   question: z.string(),
   detail: z.string().optional(),
   fix: z.string().optional(),
-  options: z.array(z.object({ name: z.string(), effect: z.string(), takesText: z.boolean().optional() })),
+  options: z.array(
+    z.object({
+      name: z.string(),
+      effect: z.string(),
+      takesText: z.boolean().optional(),
+      takesSecret: z.boolean().optional(),
+      note: z.enum(["optional", "required"]).optional(),
+    }),
+  ),
+  subject: z
+    .object({ tree: z.string(), contractVersion: z.number(), reportDigest: z.string().optional() })
+    .optional(),
   openedAt: z.number(),
-  answer: z.object({ choice: z.string(), text: z.string().optional() }).optional(),
+  answer: z
+    .object({
+      choice: z.string(),
+      text: z.string().optional(),
+      secret: z.object({ salt: z.string(), hash: z.string() }).optional(),
+    })
+    .optional(),
 });
 
 export type GateView = z.output<typeof gateView>;
@@ -43,10 +60,17 @@ export const gateShow = defineOperation({
 export const gateAnswer = defineOperation({
   name: "gate.answer",
   authority: "operator",
-  input: z.object({ id: z.string(), answer: z.string().max(LONGEST_ANSWER) }),
+  input: z.object({
+    id: z.string(),
+    answer: z.string().max(LONGEST_ANSWER),
+    secret: z.boolean().default(false),
+  }),
   output: gateView.extend({ isRunLive: z.boolean() }),
-  run({ id, answer }, { journal, places }) {
-    const gate = answerGate(journal, requireOperator(places), id, answer);
+  run({ id, answer, secret }, { journal, places }) {
+    const operator = requireOperator(places);
+    const gate = secret
+      ? answerGateInSecret({ journal, places }, operator, id, answer)
+      : answerGate(journal, operator, id, answer);
     return { ...gateView.parse(gate), isRunLive: isLocked(runLockFile(places, gate.owner)) };
   },
 });

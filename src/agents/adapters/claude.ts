@@ -4,7 +4,7 @@ import { join, resolve } from "node:path";
 import { packageStores, userFolder } from "../../process/sandbox.ts";
 import { type Adapter, type AgentState, option, repeated } from "../adapter.ts";
 import { claudeFormat } from "../formats/claude.ts";
-import { allowedCommands, deniable, extraFolders } from "../permissions.ts";
+import { allowedCommands, deniable, deniedCommands, extraFolders } from "../permissions.ts";
 import type { Json } from "../stream/json.ts";
 import type { AgentLaunch, AgentPlaces, AgentRequest } from "../types.ts";
 
@@ -39,7 +39,10 @@ function launch(request: AgentRequest): AgentLaunch {
   const settings = {
     permissions: {
       allow: allowRules(request),
-      deny: deniable(places.hidden, places).map((folder) => `Read(/${folder}/**)`),
+      deny: [
+        ...deniable(places.hidden, places).map((folder) => `Read(/${folder}/**)`),
+        ...deniedCommands(request).map(bashRule),
+      ],
     },
     ...(confinement === "own-sandbox" && { sandbox: sandboxSettings(places, readOnly) }),
   };
@@ -72,9 +75,13 @@ function allowRules(request: AgentRequest): string[] {
     return ["Bash", "Read", "WebFetch(domain:*)", "WebSearch", ...edits];
   }
   return [
-    ...allowed.exact.map((command) => `Bash(${command.replace(/[\\()]/g, "\\$&")})`),
+    ...[...allowed.exact, ...allowed.patterns].map(bashRule),
     ...allowed.prefixes.map((prefix) => `Bash(${prefix} *)`),
   ];
+}
+
+function bashRule(command: string): string {
+  return `Bash(${command.replace(/[\\()]/g, "\\$&")})`;
 }
 
 function sandboxSettings(places: AgentPlaces, readOnly: boolean): Json {

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { userFolder } from "../../process/sandbox.ts";
 import { type Adapter, type AgentState, option, repeated } from "../adapter.ts";
 import { geminiFormat } from "../formats/gemini.ts";
-import { type AllowedCommands, allowedCommands, extraFolders } from "../permissions.ts";
+import { type AllowedCommands, allowedCommands, deniedCommands, extraFolders } from "../permissions.ts";
 import type { AgentLaunch, AgentRequest } from "../types.ts";
 
 export const gemini: Adapter = {
@@ -33,7 +33,8 @@ function state(): AgentState {
 function launch(request: AgentRequest): AgentLaunch {
   const { agent, places, readOnly, resume } = request;
   const policy = join(places.scratch, "gemini-policy.toml");
-  writeFileSync(policy, shellPolicy(allowedCommands(request)));
+  const denials = deniedCommands(request).map((pattern) => rule("deny", matching(pattern)));
+  writeFileSync(policy, [shellPolicy(allowedCommands(request)), ...denials].join("\n"));
   return {
     argv: [
       ...["gemini", "--output-format", "stream-json", "--skip-trust"],
@@ -49,19 +50,28 @@ function launch(request: AgentRequest): AgentLaunch {
 
 /** With nobody to ask, Gemini refuses every command that no rule allows. */
 function shellPolicy(allowed: AllowedCommands | undefined): string {
-  if (allowed === undefined) return allowRule("allowRedirection = true");
+  if (allowed === undefined) return rule("allow", "allowRedirection = true");
   // The pattern is matched against the command as it is written in JSON, up to its closing quote.
   const exact = allowed.exact.map((command) => escapePattern(JSON.stringify(command).slice(1)));
   return [
-    allowRule(`commandPrefix = ${JSON.stringify(allowed.prefixes)}`),
+    rule("allow", `commandPrefix = ${JSON.stringify(allowed.prefixes)}`),
     ...exact.map((pattern) =>
-      allowRule(`commandRegex = ${JSON.stringify(pattern)}\nallowRedirection = true`),
+      rule("allow", `commandRegex = ${JSON.stringify(pattern)}\nallowRedirection = true`),
     ),
+    ...allowed.patterns.map((pattern) => rule("allow", matching(pattern))),
   ].join("\n");
 }
 
-function allowRule(condition: string): string {
-  return `[[rule]]\ntoolName = "run_shell_command"\ndecision = "allow"\npriority = 100\n${condition}\n`;
+function rule(decision: "allow" | "deny", condition: string): string {
+  const priority = decision === "deny" ? 200 : 100;
+  return `[[rule]]\ntoolName = "run_shell_command"\ndecision = "${decision}"\npriority = ${priority}\n${condition}\n`;
+}
+
+/** A last ` *` also matches no argument at all, where the command's closing quote comes next. */
+function matching(pattern: string): string {
+  const stem = JSON.stringify(pattern.replace(/ \*$/, "")).slice(1, -1);
+  const end = pattern.endsWith(" *") ? '[ "]' : '"';
+  return `commandRegex = ${JSON.stringify(stem.split("*").map(escapePattern).join(".*") + end)}`;
 }
 
 function escapePattern(text: string): string {

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { userFolder } from "../../process/sandbox.ts";
 import { type Adapter, type AgentState, option } from "../adapter.ts";
 import { opencodeFormat } from "../formats/opencode.ts";
-import { allowedCommands, extraFolders } from "../permissions.ts";
+import { allowedCommands, deniedCommands, extraFolders } from "../permissions.ts";
 import type { Json } from "../stream/json.ts";
 import type { AgentLaunch, AgentRequest } from "../types.ts";
 
@@ -49,11 +49,18 @@ function launch(request: AgentRequest): AgentLaunch {
 function permissions(request: AgentRequest): Json {
   const allowed = allowedCommands(request);
   const always = { question: "deny", doom_loop: "deny" };
-  if (allowed === undefined) return { ...always, edit: "allow", bash: "allow", external_directory: "allow" };
+  const denied = Object.fromEntries(deniedCommands(request).map((pattern) => [pattern, "deny"]));
+  if (allowed === undefined)
+    return { ...always, edit: "allow", bash: { "*": "allow", ...denied }, external_directory: "allow" };
+  const commands = [
+    ...allowed.exact,
+    ...allowed.patterns,
+    ...allowed.prefixes.map((prefix) => `${prefix} *`),
+  ];
   return {
     ...always,
     edit: request.readOnly ? "deny" : "allow",
-    bash: allowOnly([...allowed.exact, ...allowed.prefixes.map((prefix) => `${prefix} *`)]),
+    bash: { ...allowOnly(commands), ...denied },
     external_directory: allowOnly(extraFolders(request.places).map((folder) => `${folder}/*`)),
     webfetch: "deny",
   };

@@ -56,8 +56,14 @@ function readToolCall(call: Json): AgentEvent[] {
   const id = asText(call.toolCallId) ?? "";
   const events: AgentEvent[] = [];
   if (call.sessionUpdate === "tool_call")
-    events.push({ kind: "tool-start", id, action: asText(call.title) ?? "tool" });
+    events.push({ kind: "tool-start", id, action: asText(call.title) ?? "tool", command: commandOf(call) });
   if (call.status === "completed") events.push({ kind: "tool-end", id });
   if (call.status === "failed") events.push({ kind: "tool-end", id, error: asText(call.title) ?? "tool" });
   return events;
+}
+
+/** The protocol has no field for it: agents put it in the call's input, or else in its title. */
+function commandOf(call: Json): string | undefined {
+  if (call.kind !== "execute") return undefined;
+  return asText(asObject(call.rawInput).command) ?? asText(call.title);
 }

@@ -4,6 +4,7 @@ import {
   conversationEvents,
   describeTool,
   type StreamFormat,
+  startTool,
   textEvents,
 } from "../stream/events.ts";
 import { classifyError, classifyRetry, errorText, withWait } from "../stream/faults.ts";
@@ -66,9 +67,7 @@ function readAssistant(record: Json): AgentEvent[] {
     { kind: "spending", id: asText(id) ?? "", usage: requestTokens(asObject(usage)) },
     ...blocks.flatMap((block): AgentEvent[] => {
       if (block.type !== "tool_use") return fromSubagent ? [] : textEvents(block.text);
-      return [
-        { kind: "tool-start", id: asText(block.id) ?? "", action: describeTool(block.name, block.input) },
-      ];
+      return [startTool(asText(block.id) ?? "", block.name, block.input)];
     }),
   ];
 }
@@ -76,7 +75,8 @@ function readAssistant(record: Json): AgentEvent[] {
 function readToolResult(block: Json): AgentEvent[] {
   if (block.type !== "tool_result") return [];
   const error = block.is_error === true ? (asText(block.content) ?? "failed") : undefined;
-  return [{ kind: "tool-end", id: asText(block.tool_use_id) ?? "", error }];
+  const refused = /^Permission to use .* has been denied/s.test(error ?? "");
+  return [{ kind: "tool-end", id: asText(block.tool_use_id) ?? "", error, refused }];
 }
 
 function readLimit(limit: Json): AgentEvent[] {

@@ -34,7 +34,9 @@ function readDiagnostic(line: string): AgentEvent[] {
 
 function startItem(item: Json): AgentEvent[] {
   const action = describeItem(item);
-  return action === undefined ? [] : [{ kind: "tool-start", id: asText(item.id) ?? "", action }];
+  return action === undefined
+    ? []
+    : [{ kind: "tool-start", id: asText(item.id) ?? "", action, command: asText(item.command) }];
 }
 
 function completeItem(item: Json): AgentEvent[] {

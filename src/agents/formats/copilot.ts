@@ -1,8 +1,8 @@
 import {
   type AgentEvent,
   conversationEvents,
-  describeTool,
   type StreamFormat,
+  startTool,
   textEvents,
 } from "../stream/events.ts";
 import { classifyError, trouble } from "../stream/faults.ts";
@@ -21,7 +21,7 @@ function readBody(record: Json): AgentEvent[] {
     case "assistant.message":
       return data.parentToolCallId === undefined ? textEvents(data.content) : [];
     case "tool.execution_start":
-      return [{ kind: "tool-start", id, action: describeTool(data.toolName, data.arguments) }];
+      return [startTool(id, data.toolName, data.arguments)];
     case "tool.execution_complete": {
       const { message, code } = asObject(data.error);
       return [{ kind: "tool-end", id, error: asText(message), refused: code === "denied" }];

@@ -1,8 +1,8 @@
 import {
   type AgentEvent,
   conversationEvents,
-  describeTool,
   type StreamFormat,
+  startTool,
   textEvents,
 } from "../stream/events.ts";
 import { classifyError, errorText, trouble } from "../stream/faults.ts";
@@ -33,8 +33,8 @@ function readToolCall(record: Json): AgentEvent[] {
   const calls = asObject(record.tool_call);
   const key = Object.keys(calls).find((name) => name.endsWith("ToolCall")) ?? "function";
   const call = asObject(calls[key]);
-  const action = describeTool(call.name ?? key.replace("ToolCall", ""), call.args);
-  if (record.subtype === "started") return [{ kind: "tool-start", id, action }];
+  const name = call.name ?? key.replace("ToolCall", "");
+  if (record.subtype === "started") return [startTool(id, name, call.args)];
   const { rejected, permissionDenied } = asObject(call.result);
   return [{ kind: "tool-end", id, refused: (rejected ?? permissionDenied) !== undefined }];
 }

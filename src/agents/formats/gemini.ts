@@ -1,8 +1,8 @@
 import {
   type AgentEvent,
   conversationEvents,
-  describeTool,
   type StreamFormat,
+  startTool,
   textEvents,
 } from "../stream/events.ts";
 import { classifyError, classifyRetry, errorText, trouble } from "../stream/faults.ts";
@@ -17,10 +17,8 @@ function readRecord(record: Json): AgentEvent[] {
       return conversationEvents(record.session_id);
     case "message":
       return record.role === "assistant" ? textEvents(record.content, record.delta === true) : [];
-    case "tool_use": {
-      const action = describeTool(record.tool_name, record.parameters);
-      return [{ kind: "tool-start", id: asText(record.tool_id) ?? "", action }];
-    }
+    case "tool_use":
+      return [startTool(asText(record.tool_id) ?? "", record.tool_name, record.parameters)];
     case "tool_result":
       return readToolResult(record);
     case "result":

@@ -1,8 +1,8 @@
 import {
   type AgentEvent,
   conversationEvents,
-  describeTool,
   type StreamFormat,
+  startTool,
   textEvents,
 } from "../stream/events.ts";
 import { classifyError, errorText, trouble, withWait } from "../stream/faults.ts";
@@ -40,10 +40,7 @@ function readToolUse(part: Json): AgentEvent[] {
   const state = asObject(part.state);
   const error = asText(state.error);
   const refused = /^The user (rejected permission|has specified a rule)/.test(error ?? "");
-  return [
-    { kind: "tool-start", id, action: describeTool(part.tool, state.input) },
-    { kind: "tool-end", id, error, refused },
-  ];
+  return [startTool(id, part.tool, state.input), { kind: "tool-end", id, error, refused }];
 }
 
 function finishStep(part: Json): AgentEvent[] {

@@ -9,7 +9,8 @@ export type AgentEvent =
   | { kind: "conversation"; id: string }
   /** A whole message, or with `partial` the next piece of one. */
   | { kind: "text"; text: string; partial?: boolean }
-  | { kind: "tool-start"; id: string; action?: string }
+  /** `command`: the whole script, for a call to the shell. */
+  | { kind: "tool-start"; id: string; action?: string; command?: string }
   /** `refused`: a permission rule stopped the call. */
   | { kind: "tool-end"; id: string; error?: string; refused?: boolean }
   /** A refusal that is reported apart from its call. */
@@ -53,4 +54,13 @@ export function describeTool(name: unknown, input: unknown): string {
   const subject = SUBJECT_FIELDS.map((field) => asText(fields[field])).find((value) => value !== undefined);
   const tool = asText(name) ?? "tool";
   return subject === undefined ? tool : `${tool} ${subject}`;
+}
+
+export function startTool(id: string, name: unknown, input: unknown): AgentEvent {
+  return {
+    kind: "tool-start",
+    id,
+    action: describeTool(name, input),
+    command: asText(asObject(input).command),
+  };
 }

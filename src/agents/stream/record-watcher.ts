@@ -1,5 +1,7 @@
 import { stripVTControlCharacters } from "node:util";
+import type { ActionPatterns } from "../../core/action-classes.ts";
 import type { Phase, Watcher } from "../../process/watcher.ts";
+import { ActionSpotter } from "../actions/action-spotter.ts";
 import type { AgentSummary, Conversation, Fault } from "../types.ts";
 import { appendTail, shortLine } from "./bounded-text.ts";
 import type { AgentEvent, StreamFormat } from "./events.ts";
@@ -22,13 +24,15 @@ export class RecordWatcher implements Watcher<AgentSummary> {
   /** What each call under way is doing, by its id. */
   readonly #openTools = new Map<string, string>();
   readonly #denials = new Set<string>();
+  readonly #actions: ActionSpotter;
   #conversationId: string | undefined;
   /** Absent while the agent's latest act is its message. */
   #action: string | undefined;
   #text = "";
   #finished = false;
 
-  constructor(format: StreamFormat, resume: Conversation | undefined) {
+  constructor(format: StreamFormat, resume: Conversation | undefined, guarded: ActionPatterns = {}) {
+    this.#actions = new ActionSpotter(guarded);
     this.#format = format;
     this.#resume = resume;
     this.#conversationId = resume?.id;
@@ -47,7 +51,7 @@ export class RecordWatcher implements Watcher<AgentSummary> {
   }
 
   phase(): Phase {
-    if (this.#health.isHopeless()) return "hopeless";
+    if (this.#health.isHopeless() || this.#actions.mustStop()) return "hopeless";
     if (this.#finished) return "finished";
     return this.#openTools.size > 0 && this.#health.fault === undefined ? "in-tool" : "working";
   }
@@ -57,6 +61,7 @@ export class RecordWatcher implements Watcher<AgentSummary> {
     const id = fault?.kind === "conversation-lost" ? undefined : this.#conversationId;
     // An agent that answers under another id has started a conversation, with totals of its own.
     const earlier = this.#resume !== undefined && this.#resume.id === id ? this.#resume.totals : {};
+    const actions = this.#actions.list();
     const lastAction = shortLine(fault?.message ?? this.#action ?? this.#text);
     return {
       usage: this.#meter.share(earlier),
@@ -65,6 +70,7 @@ export class RecordWatcher implements Watcher<AgentSummary> {
       denials: [...this.#denials],
       ...(id !== undefined && { conversation: { id, totals: this.#meter.totals(earlier) } }),
       ...(lastAction !== "" && { lastAction }),
+      ...(actions.length > 0 && { actions }),
       ...(fault !== undefined && { fault }),
     };
   }
@@ -84,6 +90,7 @@ export class RecordWatcher implements Watcher<AgentSummary> {
   }
 
   #apply(event: AgentEvent): void {
+    this.#actions.follow(event);
     switch (event.kind) {
       case "begin":
         this.#finished = false;

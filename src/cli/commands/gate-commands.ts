@@ -27,16 +27,18 @@ export function addGateCommands(program: Command): void {
   });
 
   const answer = gates
-    .command("answer <id> <answer...>")
-    .description("answer with one of its options or, where it takes them, your own words");
+    .command("answer <id> [answer...]")
+    .description("answer with one of its options or, where it takes them, your own words")
+    .option("--secret", "read the answer from stdin, and keep it out of the journal and the transcripts");
   example(answer, 'pawl gate answer g1a2b3c4 "Use the existing users table."').action(
-    async (id: string, words: string[]) => {
+    async (id: string, words: string[], { secret }: { secret?: boolean }) => {
       const { gateAnswer } = await load();
+      const text = secret ? await (await import("../read-secret.ts")).readSecret(words) : words.join(" ");
       await execute(answer, {
         operation: gateAnswer,
-        input: { id, answer: words.join(" ") },
+        input: { id, answer: text },
         render: ({ isRunLive }) =>
-          `Answered. ${isRunLive ? "The run goes on." : "Run the plan again to go on."}`,
+          `Answered. ${isRunLive ? "The run goes on." : "Run the plan or the queue again to go on."}`,
       });
     },
   );

@@ -1,4 +1,5 @@
 import { indent, oneLine } from "../../core/text.ts";
+import { describeAnswer, spellOption } from "../../gates/gate.ts";
 import type { GateView } from "../../operations/gates.ts";
 import { table } from "./table.ts";
 
@@ -25,17 +26,14 @@ export function renderGate({
   options,
   answer,
 }: GateView): string {
-  const choices = options.map(({ name, effect, takesText }) => [
-    `pawl gate answer ${id} ${takesText ? '"YOUR ANSWER"' : name}`,
-    effect,
-  ]);
+  const choices = options.map((option) => [`pawl gate answer ${id} ${spellOption(option)}`, option.effect]);
   const parts = [
     `Gate ${id} (${kind}, ${state}) of run ${owner}`,
     question,
     detail?.trim() && indent(detail),
     fix && `Fix: ${fix}`,
     state === "open" && table(choices),
-    answer && `Answer: ${answer.text ?? answer.choice}`,
+    answer && `Answer: ${describeAnswer(answer)}`,
   ];
   return parts.filter(Boolean).join("\n\n");
 }

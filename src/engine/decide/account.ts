@@ -25,6 +25,8 @@ export function accountFor({ state, policy, stopReason }: Situation): Ending {
     const next = `${answerCommand(first.gate)}; then ${RUN_AGAIN}.`;
     return { outcome: "waiting", summary: `${tally} Waiting for you: ${first.gate.question}`, next };
   }
+  if (tasks.length > 0 && tasks.every(({ isReplaced }) => isReplaced))
+    return { outcome: "canceled", summary: `Superseded. ${tally}` };
   const held = hold === undefined ? "" : ` ${hold.summary}`;
   if (isComplete) return { outcome: "held", summary: `${tally}${held}`, next: hold?.next };
 

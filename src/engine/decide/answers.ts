@@ -3,6 +3,7 @@ import { BLOCKER_GATE } from "../state/reduce-run.ts";
 import type { PendingGate } from "../state/run-record.ts";
 import type { TaskRecord } from "../state/task-record.ts";
 import { DAY_BUDGET_PREFIX } from "./budget.ts";
+import { followAnswer, followDecision } from "./follow-answer.ts";
 import { chooseAgent, isParked } from "./providers.ts";
 import type { Rule, Situation } from "./situation.ts";
 
@@ -20,23 +21,8 @@ function consequencesOf({ state }: Situation, { gate, answer, ceilingUsd }: Pend
   if (answer?.choice === "continue" && ceilingUsd !== undefined) {
     return [{ type: "budget.raised", key: gate.key, ceilingUsd }];
   }
-  if (task === undefined) return [];
-
-  switch (answer?.choice) {
-    case "skip":
-      return [{ type: "task.ended", task: task.id, state: "canceled", reason: "The operator skipped it." }];
-    case "done":
-      return [
-        {
-          type: "task.verified",
-          task: task.id,
-          contractVersion: task.contractVersion,
-          reason: "The operator did it.",
-        },
-      ];
-    default:
-      return [{ type: "task.released", task: task.id, answer: answer?.text }];
-  }
+  if (task === undefined || answer === undefined) return [];
+  return gate.subject === undefined ? followAnswer(task, answer) : followDecision(task, gate.subject, answer);
 }
 
 /** A question stands only while its cause does. */

@@ -25,7 +25,7 @@ export interface Beginning {
 }
 
 // These ask for a person's word. Every other gate names a fault, which a deliberate new start tries again.
-const STANDING_GATES = ["needs-input", "manual"];
+const STANDING_GATES = ["needs-input", "needs-secret", "needs-approval", "needs-confirmation", "manual"];
 
 /** Starts a run attempt: says what carries over from the last one, and what starts afresh. */
 export function begin(beginning: Beginning): { state: RunState; events: EngineEvent[] } {
@@ -73,7 +73,7 @@ function defineTasks({ specs, saved, facts }: Beginning): EngineEvent[] {
       task: spec.id,
       spec,
       position,
-      contractVersion: (earlier?.contractVersion ?? 1) + Number(isChanged),
+      contractVersion: Math.max((earlier?.contractVersion ?? 1) + Number(isChanged), spec.version ?? 1),
       isUnverified: facts.checks.length + spec.contract.checks.length === 0,
       isFresh:
         saved === undefined || earlier === undefined || !carriesOver(saved.run, earlier, isChanged, digests),
@@ -94,6 +94,8 @@ function carriesOver(run: RunRecord, task: TaskRecord, isChanged: boolean, diges
   const resumes = isUnfinished(run);
   // New text under the same id amends the task, unless the old text only moved to another number.
   if (isChanged) return resumes && !isSettled(task) && !task.isReopened && !digests.has(task.digest);
+  // What another process did to the task holds, even if the run had ended by then.
+  if (task.isReplaced || (task.state === "pending" && task.brief.isAmended)) return true;
   // Git has the last word on these, when the run's branch is synced.
   if (isDone(task)) return true;
   if (!hasFailed(task)) return resumes;

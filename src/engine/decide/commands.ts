@@ -1,5 +1,5 @@
 import { BLOCKER_GATE } from "../state/reduce-run.ts";
-import { awaitsJudgement } from "../state/task-record.ts";
+import { awaitsJudgement, type TaskRecord } from "../state/task-record.ts";
 import { nextBatch } from "./merge-queue.ts";
 import { isStopping, type Situation } from "./situation.ts";
 
@@ -61,6 +61,11 @@ export function commandsToAbort(situation: Situation): string[] {
   return [...busy].filter((key) => {
     if (!key.startsWith(TASK_PREFIX)) return false;
     const task = state.tasks.get(key.slice(TASK_PREFIX.length));
-    return task === undefined || (task.state !== "running" && !awaitsJudgement(task));
+    return task === undefined || !isWanted(task);
   });
+}
+
+function isWanted(task: TaskRecord): boolean {
+  if (task.state !== "running") return awaitsJudgement(task);
+  return task.attempt?.contractVersion === task.contractVersion;
 }

@@ -5,7 +5,7 @@ import { hasFailed, type TaskRecord } from "../state/task-record.ts";
 import { isSpent, tightestBudget } from "./budget.ts";
 import { chooseRepair, endOnRefusal, hasLadder, isRefusal, signatureOf } from "./ladder.ts";
 import { MOST_STRIKES, parkAfter } from "./providers.ts";
-import { askAboutProvider, askAboutRun, askAboutTask, askForBudget } from "./questions.ts";
+import { askAboutProvider, askAboutRun, askAboutTask, askForApproval, askForBudget } from "./questions.ts";
 import type { Rule, Situation } from "./situation.ts";
 
 /** The repair table: each failure gets a repair, a wait, a gate or quarantine. */
@@ -19,6 +19,7 @@ export const routeFailures: Rule = (situation) => {
 function route(situation: Situation, task: TaskRecord, failure: Failure): EngineEvent[] {
   if (situation.policy.endsOnRefusal && isRefusal(failure)) return [endOnRefusal(task.id, failure)];
   if (hasLadder(failure)) return [repairOrQuarantine(situation, task, failure)];
+  if (failure.kind === "needs-approval") return askForApproval(situation, task);
   if (failure.kind === "auth") return askAboutProvider(situation, task, failure);
   if (failure.kind === "rate-limited" || failure.kind === "provider-unavailable")
     return park(situation, task, failure);

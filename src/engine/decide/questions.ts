@@ -1,25 +1,18 @@
 import { digestOf } from "../../core/digest.ts";
 import type { Failure } from "../../core/failure.ts";
+import { shortCommit } from "../../core/names.ts";
 import { formatUsd } from "../../core/text.ts";
-import type { Gate, GateOption } from "../../gates/gate.ts";
+import type { Gate } from "../../gates/gate.ts";
+import { subjectOf } from "../state/approval.ts";
 import type { EngineEvent } from "../state/events.ts";
 import { BLOCKER_GATE } from "../state/reduce-run.ts";
-import type { TaskRecord } from "../state/task-record.ts";
+import { type TaskRecord, workOf } from "../state/task-record.ts";
 import type { Allowance } from "./budget.ts";
+import { APPROVAL_OPTIONS, DONE, optionsFor, RETRY, SKIP, STOP } from "./gate-options.ts";
 import { providerGateKey } from "./providers.ts";
 import type { Situation } from "./situation.ts";
 
 type Question = Omit<Gate, "id" | "operator">;
-
-const RETRY: GateOption = { name: "retry", effect: "The cause is fixed; try again." };
-const SKIP: GateOption = { name: "skip", effect: "Cancel this task, and skip those that need it." };
-const STOP: GateOption = { name: "stop", effect: "Cancel the run. What has landed stays." };
-const REPLY: GateOption = {
-  name: "reply",
-  effect: "Give the agent your words, and let it go on.",
-  takesText: true,
-};
-const DONE: GateOption = { name: "done", effect: "You have done it; go on with the tasks that need it." };
 
 /** Opens the gate, unless its cause has one already. */
 function ask({ state, policy }: Situation, question: Question): EngineEvent[] {
@@ -44,12 +37,28 @@ function questionAbout({ kind, message, detail, fix }: Failure): Omit<Question, 
 }
 
 export function askAboutTask(situation: Situation, task: TaskRecord, failure: Failure): EngineEvent[] {
-  const options = [failure.kind === "needs-input" ? REPLY : RETRY, SKIP];
+  const options = optionsFor(failure);
   return waitFor(situation, task, {
     ...questionAbout(failure),
     key: `task:${task.id}`,
     task: task.id,
     options,
+  });
+}
+
+export function askForApproval(situation: Situation, task: TaskRecord): EngineEvent[] {
+  const { base, commit, tree } = workOf(task);
+  const whereToLook = [`Its changes: git diff ${base} ${commit}`];
+  if (task.report !== undefined) whereToLook.push(`Its report: ${task.report.file}`);
+  const standing = task.isUnverified ? "has no check" : "passed its checks";
+  return waitFor(situation, task, {
+    key: `task:${task.id}`,
+    kind: "needs-approval",
+    task: task.id,
+    question: `Task ${task.id} ${standing}, and needs your approval of tree ${shortCommit(tree)}: ${task.title}`,
+    detail: whereToLook.join("\n"),
+    options: APPROVAL_OPTIONS,
+    subject: subjectOf(task),
   });
 }
 

@@ -55,7 +55,9 @@ function start(
   if (seat === undefined) return [];
 
   const { action } = task.brief;
-  const keepsBase = task.work !== undefined && action !== "resolve-conflict";
+  // Work taken over from another task moves to today's tip, where its cause may have been mended.
+  const isInherited = task.work?.ref === situation.state.spec(task.id).startsFrom?.work?.ref;
+  const keepsBase = task.work !== undefined && action !== "resolve-conflict" && !isInherited;
   const number = task.invocations + 1;
   const attempt: Attempt = {
     id: `${run.attempt}.${number}`,

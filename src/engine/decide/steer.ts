@@ -24,7 +24,10 @@ export function planAmendment(run: RunRecord, task: TaskRecord, spec: TaskSpec):
 export function planSupersession(run: RunRecord, task: TaskRecord, reason: string): EngineEvent[] {
   if (task.state === "superseded") return [];
   refuseIfTooLate(run, task);
-  return [...withdraw(run, task), { type: "task.ended", task: task.id, state: "superseded", reason }];
+  return [
+    ...withdraw(run, task),
+    { type: "task.ended", task: task.id, state: "superseded", reason, isReplaced: true },
+  ];
 }
 
 /** Nothing that was asked or made for the old contract may count, even if no runner is there to see to it. */
@@ -36,8 +39,8 @@ function withdraw(run: RunRecord, task: TaskRecord): EngineEvent[] {
   return events;
 }
 
-function mayBeOnBranch({ state, queued }: TaskRecord): boolean {
-  return state === "integrated" || queued !== undefined;
+function mayBeOnBranch({ commit, queued }: TaskRecord): boolean {
+  return commit !== undefined || queued !== undefined;
 }
 
 function refuseIfTooLate(run: RunRecord, task: TaskRecord): void {

@@ -24,6 +24,22 @@ export function cannotRun(result: CheckResult): Failure {
   };
 }
 
+/** A check that failed for want of a permission says nothing of the work, and only a person can give one. */
+export function findBlockedCheck(results: CheckResult[], errors: string[]): Failure | undefined {
+  for (const result of results.filter(({ verdict }) => verdict === "failed" || verdict === "timed-out")) {
+    const error = errors.find((each) => result.tail.toLowerCase().includes(each.toLowerCase()));
+    if (error === undefined) continue;
+    return {
+      kind: "check-blocked",
+      message: `${describeResult(result)} It printed "${error}".`,
+      detail: result.tail,
+      fix: "Give the permission, or authorise the device. If none is missing, list that text under `confirm.except`.",
+      rejudge: true,
+    };
+  }
+  return undefined;
+}
+
 export function explainCheckFailure(result: CheckResult, contract: Contract, changes: Change[]): Failure {
   if (result.verdict === "unrunnable" && !isTasksDoing(result, contract, changes)) return cannotRun(result);
   const kind = result.verdict === "timed-out" ? "check-timeout" : "check-failed";
@@ -43,6 +59,7 @@ function isTasksDoing({ check, tail }: CheckResult, { files }: Contract, changes
 
 /** Setup that the diff broke is the task's fault. Any other is the machine's. */
 export function explainSetupFailure(failure: Failure, changedPaths: string[]): Failure {
+  if (failure.kind === "check-blocked") return failure;
   if (!touchesSetup(changedPaths, failure.paths)) return { ...failure, paths: undefined, rejudge: true };
   return { kind: "check-failed", message: failure.message, detail: failure.detail };
 }

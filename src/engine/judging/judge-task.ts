@@ -3,8 +3,10 @@ import type { Failure } from "../../core/failure.ts";
 import { listSome } from "../../core/text.ts";
 import { createCommit } from "../../git/commits.ts";
 import { type Change, diffTrees, findConflictMarkers } from "../../git/trees.ts";
+import { readProduct } from "../attempts/read-product.ts";
 import { toleratedRed } from "../decide/merge-queue.ts";
 import type { RunContext } from "../run-context.ts";
+import { lacksApproval } from "../state/approval.ts";
 import type { EngineEvent } from "../state/events.ts";
 import { attemptOf, type TaskRecord, type Work, workOf } from "../state/task-record.ts";
 import { describeResult, explainCheckFailure, explainSetupFailure } from "./check-failures.ts";
@@ -37,12 +39,27 @@ export async function judgeTask(
   const subject: Case = { context, task, contract, work, changes, signal };
   const ruling = { task: id, contractVersion: task.contractVersion };
 
-  const failure = changes.length === 0 ? await judgeNoChange(subject) : await judgeChanges(subject);
+  const failure = await findFailure(subject);
   if (failure !== undefined)
     return [{ type: "task.failed", ...ruling, failure: blameDenials(task, failure) }];
-  if (changes.length === 0) return [{ type: "task.verified", ...ruling, reason: "It needed no change." }];
+  if (lacksApproval(task)) return [{ type: "task.submitted", ...ruling }];
+  const reason = task.report === undefined ? "It needed no change." : `Its report is ${task.report.file}.`;
+  if (changes.length === 0) return [{ type: "task.verified", ...ruling, reason }];
   const paths = changes.slice(0, MOST_PATHS_KEPT).map(({ path }) => path);
   return [{ type: "task.accepted", ...ruling, tree: work.tree, paths }];
+}
+
+function findFailure(subject: Case): Promise<Failure | undefined> {
+  if (subject.contract.product === "report") return judgeReport(subject);
+  return subject.changes.length === 0 ? judgeNoChange(subject) : judgeChanges(subject);
+}
+
+/** It needs no diff, but one that it makes is judged as any other. */
+async function judgeReport(subject: Case): Promise<Failure | undefined> {
+  if (readProduct(subject.task.report) === undefined)
+    return { kind: "empty-report", message: "The agent left no report, an empty one, or one over 1 MB." };
+  if (subject.changes.length > 0) return judgeChanges(subject);
+  return (await refuseFailingChecks(subject, { isOwnOnly: true })) ?? (await refuseOnCriteria(subject));
 }
 
 async function judgeChanges(subject: Case): Promise<Failure | undefined> {
@@ -130,6 +147,7 @@ async function refuseWeakenedChecks({
   });
   const order = { commit, tree, purpose: "original-checks", task: task.id, own: [contract.checks] };
   const { setupFailure, failures } = await runChecks(context, order, signal);
+  if (setupFailure?.kind === "check-blocked") return setupFailure;
   const cause =
     setupFailure ?? (failures[0] && { message: describeResult(failures[0]), detail: failures[0].tail });
   if (cause === undefined) return undefined;
@@ -141,14 +159,17 @@ async function refuseWeakenedChecks({
 
 async function refuseOnCriteria({ context, task, contract, signal }: Case): Promise<Failure | undefined> {
   const { review } = context.settings;
-  if (review === undefined || (review.when === "auto" && contract.checks.length > 0)) return undefined;
+  // No check reads a report.
+  const question = contract.product === "report" ? "report" : "criteria";
+  const isChecked = question === "criteria" && contract.checks.length > 0;
+  if (review === undefined || (review.when === "auto" && isChecked)) return undefined;
   const refusal: Failure = { kind: "review-refused", message: "The reviewer found the task not done." };
-  return askReviewer(context, task, { question: "criteria", refusal }, signal);
+  return askReviewer(context, task, { question, refusal }, signal);
 }
 
 /** A denied permission counts only when judging fails too. Trying again would meet the same denial. */
 function blameDenials({ denials }: TaskRecord, failure: Failure): Failure {
-  if (denials.length === 0 || (failure.kind !== "no-change" && failure.kind !== "check-failed"))
+  if (denials.length === 0 || !["no-change", "check-failed", "empty-report"].includes(failure.kind))
     return failure;
   return {
     kind: "permission",

@@ -4,6 +4,7 @@ import { isPass } from "../../core/evidence.ts";
 import type { Failure } from "../../core/failure.ts";
 import type { CheckResult } from "../executor.ts";
 import type { RunContext, RunSettings } from "../run-context.ts";
+import { findBlockedCheck } from "./check-failures.ts";
 
 /** Checks that run in order in one workspace, as a later one may use what an earlier one built. */
 type Suite = Check[];
@@ -24,6 +25,7 @@ export interface ChecksOrder {
 }
 
 export interface ChecksOutcome {
+  /** What kept the checks from a verdict: their setup, or a permission that one of them lacks. */
   setupFailure?: Failure;
   /** What did not pass, the tolerated aside. */
   failures: CheckResult[];
@@ -51,7 +53,7 @@ export function repositoryChecks({ state, settings }: Pick<RunContext, "state" |
 
 /** The part of a run's context that checks need. */
 export interface CheckContext extends Pick<RunContext, "executor" | "passes" | "note"> {
-  settings: Pick<RunSettings, "environmentKey">;
+  settings: Pick<RunSettings, "environmentKey" | "confirms">;
 }
 
 export async function runSuites(
@@ -68,25 +70,26 @@ export async function runSuites(
   let due = [...distinct.values()].filter((suite) => !suite.every(hasPassed));
   const unpassed = new Map<string, CheckResult>();
 
+  function take({ tail, ...result }: CheckResult, isRetry: boolean): void {
+    const reuseKey = keyOf(result.check);
+    const verdict =
+      result.verdict === "passed" && isRetry && unpassed.has(reuseKey) ? "flaky" : result.verdict;
+    const evidence = { ...result, verdict, tree: order.tree };
+    context.note({ type: "check.ran", task: order.task, purpose: order.purpose, reuseKey, evidence });
+    if (isPass(verdict)) unpassed.delete(reuseKey);
+    else unpassed.set(reuseKey, { ...result, tail });
+  }
+
   // A plain failure gets a second try on a clean copy of the same tree.
   for (let round = 0; round < 2 && due.length > 0; round++) {
     const report = await context.executor.check({ commit: order.commit, checks: due.flat() }, signal);
     if ("setupFailure" in report) return { setupFailure: report.setupFailure, failures: [], stillRed: [] };
 
-    for (const { tail, ...result } of report.results) {
-      const reuseKey = keyOf(result.check);
-      const verdict =
-        result.verdict === "passed" && round > 0 && unpassed.has(reuseKey) ? "flaky" : result.verdict;
-      context.note({
-        type: "check.ran",
-        task: order.task,
-        purpose: order.purpose,
-        reuseKey,
-        evidence: { ...result, verdict, tree: order.tree },
-      });
-      if (isPass(verdict)) unpassed.delete(reuseKey);
-      else unpassed.set(reuseKey, { ...result, tail });
-    }
+    for (const result of report.results) take(result, round > 0);
+    const counted = [...unpassed.values()].filter(({ check }) => !tolerated.includes(describeCheck(check)));
+    const blocked = findBlockedCheck(counted, context.settings.confirms?.checkErrors ?? []);
+    if (blocked !== undefined) return { setupFailure: blocked, failures: [], stillRed: [] };
+
     const deservesRetry = (check: Check): boolean =>
       unpassed.get(keyOf(check))?.verdict === "failed" && !tolerated.includes(describeCheck(check));
     for (const check of due.flat()) if (!unpassed.has(keyOf(check))) context.passes.add(keyOf(check));

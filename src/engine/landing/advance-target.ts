@@ -21,6 +21,8 @@ export function advanceTarget(context: RunContext, isLastTry: boolean): Promise<
     const inspection = await inspectMove(repository, move);
     if (inspection.obstacle === undefined)
       context.record({ type: "advance.started", from: move.from, to: tip });
+    // Writing the intent takes in what other processes wrote, such as an amendment.
+    if (state.run.hasTargetMoved && state.run.moveIntent === undefined) return [];
     const obstacle = inspection.obstacle ?? (await moveBranch(repository, move, inspection.checkout));
     return [
       obstacle

@@ -25,15 +25,19 @@ export async function surveyBranch(repository: Repository, run: RunRecord): Prom
   const commits = tip === undefined ? [] : await listUnlanded(repository, run, tip, target);
   const [first] = commits;
   const landed = target ?? run.head?.landed ?? first?.parent ?? (await startOfNewBranch(repository));
+  const isWithdrawn = (digest: string): boolean => run.withdrawn?.includes(digest) ?? false;
+  // A withdrawn commit leaves the branch in the same way as a moved target rebuilds it.
   const hasDiverged =
-    tip !== undefined && first !== undefined && !(await continuesFrom(repository, landed, first, tip));
+    commits.some(({ message }) => contractsIn(message).some(isWithdrawn)) ||
+    (tip !== undefined && first !== undefined && !(await continuesFrom(repository, landed, first, tip)));
   const ref = `${workRefsOf(run.id)}/branches/${tip}`;
-  if (hasDiverged) await setRef(repository, ref, tip);
+  if (hasDiverged && tip !== undefined) await setRef(repository, ref, tip);
 
   const unlanded: Sighting["unlanded"] = new Map();
   for (const [order, { commit, parent, message }] of commits.entries()) {
     // A person may have cherry-picked it.
     for (const digest of contractsIn(message).filter((each) => !(hasDiverged && onTarget.has(each)))) {
+      if (isWithdrawn(digest)) continue;
       const work = { base: parent, commit, tree: await treeOf(repository, commit), ref, message, order };
       unlanded.set(digest, [...(unlanded.get(digest) ?? []), work]);
     }

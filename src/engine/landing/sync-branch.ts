@@ -18,6 +18,7 @@ import { type Survey, surveyBranch } from "./survey-branch.ts";
 export async function syncBranch(context: RunContext, signal: AbortSignal): Promise<EngineEvent[]> {
   const { state, repository } = context;
   const isStart = state.run.head === undefined;
+  const withdrawals = state.run.withdrawn?.length;
   const survey = await surveyBranch(repository, state.run);
   if (survey.needsRebase) return [{ type: "run.blocked", failure: diverged(context) }];
 
@@ -35,6 +36,7 @@ export async function syncBranch(context: RunContext, signal: AbortSignal): Prom
       head: { ...survey.head, red: outcome.red.filter((check) => !dropped.includes(check)) },
       placements: reconcile(state, survey.sighting),
       droppedChecks: [...state.run.droppedChecks, ...dropped],
+      withdrawals,
     },
   ];
 }

@@ -1,6 +1,7 @@
 import { traitsOf } from "../../agents/registry.ts";
 import type { AgentChoice, AgentSummary, Fault } from "../../agents/types.ts";
 import type { Price } from "../../config/config-schema.ts";
+import { ACTION_MEANINGS } from "../../core/action-classes.ts";
 import { formatDuration } from "../../core/duration.ts";
 import type { Failure } from "../../core/failure.ts";
 import { lastLine, oneLine } from "../../core/text.ts";
@@ -38,6 +39,21 @@ export function readEnding(job: AgentJob, agent: AgentChoice, limits: LocalSetti
   if (exitCode === 0 || summary?.finished) return { how: "finished" };
   const exit = exitCode === undefined ? "was ended by a signal" : `exited with code ${exitCode}`;
   return failed("agent-crash", `The agent ${exit}. ${lastLine(job.tail)}`.trim());
+}
+
+/** A sensitive action opens a gate however the invocation ended. */
+export function askToConfirm(task: string, { summary }: AgentJob): AttemptEnd | undefined {
+  const actions = summary?.actions ?? [];
+  if (actions.length === 0) return undefined;
+  const wishes = [...new Set(actions.map((action) => `${ACTION_MEANINGS[action.class]} (${action.class})`))];
+  const lines = actions.map(
+    ({ command, wasRefused }) => `${wasRefused ? "Refused" : "May have run"}: ${command}`,
+  );
+  const message = `Task ${task} needs confirmation to ${wishes.join(", and to ")}.`;
+  return {
+    how: "failed",
+    failure: { kind: "needs-confirmation", message, detail: lines.join("\n"), actions },
+  };
 }
 
 function explainFault({ kind, message, resetsAt }: Fault, agent: AgentChoice): Failure {

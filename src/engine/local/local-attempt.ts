@@ -1,11 +1,13 @@
 import type { AgentSummary } from "../../agents/types.ts";
-import { oneLine } from "../../core/text.ts";
+import type { Failure } from "../../core/failure.ts";
+import { takeSecret } from "../../gates/secret-store.ts";
 import { adoptJob } from "../../process/jobs/adopt-job.ts";
 import type { AttemptOrder } from "../executor.ts";
 import type { AttemptEnd, AttemptResult } from "../state/events.ts";
 import type { Workspace } from "../workspaces/workspace.ts";
-import { type AgentJob, priceUsage, readEnding } from "./agent-ending.ts";
-import { readReport } from "./agent-report.ts";
+import { type AgentJob, askToConfirm, priceUsage, readEnding } from "./agent-ending.ts";
+import { keepProduct, placeEarlierProduct, productFileOf } from "./agent-product.ts";
+import { checkpointOf, followCheckpoints, readReport } from "./agent-report.ts";
 import { type Prepared, placeDocuments, prepareWorkspace } from "./prepare-workspace.ts";
 import { runAgent } from "./run-agent.ts";
 import { saveWork } from "./save-work.ts";
@@ -19,30 +21,49 @@ export async function runLocalAttempt(
   signal: AbortSignal,
 ): Promise<AttemptResult> {
   const { agent } = order.attempt;
-  const adopted = await adoptJob<AgentSummary>(order.folder, signal);
-  const job = adopted ?? (await start(site, workspace, order, signal));
+  const stopFollowing = followCheckpoints(workspace, order);
+  const { adopted, job } = await adoptOrStart(site, workspace, order, signal).finally(stopFollowing);
   if ("how" in job) return { end: job, denials: [] };
 
   // A hook of the dead runner's may still be ending.
   if (adopted !== undefined) await workspace.vacate();
-  const report = readReport(workspace);
+  // A supervisor that was killed has not masked the secret in the agent's files.
+  const isUnmasked = order.secret !== undefined && job.ending === "lost";
+  const report = isUnmasked ? {} : readReport(workspace);
+  const product = isUnmasked ? order.reporting?.earlier : keepProduct(workspace, order);
+  const checkpoint = checkpointOf(report);
+  if (checkpoint !== undefined) order.onCheckpoint?.(checkpoint);
   // When the runner died along with the supervisor, as in a reboot, the agent is not at fault.
   const ending: AttemptEnd =
     adopted?.ending === "lost" ? { how: "stopped" } : readEnding(job, agent, site.settings.limits);
+  // After a report, a closing question is a courtesy.
+  const isNewProduct = product !== undefined && product.digest !== order.reporting?.earlier?.digest;
+  const reply = isNewProduct ? "" : (job.summary?.finalText ?? "");
   const { end, work } = await saveWork(
     site,
     workspace,
-    { order, end: ending, report, reply: job.summary?.finalText ?? "" },
+    { order, end: askToConfirm(order.task, job) ?? ending, report, reply },
     signal,
   );
   return {
     end,
     work,
+    report: product,
     conversation: job.summary?.conversation,
     usage: priceUsage({ costUsd: report.costUsd, ...job.summary?.usage }, agent, site.settings.prices),
     denials: job.summary?.denials ?? [],
-    checkpoint: report.checkpoint && oneLine(report.checkpoint, 1000),
+    checkpoint,
   };
+}
+
+async function adoptOrStart(
+  site: Site,
+  workspace: Workspace,
+  order: AttemptOrder,
+  signal: AbortSignal,
+): Promise<{ adopted?: AgentJob; job: AgentJob | AttemptEnd }> {
+  const adopted = await adoptJob<AgentSummary>(order.folder, signal);
+  return { adopted, job: adopted ?? (await start(site, workspace, order, signal)) };
 }
 
 /** Returns an end, and no job, when no agent was started. */
@@ -52,7 +73,7 @@ async function start(
   order: AttemptOrder,
   signal: AbortSignal,
 ): Promise<AgentJob | AttemptEnd> {
-  const { attempt, startsFrom, folder } = order;
+  const { attempt, startsFrom, folder, prompt, resume, actions } = order;
   try {
     signal.throwIfAborted();
     const prepare = (): Promise<Prepared> =>
@@ -68,16 +89,30 @@ async function start(
     if (error === signal.reason) return { how: "stopped" };
     throw error;
   }
+  const secret = order.secret && takeSecret(site.places, order.secret.run, order.secret.sealed);
+  if (order.secret !== undefined && secret === undefined)
+    return { how: "failed", failure: lostSecret(order) };
   placeDocuments(site, workspace);
+  placeEarlierProduct(workspace, order);
   workspace.tenant = folder;
 
-  const env = { PAWL_TASK_ID: order.task, PAWL_ATTEMPT: String(attempt.number), PAWL_ACTION: attempt.action };
+  const env = {
+    PAWL_TASK_ID: order.task,
+    PAWL_ATTEMPT: String(attempt.number),
+    PAWL_ACTION: attempt.action,
+    ...(order.reporting && { PAWL_PRODUCT_FILE: productFileOf(workspace) }),
+  };
   const checks = order.checks.map(({ command }) => command);
   const { agent, budgetUsd } = attempt;
   return runAgent(
     site,
     workspace,
-    { agent, folder, prompt: order.prompt, checks, readOnly: false, resume: order.resume, budgetUsd, env },
+    { agent, folder, prompt, checks, readOnly: false, resume, budgetUsd, env, actions, secret },
     signal,
   );
+}
+
+function lostSecret({ task }: AttemptOrder): Failure {
+  const message = `The secret for task ${task} was gone before its agent started.`;
+  return { kind: "needs-secret", message, fix: "Give it again." };
 }

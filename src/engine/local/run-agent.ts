@@ -3,9 +3,11 @@ import { join } from "node:path";
 import { launchAgent } from "../../agents/launch-agent.ts";
 import type { AgentChoice, AgentSummary, Conversation } from "../../agents/types.ts";
 import type { WatchRequest } from "../../agents/watch-agent.ts";
+import type { ActionRules } from "../../core/action-classes.ts";
 import { writeRecord } from "../../process/files.ts";
 import type { Workspace } from "../workspaces/workspace.ts";
 import type { AgentJob } from "./agent-ending.ts";
+import { productFileOf } from "./agent-product.ts";
 import { reportFileOf } from "./agent-report.ts";
 import { runJob, type Site } from "./site.ts";
 
@@ -18,6 +20,9 @@ export interface Invocation {
   resume?: Conversation;
   budgetUsd?: number;
   env: Record<string, string>;
+  actions?: ActionRules;
+  /** The operator's secret answer. */
+  secret?: string;
 }
 
 export function runAgent(
@@ -26,7 +31,7 @@ export function runAgent(
   invocation: Invocation,
   signal: AbortSignal,
 ): Promise<AgentJob> {
-  const { agent, folder, prompt, checks, readOnly, resume, budgetUsd } = invocation;
+  const { agent, folder, prompt, checks, readOnly, resume, budgetUsd, actions, secret } = invocation;
   const { confinements, limits } = site.settings;
   const promptFile = join(folder, "prompt.md");
   mkdirSync(folder, { recursive: true });
@@ -42,8 +47,8 @@ export function runAgent(
     hidden: [site.places.operator],
   };
   const confinement = confinements.get(agent.name) ?? "restricted";
-  const launch = launchAgent({ agent, confinement, places, checks, readOnly, resume, budgetUsd });
-  const watch: WatchRequest = { agent, resume };
+  const launch = launchAgent({ agent, confinement, places, checks, readOnly, resume, budgetUsd, actions });
+  const watch: WatchRequest = { agent, resume, guarded: actions?.guarded };
   const job = {
     folder,
     argv: launch.argv,
@@ -54,6 +59,8 @@ export function runAgent(
       PAWL_PROMPT_FILE: promptFile,
       PAWL_REPORT_FILE: reportFileOf(workspace),
     },
+    secrets: secret === undefined ? undefined : { PAWL_ANSWER: secret },
+    maskedFiles: [reportFileOf(workspace), productFileOf(workspace)],
     stdinFile: promptFile,
     limits,
     outlivesRunner: true,

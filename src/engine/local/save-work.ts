@@ -98,7 +98,11 @@ async function findNeedForInput(
     report.question === undefined
       ? lastLine(question.slice(0, question.search(/[?？][^?？]*$/) + 1))
       : oneLine(question);
-  return { kind: "needs-input", message: `Task ${order.task} asks: ${gist}`, detail: question };
+  return {
+    kind: report.secret ? "needs-secret" : "needs-input",
+    message: `Task ${order.task} asks: ${gist}`,
+    detail: question,
+  };
 }
 
 async function passHooks(

@@ -88,11 +88,18 @@ export type TaskEvent = { task: string } & (
   | ({ type: "task.repair"; usesFallback: boolean } & RepairRound)
   | { type: "task.waiting"; reason: string; gate?: string }
   | { type: "task.released"; answer?: string; secret?: SealedSecret }
-  | { type: "task.ended"; state: FailedState; reason: string; refusal?: Refusal }
+  | { type: "task.ended"; state: FailedState; reason: string; refusal?: Refusal; isReplaced?: boolean }
 );
 
 export type LandingEvent =
-  | { type: "branch.synced"; head: Head; placements: Placement[]; droppedChecks: string[] }
+  | {
+      type: "branch.synced";
+      head: Head;
+      placements: Placement[];
+      droppedChecks: string[];
+      /** How many of the run's withdrawn contracts it has seen to. */
+      withdrawals?: number;
+    }
   | { type: "target.moved" }
   /** A commit made for this contract must leave the run's branch, if it is there. */
   | { type: "contract.withdrawn"; digest: string }

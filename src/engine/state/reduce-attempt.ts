@@ -33,7 +33,7 @@ export function endAttempt(task: TaskRecord, event: EventOf<"attempt.ended">): U
   const ended = keepResult(task, event);
   if (task.state !== "running") return ended;
   const isAmended = task.attempt?.contractVersion !== task.contractVersion;
-  return { ...ended, ...(isAmended ? amend(ended) : goOn(task, event)) };
+  return { ...ended, ...(isAmended ? amend(ended) : goOn(ended, event)) };
 }
 
 function keepResult(task: TaskRecord, event: EventOf<"attempt.ended">): TaskRecord {
@@ -46,6 +46,9 @@ function keepResult(task: TaskRecord, event: EventOf<"attempt.ended">): TaskReco
     isAttemptOpen: false,
     attempts: Math.max(0, task.attempts - Number(isFree)),
     work: event.work ?? task.work,
+    report: event.work === undefined ? task.report : event.report,
+    // A secret is for one invocation.
+    brief: usage === undefined ? task.brief : { ...task.brief, secret: undefined },
     conversation: end.how === "forgotten" ? undefined : (kept ?? task.conversation),
     denials,
   };

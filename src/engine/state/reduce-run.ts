@@ -20,6 +20,7 @@ export function startRun(earlier: RunRecord | undefined, event: EventOf<"run.sta
     startedAt: at,
     isCanceled: resumed?.isCanceled ?? false,
     hasTargetMoved: false,
+    withdrawn: earlier?.withdrawn,
     inheritedRed: earlier?.inheritedRed ?? [],
     droppedChecks: resumed?.droppedChecks ?? [],
     flakyChecks: resumed?.flakyChecks ?? [],
@@ -89,19 +90,21 @@ function updateLanding(run: RunRecord, event: EngineEvent, at: number): Update |
   const moveHead = (update: Partial<Head>): Head | undefined => run.head && { ...run.head, ...update };
   switch (event.type) {
     case "branch.synced": {
-      const { head, droppedChecks } = event;
+      const { head, droppedChecks, withdrawals = 0 } = event;
       const inheritedRed = head.tip === head.landed ? head.red : stillRed(run, head.red);
       return {
         head,
         inheritedRed,
         droppedChecks,
-        hasTargetMoved: false,
+        hasTargetMoved: (run.withdrawn?.length ?? 0) > withdrawals,
         suspects: [],
         moveIntent: undefined,
       };
     }
     case "target.moved":
       return { hasTargetMoved: true };
+    case "contract.withdrawn":
+      return { hasTargetMoved: true, withdrawn: [...(run.withdrawn ?? []), event.digest] };
     case "batch.refused":
       return { suspects: event.tasks };
     case "batch.integrated":
@@ -109,13 +112,16 @@ function updateLanding(run: RunRecord, event: EngineEvent, at: number): Update |
         head: moveHead({ tip: event.tip, red: event.red }),
         inheritedRed: stillRed(run, event.red),
         batches: event.batch,
+        // A batch on a synced branch replaces, in git, the tip that held them.
+        withdrawn: run.hasTargetMoved ? run.withdrawn : undefined,
         suspects: run.suspects.filter((id) => !event.commits.some(({ task }) => task === id)),
       };
     case "task.failed":
       // The culprit is found, so the rest may go together again.
       return run.suspects.includes(event.task) ? { suspects: [] } : undefined;
     case "advance.started":
-      return { moveIntent: { from: event.from, to: event.to, at } };
+      // A contract was withdrawn just before: the move is off.
+      return run.hasTargetMoved ? undefined : { moveIntent: { from: event.from, to: event.to, at } };
     case "advance.blocked": {
       const { obstacle, tip, isLastTry } = event;
       const tries = (run.obstacle?.tries ?? 0) + 1;

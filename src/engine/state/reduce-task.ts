@@ -1,8 +1,10 @@
+import { lacksApproval } from "./approval.ts";
 import { type EngineEvent, type EventOf, noteFlaky, type Placement, usageIn } from "./events.ts";
 import { endAttempt, startAttempt } from "./reduce-attempt.ts";
+import { confirm, release, submit } from "./reduce-wait.ts";
 import { addSpend, NO_SPEND } from "./spend.ts";
 import { isSettled, type TaskRecord } from "./task-record.ts";
-import { amend, enter, startOver, type Update } from "./transitions.ts";
+import { amend, enter, inherit, startOver, type Update } from "./transitions.ts";
 
 /** Undefined means that the task is no longer part of the run. */
 export function reduceTask(
@@ -29,10 +31,19 @@ function updateFor(task: TaskRecord, event: EngineEvent, at: number): Update {
       return startAttempt(task, event, at);
     case "attempt.ended":
       return endAttempt(task, event);
+    case "attempt.checkpoint":
+      return { checkpoint: { number: event.number, text: event.text } };
     case "review.ended":
       return event.attemptId === task.attempt?.id ? { reviews: [...task.reviews, event.review] } : {};
     case "task.accepted":
-      return isCurrent(task, event) ? { queued: { order: at, paths: event.paths } } : {};
+      if (!isCurrent(task, event)) return {};
+      return lacksApproval(task) ? submit() : { queued: { order: at, paths: event.paths } };
+    case "task.submitted":
+      return isCurrent(task, event) ? submit() : {};
+    case "task.decided":
+      return { approval: event.approval };
+    case "task.confirmed":
+      return confirm(task, event);
     case "task.verified":
       return verify(task, event);
     case "task.failed":
@@ -52,7 +63,7 @@ function updateFor(task: TaskRecord, event: EngineEvent, at: number): Update {
         waitingOn: { gate: event.gate, failure: task.failure },
       });
     case "task.released":
-      return release(task, event.answer);
+      return release(task, event);
     case "task.ended":
       return end(task, event);
     case "check.ran":
@@ -87,9 +98,16 @@ function define(earlier: TaskRecord | undefined, event: EventOf<"task.defined">)
     digest: spec.digest,
     contractVersion,
     isUnverified,
+    // For a person's own task, their "done" is the approval.
+    needsApproval: spec.contract.manual ? undefined : spec.contract.needsApproval,
   };
   if (earlier === undefined || event.isFresh)
-    return { ...identity, ...startOver(earlier), spend: earlier?.spend ?? NO_SPEND };
+    return {
+      ...identity,
+      ...startOver(earlier),
+      ...inherit(spec.startsFrom),
+      spend: earlier?.spend ?? NO_SPEND,
+    };
 
   const task = { ...earlier, ...identity };
   // A running attempt learns of the amendment when it ends.
@@ -97,14 +115,17 @@ function define(earlier: TaskRecord | undefined, event: EventOf<"task.defined">)
   return { ...task, ...amend(task) };
 }
 
-/** The first ending stands, except that a task may leave the plan in any state. */
-function end(task: TaskRecord, { state, reason, refusal }: EventOf<"task.ended">): Update {
+/** The first ending stands, except that a task may be replaced, or leave the plan, in any state. */
+function end(task: TaskRecord, { state, reason, refusal, isReplaced }: EventOf<"task.ended">): Update {
+  if (isReplaced)
+    return enter(state, { reason, isReplaced, commit: undefined, integratedInBatch: undefined });
   const isLeaving = state === "superseded" && task.isAttemptOpen;
   return isSettled(task) && !isLeaving ? {} : enter(state, { reason, refusal });
 }
 
 function verify(task: TaskRecord, event: EventOf<"task.verified">): Update {
   if (isSettled(task) || task.contractVersion !== event.contractVersion) return {};
+  if (lacksApproval(task)) return submit();
   // A reopened task whose checks pass again is done by the commit that it already has.
   if (task.isReopened && task.commit !== undefined) return enter("integrated", { isReopened: false });
   return enter("verified", { reason: event.reason, isReopened: false });
@@ -114,7 +135,8 @@ function beginRepair(
   task: TaskRecord,
   { repair, failure, signature, usesFallback }: EventOf<"task.repair">,
 ): Update {
-  const cleanSlate = repair === "redo-task" ? { work: undefined, conversation: undefined } : {};
+  const cleanSlate =
+    repair === "redo-task" ? { work: undefined, report: undefined, conversation: undefined } : {};
   return enter("pending", {
     rounds: [...task.rounds, { repair, failure, signature }],
     brief: { action: repair, failure: task.failure, answer: task.brief.answer },
@@ -124,27 +146,15 @@ function beginRepair(
   });
 }
 
-function release(task: TaskRecord, answer: string | undefined): Update {
-  const failure = task.waitingOn?.failure;
-  if (failure?.rejudge) {
-    // Work that was found on the run's branch has no attempt to be judged by; the merge queue checks it.
-    return enter("verifying", task.invocations === 0 ? { queued: { order: 0, paths: [] } } : {});
-  }
-  if (failure?.kind === "needs-input")
-    return enter("pending", { brief: { action: "resume", failure, answer } });
-  if (failure?.kind === "permission") return enter("pending", { brief: { action: "revise", failure } });
-  return enter("pending");
-}
-
-/** A cancel comes too late once the commit is on the run's branch. An amendment never does. */
+/** A cancel comes too late once the commit is on the run's branch. An amendment or a replacement never does. */
 function integrate(task: TaskRecord, { commits, batch }: EventOf<"batch.integrated">): Update {
-  if (task.batchedVersion !== task.contractVersion) return {};
+  if (task.isReplaced || task.batchedVersion !== task.contractVersion) return {};
   const commit = commits.find((each) => each.task === task.id)?.commit;
   return enter("integrated", { commit, integratedInBatch: batch, conflictPaths: [], isReopened: false });
 }
 
 function place(task: TaskRecord, placement: Placement | undefined): Update {
-  if (placement?.contractVersion !== task.contractVersion) return {};
+  if (task.isReplaced || placement?.contractVersion !== task.contractVersion) return {};
   switch (placement.is) {
     case "landed":
     case "integrated":

@@ -61,7 +61,10 @@ export interface RunRecord extends RunFacts {
 
   /** Absent until this run attempt has read git and checked the base. */
   head?: Head;
+  /** The run's branch must be synced before anything else lands. */
   hasTargetMoved: boolean;
+  /** The digests of amended or superseded contracts, whose commits the run's branch may still hold. */
+  withdrawn?: string[];
   /** Red since before any task of this run. */
   inheritedRed: string[];
   /** Red checks that the operator dropped. */

@@ -30,7 +30,7 @@ export interface Attempt {
   budgetUsd?: number;
 }
 
-export type ReviewQuestion = "criteria" | "no-change" | "changed-checks";
+export type ReviewQuestion = "criteria" | "no-change" | "changed-checks" | "report";
 
 export interface Review {
   question: ReviewQuestion;
@@ -55,8 +55,6 @@ export interface Brief {
   /** Stands for an answer that the journal must not hold. */
   secret?: SealedSecret;
   isAmended?: boolean;
-  /** For a task that starts from an earlier one's work: what is to be different. */
-  strategy?: string;
 }
 
 /** A failed judgement that ended the task, for a way in to have revised. */
@@ -105,6 +103,8 @@ export interface TaskRecord {
   approval?: Approval;
   /** Set when it was quarantined with no repair in place: its work needs a revision. */
   refusal?: Refusal;
+  /** It was superseded by another task, so no later start takes it up again. */
+  isReplaced?: boolean;
   /** Of the latest attempt's work. */
   reviews: Review[];
 

@@ -1,3 +1,4 @@
+import type { Inheritance } from "../../core/contract.ts";
 import type { Brief, TaskRecord, TaskState } from "./task-record.ts";
 
 export type Update = Partial<TaskRecord>;
@@ -11,6 +12,7 @@ type Ladder = Omit<
 const LEAVING: Update = {
   reason: undefined,
   failure: undefined,
+  refusal: undefined,
   waitingOn: undefined,
   queued: undefined,
   endedAt: undefined,
@@ -40,8 +42,22 @@ export function startOver(earlier: TaskRecord | undefined): Ladder {
   };
 }
 
-/** The work so far is revised for the new contract. A commit made for the old one no longer counts. */
+/** A task that revises an earlier one begins with what that one left. */
+export function inherit(startsFrom: Inheritance | undefined): Update {
+  if (startsFrom === undefined) return {};
+  const { work, report } = startsFrom;
+  return { work, report, brief: { action: work === undefined ? "start" : "revise" } };
+}
+
+/** The work so far is revised for the new contract. A commit made for the old one no longer counts, nor does a confirmation. */
 export function amend(task: TaskRecord): Update {
-  const brief: Brief = task.work === undefined ? { action: "start" } : { action: "revise", isAmended: true };
-  return enter("pending", { brief, commit: undefined, integratedInBatch: undefined, isReopened: false });
+  const next: Brief = task.work === undefined ? { action: "start" } : { action: "revise", isAmended: true };
+  const brief = { ...next, answer: task.brief.answer };
+  return enter("pending", {
+    brief,
+    confirmations: undefined,
+    commit: undefined,
+    integratedInBatch: undefined,
+    isReopened: false,
+  });
 }

@@ -18,6 +18,10 @@ export interface Job {
   cwd: string;
   /** Added to the supervisor's environment. Never written to disk. */
   env: Record<string, string>;
+  /** More of the environment, masked in the job's output whatever it looks like. */
+  secrets?: Record<string, string>;
+  /** Files that the job may write for the runner to read. They are masked too, once it has ended. */
+  maskedFiles?: string[];
   stdinFile?: string;
   limits: Limits;
   /** Whether it goes on when its runner dies. */

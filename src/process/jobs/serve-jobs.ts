@@ -5,6 +5,7 @@ import { saveIfPossible } from "../files.ts";
 import { identify } from "../process-table.ts";
 import type { Watcher } from "../watcher.ts";
 import { type Job, type JobResult, jobFile, ticketFile } from "./job.ts";
+import { maskFile } from "./mask-file.ts";
 import { SupervisedJob, type Surroundings } from "./supervised-job.ts";
 
 export type Reply = { folder: string } & ({ result: JobResult } | { error: string });
@@ -25,9 +26,12 @@ export function serveJobs(createWatcher: (watch: unknown) => Watcher): void {
     // Throws if a later runner took the ticket back, so that no job starts twice.
     renameSync(ticketFile(job.folder, process.pid), jobFile(job.folder, "started"));
     const watcher = job.watch === undefined ? undefined : createWatcher(job.watch);
-    const supervised = new SupervisedJob(job, watcher, surroundings);
+    const env = { ...surroundings.env, ...job.secrets };
+    const mask = job.secrets === undefined ? surroundings.mask : createMask(surroundings.env, job.secrets);
+    const supervised = new SupervisedJob(job, watcher, { ...surroundings, env, mask });
     running.add(supervised);
     const result = await supervised.run().finally(() => running.delete(supervised));
+    for (const file of job.maskedFiles ?? []) maskFile(file, mask);
     saveIfPossible(jobFile(job.folder, "result"), result);
     return result;
   }

@@ -20,11 +20,11 @@ const REVISING = {
   rounds: [],
 };
 
-test("a running attempt goes on, and its work is then revised, not judged", () => {
+test("a running attempt is stopped, and its work is then revised, not judged", () => {
   const bench = new Bench([specOf("1")]);
   bench.tell(AMENDMENT);
-  expect(bench.aborted).toEqual([]);
-  bench.endAttempt("1");
+  expect(bench.aborted).toEqual(["task:1"]);
+  bench.endAttempt("1", { how: "stopped" });
   expect(bench.task("1")).toMatchObject(REVISING);
 });
 

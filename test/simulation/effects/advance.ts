@@ -11,6 +11,7 @@ export function* advance({ world, state, record }, { isLastTry }) {
   if (world.lookAtTarget() !== target) return [{ type: "target.moved" }];
   if (world.isTargetBlocked) return blocked;
   record({ type: "advance.started", from: target, to: tip });
+  if (state.run.moveIntent === undefined) return [];
   yield "after the intent";
 
   if (world.target !== target) return blocked;
