@@ -5,7 +5,6 @@ import { loadConfig } from "../config/load-config.ts";
 import { CONFIG_FILE, runLockFile } from "../config/places.ts";
 import { describeCheck } from "../core/contract.ts";
 import { formatDuration, MINUTE } from "../core/duration.ts";
-import { InputError, locate, messageOf } from "../core/errors.ts";
 import { count } from "../core/text.ts";
 import { listRuns } from "../engine/store/run-queries.ts";
 import { gitDirOf } from "../git/checkouts.ts";
@@ -15,18 +14,13 @@ import { isLocked } from "../journal/lock.ts";
 import { chooseAgents } from "./choose-agents.ts";
 import { chooseChecks } from "./choose-checks.ts";
 import { confirmGit, findUsersBranch } from "./choose-target.ts";
+import { asProblems, type Finding, type Observation } from "./finding.ts";
+import { examineQueues } from "./queues/examine-queues.ts";
 import type { Session } from "./session.ts";
 import { verifyJournalOf } from "./verify-session.ts";
 import { vetBudget } from "./vet-budget.ts";
 
-export interface Finding {
-  topic: string;
-  status: "ok" | "warning" | "problem";
-  message: string;
-  fix?: string;
-}
-
-type Examination = (session: Session, repository: Repository) => Promise<Omit<Finding, "topic">[]>;
+type Examination = (session: Session, repository: Repository) => Promise<Observation[]>;
 
 const GIGABYTE = 1024 ** 3;
 const STALE_LOCK_MS = MINUTE;
@@ -71,6 +65,8 @@ const EXAMINATIONS: Record<string, Examination> = {
     });
   },
 
+  queues: examineQueues,
+
   async disk({ places }) {
     return [places.state, places.workspaces].map((folder) => {
       const free = freeBytesAt(folder);
@@ -114,21 +110,13 @@ export async function examine(session: Session): Promise<Finding[]> {
   return findings;
 }
 
-function asProblems(error: unknown): Omit<Finding, "topic">[] {
-  if (!(error instanceof InputError))
-    return [
-      { status: "problem", message: messageOf(error), fix: "Clear that cause, and run `pawl doctor` again." },
-    ];
-  return error.problems.map((problem) => ({ status: "problem", message: locate(problem), fix: problem.fix }));
-}
-
 function freeBytesAt(path: string): number {
   if (!existsSync(path)) return freeBytesAt(dirname(path));
   const { bavail, bsize } = statfsSync(path);
   return bavail * bsize;
 }
 
-function describeStaleLock(file: string): Omit<Finding, "topic">[] {
+function describeStaleLock(file: string): Observation[] {
   const ageMs = Date.now() - (statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? Date.now());
   if (ageMs < STALE_LOCK_MS) return [];
   return [
@@ -140,7 +128,7 @@ function describeStaleLock(file: string): Omit<Finding, "topic">[] {
   ];
 }
 
-function describeDeadRunners({ journal, places }: Session): Omit<Finding, "topic">[] {
+function describeDeadRunners({ journal, places }: Session): Observation[] {
   return listRuns(journal)
     .filter(({ id, ending }) => ending === undefined && !isLocked(runLockFile(places, id)))
     .map(({ id, source }) => ({

@@ -7,6 +7,7 @@ import { gateProjection } from "../gates/gate-store.ts";
 import { locateRepository, type RepositoryPlace } from "../git/locate-repository.ts";
 import { Journal } from "../journal/journal.ts";
 import { outboxProjection } from "../outbox/outbox-projection.ts";
+import { memoryProjection } from "../queues/store/memory.ts";
 import { queueProjection } from "../queues/store/queue-projection.ts";
 
 /** One user action's view of a repository. Each part is opened when it is first needed. */
@@ -61,7 +62,7 @@ export class Session {
 
 export function openJournal(file: string): Journal {
   return new Journal(file, {
-    projections: [runProjection, gateProjection, outboxProjection, queueProjection],
+    projections: [runProjection, gateProjection, outboxProjection, queueProjection, memoryProjection],
     mask: createMask(process.env),
   });
 }

@@ -42,3 +42,11 @@ export function runLockFile({ state }: Places, run: string): string {
 export function landingLockFile({ state }: Places, branch: string): string {
   return join(state, "locks", `landing-${digestOf([branch])}`);
 }
+
+export function queueFolder({ state }: Places, queue: string): string {
+  return join(state, "queues", queue);
+}
+
+export function queueLockFile({ state }: Places, queue: string): string {
+  return join(state, "locks", `queue-${digestOf([queue])}`);
+}

@@ -25,9 +25,9 @@ export function readRecord<T>(file: string): T | undefined {
 }
 
 /** A reader sees the old record or the new one, never half of one. */
-export function writeRecord(file: string, record: unknown): void {
+export function writeRecord(file: string, record: unknown, indent?: number): void {
   const draft = `${file}.${process.pid}.draft`;
-  writeFileSync(draft, JSON.stringify(record));
+  writeFileSync(draft, JSON.stringify(record, null, indent));
   renameSync(draft, file);
 }
 

@@ -1,8 +1,8 @@
 import { oneLine } from "../core/text.ts";
 import type { Journal } from "../journal/journal.ts";
-import { recordFor } from "./queue-events.ts";
 import type { QueueTask, TaskRequest } from "./queue-task.ts";
-import { findQueueTask, nextTaskNumber, readQueueTaskOfMessage } from "./store/queue-queries.ts";
+import { recordFor } from "./record-for.ts";
+import { nextTaskNumber, readQueueTaskOfMessage } from "./store/queue-queries.ts";
 
 const LONGEST_TITLE = 72;
 
@@ -37,7 +37,6 @@ export function appendTask(journal: Journal, asked: NewTask): QueueTask {
   return journal.transaction(() => {
     const number = nextTaskNumber(journal);
     const id = `q${number}`;
-    recordFor(journal, { queue: request.queue, id }, { type: "queue.added", number, request });
-    return findQueueTask(journal, id);
+    return recordFor(journal, { queue: request.queue, id }, { type: "queue.added", number, request });
   });
 }

@@ -1,13 +1,9 @@
 import type { Check } from "../core/contract.ts";
+import type { Failure } from "../core/failure.ts";
+import type { Audience, Destination } from "../outbox/notice.ts";
 
 /** The conversation that a task came from. Its notices go back there. */
-export interface Origin {
-  channel: string;
-  target: string;
-  account: string;
-  messageId: string;
-  replyTo?: string;
-}
+export type Origin = Destination & { target: string; account: string; messageId: string };
 
 /** Where a task stands in its queue. What its agent and checks are doing is in its run. */
 export const QUEUE_STATES = ["queued", "active", "waiting", "parked", "done", "failed", "canceled"] as const;
@@ -26,6 +22,8 @@ export const STATE_AFTER = {
   blocked: "waiting",
   /** Stopped with its work saved. The next tick carries on, and no revision is spent. */
   runtime_interrupted: "queued",
+  /** The agent kept crashing or hanging, so its work was never judged. */
+  runtime_blocked: "failed",
   needs_revision: "failed",
   rejected: "failed",
   superseded: "canceled",
@@ -47,9 +45,10 @@ export interface FinalJudgement {
   commit?: string;
   /** The checks that did not pass on that tree. */
   unmet: string[];
-  /** What stands in the way, and the end of its output. */
+  /** What stands in the way. */
   blocker?: string;
-  detail?: string;
+  /** For `needs_revision`: what the revision is told. */
+  failure?: Failure;
   /** The open gate that asks about it. */
   gate?: string;
   /** Equal for two failures that differ only in noise. */
@@ -106,6 +105,16 @@ export interface TaskRequest {
   revision?: Revision;
   /** The tasks that it replaced. */
   supersedes: string[];
+  /** It was asked to start at once, so it can be amended or replaced before its first tick. */
+  isImmediate?: boolean;
+  /** The flags of its latest tick. A later tick that gives none uses these. */
+  flags?: Record<string, unknown>;
+}
+
+export interface Parking {
+  reason: string;
+  /** When a tick may take it again. Absent: only once it is requeued. */
+  until?: number;
 }
 
 export interface QueueTask extends TaskRequest {
@@ -118,9 +127,14 @@ export interface QueueTask extends TaskRequest {
   /** Set by its first tick. */
   run?: string;
   target?: string;
+  /** Whether its latest tick was to stop short of the target. */
+  holds?: boolean;
+  /** Who hears of it, since its latest tick. Before that, only its origin does. */
+  audience?: Audience;
   judgement?: FinalJudgement;
-  /** Why it is parked. */
-  reason?: string;
+  parking?: Parking;
+  /** Set until its run has stopped and its work is saved. */
+  isCanceling?: boolean;
   revisedBy?: string;
   supersededBy?: string;
 }
@@ -136,4 +150,19 @@ export function contractVersionOf({ amendments }: Pick<QueueTask, "amendments">)
 
 export function hasEnded({ state }: Pick<QueueTask, "state">): boolean {
   return state === "done" || state === "failed" || state === "canceled";
+}
+
+/** It must do no more work, and has yet to be judged. */
+export function isStopping(task: QueueTask): boolean {
+  return !hasEnded(task) && (task.isCanceling === true || task.supersededBy !== undefined);
+}
+
+/** Under way, or asked to be: what a conversation means by "the current loop". */
+export function isCurrent(task: QueueTask): boolean {
+  return !hasEnded(task) && task.state !== "parked" && (task.run !== undefined || task.isImmediate === true);
+}
+
+/** The flags that name the task on a command line. */
+export function flagsFor({ queue, id }: Pick<QueueTask, "queue" | "id">): string {
+  return `--queue ${queue} --task-id ${id}`;
 }

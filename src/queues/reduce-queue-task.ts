@@ -1,5 +1,5 @@
 import type { QueueEvent } from "./queue-events.ts";
-import { type QueueTask, STATE_AFTER } from "./queue-task.ts";
+import { hasEnded, type QueueTask, STATE_AFTER } from "./queue-task.ts";
 
 export function reduceQueueTask(task: QueueTask | undefined, event: QueueEvent, at: number): QueueTask {
   if (event.type === "queue.added") {
@@ -14,21 +14,45 @@ export function reduceQueueTask(task: QueueTask | undefined, event: QueueEvent, 
       // What it waited for was asked about the old contract.
       return { ...wake(task), amendments: [...task.amendments, event.amendment] };
     case "queue.started":
-      return { ...task, state: "active", run: event.run, target: event.target, judgement: undefined };
+      return {
+        ...task,
+        state: "active",
+        run: event.run,
+        target: event.target,
+        holds: event.holds,
+        flags: event.flags,
+        audience: event.audience,
+        judgement: undefined,
+      };
     case "queue.judged":
-      return { ...task, state: STATE_AFTER[event.judgement.outcome], judgement: event.judgement };
+      return {
+        ...task,
+        state: STATE_AFTER[event.judgement.outcome],
+        judgement: event.judgement,
+        isCanceling: undefined,
+      };
     case "queue.parked":
-      return { ...task, state: "parked", reason: event.reason };
+      return { ...task, state: "parked", parking: event.parking };
+    case "queue.canceled":
+      return { ...wake(task), isCanceling: true };
+    case "queue.decided":
+      return task;
     case "queue.requeued":
-      return { ...task, state: "queued", priority: event.priority, reason: undefined, judgement: undefined };
+      return { ...task, state: "queued", priority: event.priority, parking: undefined, judgement: undefined };
     case "queue.revised":
       return { ...task, revisedBy: event.by };
     case "queue.superseded":
-      return { ...task, supersededBy: event.by };
+      return { ...wake(task), supersededBy: event.by };
   }
 }
 
 /** A waiting task has something to do again. */
-export function wake(task: QueueTask): QueueTask {
+function wake(task: QueueTask): QueueTask {
   return task.state === "waiting" ? { ...task, state: "queued", judgement: undefined } : task;
 }
+
+/** Keeps a task in step with what other commands, such as `pawl gate answer` and `pawl cancel`, do to its run. */
+export const RUN_REDUCERS: Record<string, (task: QueueTask) => QueueTask> = {
+  "gate.answered": wake,
+  "run.start": (task) => (hasEnded(task) ? task : { ...task, state: "active", judgement: undefined }),
+};

@@ -1,8 +1,8 @@
 import type { StoredEvent } from "../../journal/event.ts";
 import type { Journal, Projection } from "../../journal/journal.ts";
 import type { QueueEvent } from "../queue-events.ts";
-import type { QueueTask } from "../queue-task.ts";
-import { reduceQueueTask, wake } from "../reduce-queue-task.ts";
+import { isCurrent, type QueueTask } from "../queue-task.ts";
+import { RUN_REDUCERS, reduceQueueTask } from "../reduce-queue-task.ts";
 import { messageKeyOf, readQueueTask, readQueueTaskOfRun } from "./queue-queries.ts";
 
 export const queueProjection: Projection = {
@@ -11,20 +11,22 @@ export const queueProjection: Projection = {
   migrations: [
     `CREATE TABLE queue_tasks (
        number INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, queue TEXT NOT NULL, state TEXT NOT NULL,
-       priority INTEGER NOT NULL, run TEXT, changed INTEGER NOT NULL, record TEXT NOT NULL);
+       priority INTEGER NOT NULL, run TEXT, changed INTEGER NOT NULL, is_current INTEGER NOT NULL,
+       wakes INTEGER, record TEXT NOT NULL);
      CREATE INDEX queue_tasks_in_order ON queue_tasks (queue, state, priority DESC, number);
      CREATE INDEX queue_tasks_by_run ON queue_tasks (run) WHERE run IS NOT NULL;
      CREATE INDEX queue_tasks_begun ON queue_tasks (queue, state, changed) WHERE run IS NOT NULL;
+     CREATE INDEX queue_tasks_current ON queue_tasks (queue, changed) WHERE is_current;
+     CREATE INDEX queue_tasks_asleep ON queue_tasks (queue, wakes) WHERE wakes IS NOT NULL;
      CREATE TABLE queue_counts (
        queue TEXT NOT NULL, state TEXT NOT NULL, tasks INTEGER NOT NULL, PRIMARY KEY (queue, state)) WITHOUT ROWID;
      CREATE TABLE queue_messages (key TEXT PRIMARY KEY, task TEXT NOT NULL) WITHOUT ROWID;`,
   ],
   apply(journal, stored) {
     if (stored.event.type.startsWith("queue.")) projectQueueEvent(journal, stored as StoredEvent<QueueEvent>);
-    // However a gate is answered, its task is due for a tick.
-    const asker =
-      stored.event.type === "gate.answered" ? readQueueTaskOfRun(journal, stored.stream) : undefined;
-    if (asker !== undefined) store(journal, asker, wake(asker), stored.seq);
+    const follow = RUN_REDUCERS[stored.event.type];
+    const task = follow && readQueueTaskOfRun(journal, stored.stream);
+    if (follow && task) store(journal, task, follow(task), stored.seq);
   },
 };
 
@@ -41,9 +43,10 @@ function projectQueueEvent(journal: Journal, { event, at, seq }: StoredEvent<Que
 
 function store(journal: Journal, before: QueueTask | undefined, task: QueueTask, seq: number): void {
   const { number, id, queue, state, priority, run = null } = task;
+  const wakes = (state === "parked" && task.parking?.until) || null;
   journal
-    .sql("REPLACE INTO queue_tasks VALUES (?, ?, ?, ?, ?, ?, ?, ?)")
-    .run(number, id, queue, state, priority, run, seq, JSON.stringify(task));
+    .sql("REPLACE INTO queue_tasks VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")
+    .run(number, id, queue, state, priority, run, seq, Number(isCurrent(task)), wakes, JSON.stringify(task));
 
   // Counted here, so that a status costs the same however long the queue is.
   const addToCount = journal.sql(

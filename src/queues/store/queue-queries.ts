@@ -38,7 +38,7 @@ export function readQueueTaskOfMessage(journal: Journal, origin: Origin): QueueT
   return readRecords<QueueTask>(journal, query, messageKeyOf(origin))[0];
 }
 
-/** In the order that ticks take them. */
+/** By priority, then by age. */
 export function listQueueTasks(journal: Journal, queue: string, state: QueueState, limit = -1): QueueTask[] {
   const query =
     "SELECT record FROM queue_tasks WHERE queue = ? AND state = ? ORDER BY priority DESC, number LIMIT ?";
@@ -56,6 +56,28 @@ export function listBegunTasks(
                  WHERE queue = ? AND state IN (SELECT value FROM json_each(?)) AND run IS NOT NULL
                  ORDER BY changed DESC LIMIT ?`;
   return readRecords(journal, query, queue, JSON.stringify(states), limit);
+}
+
+/** See `isCurrent`. The active task comes first, then the most recently changed. */
+export function listCurrentTasks(journal: Journal, queue: string): QueueTask[] {
+  const query = `SELECT record FROM queue_tasks INDEXED BY queue_tasks_current
+                 WHERE queue = ? AND is_current ORDER BY state = 'active' DESC, changed DESC`;
+  return readRecords(journal, query, queue);
+}
+
+/** In the order that ticks take them: what was asked to start at once goes before the backlog. */
+export function listDueTasks(journal: Journal, queue: string, limit: number): QueueTask[] {
+  const urgent = listCurrentTasks(journal, queue).filter(
+    ({ state, isImmediate }) => state === "queued" && isImmediate,
+  );
+  const backlog = listQueueTasks(journal, queue, "queued", limit).filter(({ isImmediate }) => !isImmediate);
+  return [...urgent, ...backlog].slice(0, limit);
+}
+
+/** Parked tasks whose time has come. */
+export function listRestedTasks(journal: Journal, queue: string, now: number): QueueTask[] {
+  const query = "SELECT record FROM queue_tasks INDEXED BY queue_tasks_asleep WHERE queue = ? AND wakes <= ?";
+  return readRecords(journal, query, queue, now);
 }
 
 export function countQueueTasks(journal: Journal, queue: string): Record<QueueState, number> {

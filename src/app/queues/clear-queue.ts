@@ -1,0 +1,48 @@
+import type { Contract } from "../../core/contract.ts";
+import { InputError } from "../../core/errors.ts";
+import type { Repository } from "../../git/repository.ts";
+import { chooseAgents } from "../choose-agents.ts";
+import { chooseChecks } from "../choose-checks.ts";
+import { chooseTarget, confirmGit } from "../choose-target.ts";
+import { overrideConfig, type RunOptions } from "../options.ts";
+import type { Choices } from "../settings.ts";
+import { vetBudget } from "../vet-budget.ts";
+import type { Queue, QueueChoice } from "./open-queue.ts";
+
+/** What a tick takes from the command line. */
+export type TickFlags = Partial<RunOptions> & Pick<QueueChoice, "config">;
+
+export interface ClearedQueue {
+  target: string;
+  choices: Choices;
+  warnings: string[];
+}
+
+/** Settles what a queue's tasks run with, and refuses what cannot run. It changes nothing. */
+export async function clearQueue(
+  repository: Repository,
+  queue: Queue,
+  flags: TickFlags,
+): Promise<ClearedQueue> {
+  const config = overrideConfig(queue.config, flags);
+  const crew = await chooseAgents(config, flags, []);
+  const warnings = vetBudget(config, crew.all);
+  const target = await chooseTarget(repository, config.onto);
+  const [commands] = await Promise.all([chooseChecks(repository, config, target), confirmGit(repository)]);
+  const holds = queue.config.land !== true;
+  return {
+    target,
+    warnings,
+    choices: { config, crew, commands, holds, endsOnRefusal: true, confirmsActions: true },
+  };
+}
+
+/** An empty list of checks, from the config or from `--no-checks`, is the operator's consent. */
+export function refuseUnchecked({ config, commands }: Choices, id: string, contract: Contract): void {
+  const hasCheck = contract.checks.length + (commands?.checks.length ?? 0) > 0;
+  if (hasCheck || config.checks !== undefined || contract.product === "report") return;
+  throw new InputError({
+    message: `There is no check: task ${id} has none, and no test command was found. Pawl would have only the agent's word.`,
+    fix: 'Set `checks` for the queue, pass --check "COMMAND", or pass --no-checks to accept unverified work.',
+  });
+}

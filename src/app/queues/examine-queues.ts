@@ -1,0 +1,106 @@
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
+import { loadConfig } from "../../config/load-config.ts";
+import { queueFolder, queueLockFile } from "../../config/places.ts";
+import { describeCheck } from "../../core/contract.ts";
+import { digestOf } from "../../core/digest.ts";
+import { count } from "../../core/text.ts";
+import type { Repository } from "../../git/repository.ts";
+import { isLocked } from "../../journal/lock.ts";
+import { readRecord, writeRecord } from "../../process/files.ts";
+import { countQueueTasks, listQueues } from "../../queues/store/queue-queries.ts";
+import { asProblems, type Observation } from "../finding.ts";
+import type { Host } from "../host.ts";
+import type { Session } from "../session.ts";
+import { clearQueue, type TickFlags } from "./clear-queue.ts";
+import { openQueue, type Queue } from "./open-queue.ts";
+
+/** Those in the config, and those that have held a task. */
+export async function listKnownQueues({ place, journal }: Session): Promise<string[]> {
+  const { queues = {}, defaultQueue = [] } = await loadConfig(place.root);
+  return [...new Set([Object.keys(queues), defaultQueue, listQueues(journal)].flat())].sort();
+}
+
+/** Doctor's findings on every queue. */
+export async function examineQueues(session: Session, repository: Repository): Promise<Observation[]> {
+  const found: Observation[] = [];
+  // A broken config or journal has a finding of its own.
+  for (const name of await listKnownQueues(session).catch(() => [])) {
+    found.push(...(await examineQueue(session, repository, await openQueue(session, { queue: name }))));
+  }
+  return found;
+}
+
+export async function examineQueue(
+  session: Session,
+  repository: Repository,
+  queue: Queue,
+): Promise<Observation[]> {
+  const found = [...(await examineSettings(repository, queue, {})), ...examineTasks(session, queue.name)];
+  return found.map((finding) => ({ ...finding, message: `${queue.name}: ${finding.message}` }));
+}
+
+/** Says what doctor finds, the first time that a queue works under these settings. */
+export async function examineChangedSettings(
+  { places }: Session,
+  repository: Repository,
+  queue: Queue,
+  flags: TickFlags,
+  host: Host,
+): Promise<void> {
+  // A cache and not a fact: losing it only has the findings said once more.
+  const file = join(queueFolder(places, queue.name), "examined.json");
+  const digest = digestOf([queue.config, flags]);
+  if (readRecord<string>(file) === digest) return;
+
+  const found = await examineSettings(repository, queue, flags);
+  // The tick itself refuses on a problem, with its fix.
+  if (found.some(({ status }) => status === "problem")) return;
+  for (const { status, message, fix } of found)
+    host.notify(`doctor: ${status}: queue ${queue.name}: ${message}${fix ? ` Fix: ${fix}` : ""}`);
+  mkdirSync(queueFolder(places, queue.name), { recursive: true });
+  writeRecord(file, digest);
+}
+
+async function examineSettings(
+  repository: Repository,
+  queue: Queue,
+  flags: TickFlags,
+): Promise<Observation[]> {
+  try {
+    const { target, choices, warnings } = await clearQueue(repository, queue, flags);
+    const checks = choices.commands?.checks.map(describeCheck) ?? [];
+    const facts = [
+      `agent ${choices.crew.agent.name}`,
+      `checks: ${checks.join(", ") || "none"}`,
+      queue.config.approval ? "needs approval" : "needs no approval",
+      choices.holds ? `holds its work off ${target}` : `lands on ${target}`,
+    ];
+    const unchecked: Observation = {
+      status: "warning",
+      message: "Only a task with a check of its own can be verified.",
+      fix: "Set `checks` for the queue.",
+    };
+    return [
+      { status: "ok", message: facts.join("; ") },
+      ...(checks.length === 0 ? [unchecked] : []),
+      ...warnings.map((message): Observation => ({ status: "warning", message })),
+    ];
+  } catch (error) {
+    return asProblems(error);
+  }
+}
+
+function examineTasks({ journal, places }: Session, queue: string): Observation[] {
+  const { active, waiting } = countQueueTasks(journal, queue);
+  const found: Observation[] = [];
+  if (active > 0 && !isLocked(queueLockFile(places, queue))) {
+    const fix = `Run \`pawl queue run --queue ${queue}\`, which adopts the attempt.`;
+    found.push({ status: "warning", message: "Its worker died.", fix });
+  }
+  if (waiting > 0) {
+    const fix = `Run \`pawl queue status --queue ${queue}\` for what each needs.`;
+    found.push({ status: "warning", message: `${count(waiting, "task")} waiting for a person.`, fix });
+  }
+  return found;
+}

@@ -1,0 +1,59 @@
+import type { Listener } from "../../engine/run-log.ts";
+import type { EngineEvent } from "../../engine/state/events.ts";
+import type { Journal } from "../../journal/journal.ts";
+import type { Audience } from "../../outbox/notice.ts";
+import { type Origin, type QueueTask, sourceOf } from "../../queues/queue-task.ts";
+import { subjectOf } from "../../queues/task-notices.ts";
+import type { Host } from "../host.ts";
+import { audienceOf, deliverDuring, type Listeners, openRouter } from "../notify.ts";
+import { announce, noticeOfRunEvent } from "../run-notices.ts";
+import type { Session } from "../session.ts";
+import type { Queue } from "./open-queue.ts";
+
+// The task's final judgement tells of these.
+const JUDGED: EngineEvent["type"][] = ["task.failed", "task.ended", "advance.done", "run.done"];
+
+export function chooseAudience(
+  { config }: Queue,
+  { origin, audience }: QueueTask,
+  flags: Listeners,
+): Audience {
+  const { notify, notifyCommand } = flags;
+  const isBare = notify === undefined && notifyCommand === undefined;
+  return (isBare && audience) || audienceOf(config, { origin, notify, notifyCommand });
+}
+
+export function announceRun(journal: Journal, task: QueueTask, audience: Audience): Listener {
+  const topic = { scope: sourceOf(task), subject: subjectOf(task) };
+  return announce(journal, audience, (stored) =>
+    JUDGED.includes(stored.event.type) ? undefined : noticeOfRunEvent(topic, stored),
+  );
+}
+
+/**
+ * Refuses an origin that no sink is for. With no sink at all, notices are fetched with
+ * `pawl queue terminal-notify`, so they wait in the outbox, unless the caller insists on delivery.
+ */
+export function requireRoute(
+  session: Session,
+  { config }: Queue,
+  origin: Origin,
+  flags: Listeners,
+  insists: boolean,
+): void {
+  if (insists || config.sinks !== undefined) openRouter(session, config, flags.notifyCommand).require(origin);
+}
+
+/** Delivers the notices of what `work` does. A named sink that cannot send is refused first. */
+export function withDelivery<T>(
+  session: Session,
+  { config }: Queue,
+  { notify, notifyCommand }: Listeners,
+  host: Host,
+  work: () => Promise<T>,
+): Promise<T> {
+  // Without the command, which must not stand in for a misspelt name.
+  const named = openRouter(session, config);
+  for (const to of audienceOf(config, { notify }).destinations) named.require(to);
+  return deliverDuring(session, openRouter(session, config, notifyCommand), host, work);
+}

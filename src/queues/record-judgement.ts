@@ -1,0 +1,44 @@
+import type { Journal } from "../journal/journal.ts";
+import type { Ruling } from "./judge-run.ts";
+import { contractVersionOf, type FinalJudgement, flagsFor, type QueueTask } from "./queue-task.ts";
+import { recordFor } from "./record-for.ts";
+
+/** Ends a tick, or a task, in one word and one line. */
+export function recordJudgement(journal: Journal, task: QueueTask, judgement: FinalJudgement): QueueTask {
+  return recordFor(journal, task, {
+    type: "queue.judged",
+    judgement: { ...judgement, next: adviseOn(task, judgement) },
+  });
+}
+
+/** For a task that was canceled or replaced. */
+export function ruleOnStopped({ supersededBy }: QueueTask): Ruling {
+  return supersededBy === undefined
+    ? { outcome: "canceled", summary: "The operator canceled it." }
+    : { outcome: "superseded", summary: `Task ${supersededBy} replaced it.` };
+}
+
+export function judgeUnstarted(task: QueueTask): FinalJudgement {
+  return { ...ruleOnStopped(task), contractVersion: contractVersionOf(task), unmet: [], isUnverified: false };
+}
+
+function adviseOn(task: QueueTask, { outcome, gate }: FinalJudgement): string | undefined {
+  const flags = flagsFor(task);
+  switch (outcome) {
+    case "ready_to_apply":
+      return `pawl code task-autoflow ${flags} --until closeout`;
+    case "ready_for_human_review":
+      return `pawl queue human-decision ${flags} --decision approve (or request_changes, reject)`;
+    case "needs_revision":
+      return `pawl queue revision-next ${flags} --diagnosis "WHY IT FAILED"`;
+    case "runtime_interrupted":
+      return `pawl queue run --queue ${task.queue}`;
+    case "blocked":
+    case "runtime_blocked":
+      return gate === undefined
+        ? `Fix the cause, then: pawl queue requeue ${flags}`
+        : `pawl queue human-input-resolve --queue ${task.queue} --gate-id ${gate} --input "YOUR ANSWER"`;
+    default:
+      return undefined;
+  }
+}

@@ -1,0 +1,61 @@
+import { InputError } from "../core/errors.ts";
+import type { Journal } from "../journal/journal.ts";
+import { appendTask, type NewTask, type Receipt } from "./add-task.ts";
+import { isStopping, type Origin, type QueueTask } from "./queue-task.ts";
+import { amendQueueTask, type Home, supersedeQueueTask } from "./steer-queue.ts";
+import { listCurrentTasks, readQueueTaskOfMessage } from "./store/queue-queries.ts";
+
+type Message = NewTask & { origin: Origin };
+
+/** Adds a task in place of what is under way. `isForced` stands for `--supersede-active`. */
+export function takeReplacement(home: Home, request: Message, isForced: boolean): Receipt {
+  const { journal } = home;
+  return once(journal, request.origin, () => {
+    const replaced = listWithinReach(journal, request).filter((task) => isForced || !isSpared(task, request));
+    const task = appendTask(journal, {
+      ...request,
+      isImmediate: true,
+      supersedes: replaced.map(({ id }) => id),
+    });
+    for (const each of replaced) supersedeQueueTask(home, each, task.id);
+    return task;
+  });
+}
+
+/** Adds the message to the contract of what is under way. */
+export function takeAmendment(home: Home, request: Message): Receipt {
+  const { message, origin, checks = [] } = request;
+  return once(home.journal, origin, () => {
+    const tasks = listWithinReach(home.journal, request);
+    const task = tasks.find((each) => isSameConversation(each, origin)) ?? tasks[0];
+    if (task !== undefined) return amendQueueTask(home, task, { message, origin, checks });
+    throw new InputError({
+      message: `The queue ${request.queue} has no active task to amend.`,
+      fix: "Send the whole request as a new task.",
+    });
+  });
+}
+
+function once(journal: Journal, origin: Origin, act: () => QueueTask): Receipt {
+  return journal.transaction(() => {
+    const known = readQueueTaskOfMessage(journal, origin);
+    return known ? { task: known, isRepeat: true } : { task: act(), isRepeat: false };
+  });
+}
+
+/** The active task, and those of this conversation that wait or were about to start. Never the backlog. */
+function listWithinReach(journal: Journal, { queue, origin }: Message): QueueTask[] {
+  return listCurrentTasks(journal, queue).filter(
+    (task) => !isStopping(task) && (task.state === "active" || isSameConversation(task, origin)),
+  );
+}
+
+function isSameConversation({ origin }: QueueTask, { channel, account, target }: Origin): boolean {
+  return origin?.channel === channel && origin.account === account && origin.target === target;
+}
+
+/** A passing remark does not throw away finished work, nor a project's item that it does not name. */
+function isSpared({ judgement, project }: QueueTask, { message }: Message): boolean {
+  if (judgement?.outcome === "ready_for_human_review") return true;
+  return project !== undefined && !message.toLowerCase().includes(project.name.toLowerCase());
+}
