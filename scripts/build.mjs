@@ -1,28 +1,48 @@
-import { rmSync } from "node:fs";
+import { rmSync, writeFileSync } from "node:fs";
+import { basename } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 rmSync("dist", { recursive: true, force: true });
 
-const programs = {
-  pawl: "src/cli/main.ts",
-  supervisor: "src/engine/transport/supervisor-main.ts",
-  "acp-bridge": "src/agents/acp/bridge-main.ts",
-};
-
-await build({
-  entryPoints: programs,
+// The bundles are CommonJS: it starts faster, and a module's code runs only when a command imports it.
+const PRELUDE = '"use strict"; const bundleUrl = require("node:url").pathToFileURL(__filename).href;';
+const shared = {
   outdir: "dist",
   bundle: true,
-  // Each command loads only its own chunks, which keeps `pawl status` close to Node's start-up.
-  splitting: true,
-  format: "esm",
+  format: "cjs",
   platform: "node",
   target: "node20",
-  // Bundled CommonJS dependencies call `require` for Node's own modules.
-  banner: {
-    js: 'import { createRequire as bundleRequire } from "node:module"; const require = bundleRequire(import.meta.url);',
-  },
+  minifyWhitespace: true,
+  lineLimit: 500,
   logLevel: "warning",
+  define: { "import.meta.url": "bundleUrl" },
+};
+
+const { outputFiles } = await build({
+  ...shared,
+  entryPoints: { cli: "src/cli/main.ts" },
+  entryNames: "[name]-[hash]",
+  write: false,
+  // src/cli/bin.ts evaluates the file, and calls this function.
+  banner: { js: `(function (require, __filename) { ${PRELUDE}` },
+  footer: { js: "})" },
 });
+const [cli] = outputFiles;
+
+await build({
+  ...shared,
+  entryPoints: {
+    pawl: "src/cli/bin.ts",
+    supervisor: "src/engine/transport/supervisor-main.ts",
+    "acp-bridge": "src/agents/acp/bridge-main.ts",
+  },
+  banner: { js: PRELUDE },
+  define: { ...shared.define, BUNDLE: JSON.stringify(basename(cli.path)) },
+});
+
+// esbuild leaves regular expressions as they are, and one character past ASCII doubles the source in memory.
+const escapeUnit = (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
+writeFileSync(cli.path, cli.text.replace(/[\u0080-\uffff]/g, escapeUnit));
+writeFileSync("dist/package.json", '{ "type": "commonjs" }\n');

@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { hasCode, InputError, messageOf, type Problem } from "../core/errors.ts";
@@ -32,11 +31,9 @@ const program = new Command("pawl")
 for (const add of [addRunCommands, addInspectCommands, addPlanCommands, addGateCommands, addUpkeepCommands])
   add(program);
 
-try {
-  await program.parseAsync();
-} catch (error) {
+program.parseAsync().catch((error: unknown) => {
   process.exitCode = report(error);
-}
+});
 
 function report(error: unknown): number {
   const isUsage = error instanceof CommanderError;

@@ -21,11 +21,16 @@ export function placesOf(commonDir: string): Places {
   const { PAWL_HOME, XDG_STATE_HOME } = process.env;
   const home = resolve(PAWL_HOME || join(XDG_STATE_HOME || join(homedir(), ".local", "state"), "pawl"));
   const state = join(commonDir, "pawl");
-  const name = `${slugOf(basename(dirname(commonDir))).slice(0, 12)}-${digestOf([commonDir], 8)}`;
   return {
     state,
     journal: join(state, "journal.db"),
-    workspaces: join(home, "workspaces", name),
+    get workspaces() {
+      return join(
+        home,
+        "workspaces",
+        `${slugOf(basename(dirname(commonDir))).slice(0, 12)}-${digestOf([commonDir], 8)}`,
+      );
+    },
     ports: join(home, "ports"),
     operator: join(home, "operator"),
   };

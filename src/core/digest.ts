@@ -1,7 +1,6 @@
-import { createHash } from "node:crypto";
-
 export function sha256(data: string | Buffer): string {
-  return createHash("sha256").update(data).digest("hex");
+  // Loaded on first use: it takes milliseconds, and reading commands never hash.
+  return process.getBuiltinModule("node:crypto").createHash("sha256").update(data).digest("hex");
 }
 
 /** A short, stable name for a list of values. */

@@ -41,9 +41,10 @@ export async function openRepository(place: RepositoryPlace): Promise<Repository
 }
 
 /** The oldest git with `merge-tree --write-tree` as Pawl uses it. */
-export const OLDEST_GIT = "2.39";
+const OLDEST_MINOR = 39;
+export const OLDEST_GIT = `2.${OLDEST_MINOR}`;
 
 export async function readGitVersion(git: Git): Promise<{ version: string; isSupported: boolean }> {
-  const version = /\d+(\.\d+)+/.exec(await git.line(["--version"]))?.[0] ?? "0";
-  return { version, isSupported: version.localeCompare(OLDEST_GIT, "en", { numeric: true }) >= 0 };
+  const [version = "0", major, minor] = /(\d+)\.(\d+)(\.\d+)*/.exec(await git.line(["--version"])) ?? [];
+  return { version, isSupported: Number(major) > 2 || (major === "2" && Number(minor) >= OLDEST_MINOR) };
 }

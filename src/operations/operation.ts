@@ -2,7 +2,6 @@ import type * as z from "zod";
 import type { Host } from "../app/host.ts";
 import { Session } from "../app/session.ts";
 import { InputError, type Problem } from "../core/errors.ts";
-import { requireOperator } from "../gates/operator.ts";
 
 /** One thing that a user can do, whichever face they do it through. */
 export interface Operation<Input = unknown, Output = unknown> {
@@ -33,7 +32,8 @@ export async function invoke<Input, Output>(
 
   const session = new Session(folder);
   try {
-    if (operation.authority === "operator") requireOperator(session.places);
+    if (operation.authority === "operator")
+      (await import("../gates/operator.ts")).requireOperator(session.places);
     return await operation.run(parsed.data, session, host);
   } finally {
     session.close();

@@ -15,20 +15,23 @@ const { values, positionals } = parseArgs({
   options: { model: { type: "string" }, resume: { type: "string" }, "read-only": { type: "boolean" } },
   allowPositionals: true,
 });
-const prompt = await text(process.stdin);
 
-const agent = spawn("sh", ["-c", positionals.join(" ")]);
-const exited = new Promise((resolve) => agent.on("close", resolve));
-// Relayed, not inherited, so that an agent that lingers does not hold the bridge's output open.
-agent.stderr.pipe(process.stderr);
+text(process.stdin).then(bridge);
 
-const stream = ndJsonStream(Writable.toWeb(agent.stdin), Readable.toWeb(agent.stdout));
-const { model, resume } = values;
-const ending = await converse(stream, { prompt, model, resume, readOnly: values["read-only"] === true });
-print(ending);
+async function bridge(prompt: string): Promise<void> {
+  const agent = spawn("sh", ["-c", positionals.join(" ")]);
+  const exited = new Promise((resolve) => agent.on("close", resolve));
+  // Relayed, not inherited, so that an agent that lingers does not hold the bridge's output open.
+  agent.stderr.pipe(process.stderr);
 
-// The end of its input tells the agent to save its conversation and leave.
-agent.stdin.end();
-await Promise.race([exited, sleep(EXIT_WAIT_MS)]);
-agent.kill();
-process.stdout.write("", () => process.exit(ending.type === "result" ? 0 : 1));
+  const stream = ndJsonStream(Writable.toWeb(agent.stdin), Readable.toWeb(agent.stdout));
+  const { model, resume } = values;
+  const ending = await converse(stream, { prompt, model, resume, readOnly: values["read-only"] === true });
+  print(ending);
+
+  // The end of its input tells the agent to save its conversation and leave.
+  agent.stdin.end();
+  await Promise.race([exited, sleep(EXIT_WAIT_MS)]);
+  agent.kill();
+  process.stdout.write("", () => process.exit(ending.type === "result" ? 0 : 1));
+}

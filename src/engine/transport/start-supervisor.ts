@@ -4,7 +4,7 @@ import { insideMarker } from "../../gates/operator.ts";
 import { Supervisor } from "../../process/jobs/supervisor.ts";
 
 export function startSupervisor(places: Places): Supervisor {
-  // The build puts every program and chunk in one folder.
+  // The build puts every program in one folder.
   const program = fileURLToPath(new URL("./supervisor.js", import.meta.url));
   // The operator's token is the one part of the user's environment that no attempt or check inherits.
   const { PAWL_TOKEN: _token, ...inherited } = process.env;

@@ -1,0 +1,29 @@
+#!/usr/bin/env node
+// Loads the bundled command line through V8's code cache, which halves the time that Pawl adds to Node's start-up.
+// Node's own `enableCompileCache` needs version 22, and would load one cache for all commands.
+import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { Script } from "node:vm";
+
+/** Set by the build: the bundle's file name, which holds a hash of its content. */
+declare const BUNDLE: string;
+
+const bundle = join(__dirname, BUNDLE);
+const command = process.argv.slice(2).find((word) => /^[a-z]{2,12}$/.test(word)) ?? "none";
+const cache = `${bundle}.${command}.cache`;
+const cachedData = existsSync(cache) ? readFileSync(cache) : undefined;
+const script = new Script(readFileSync(bundle, "utf8"), { filename: bundle, cachedData });
+
+// At exit, when the cache holds just the functions that this command uses.
+if (cachedData === undefined || script.cachedDataRejected) process.on("exit", saveCache);
+script.runInThisContext()(require, bundle);
+
+function saveCache(exitCode: number): void {
+  if (exitCode !== 0) return;
+  try {
+    writeFileSync(`${cache}.${process.pid}`, script.createCachedData());
+    renameSync(`${cache}.${process.pid}`, cache);
+  } catch {
+    // A read-only install only starts more slowly.
+  }
+}
