@@ -10,6 +10,7 @@ const SHAPES = {
   independent: (index: number) => ({ files: [`${index}.txt`] }),
   chain: (index: number) => ({ needs: index === 0 ? [] : [String(index - 1)] }),
   "waves of 10": (index: number) => ({ wave: Math.floor(index / 10) }),
+  // The one shape whose cost still grows: each decision passes over every task that waits for the file.
   "one shared file": () => ({ files: ["shared.txt"] }),
 };
 

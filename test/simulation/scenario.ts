@@ -32,6 +32,8 @@ export const scenario = fc.record({
     holds: rarely(fc.constant(true), 10, false),
     waitsForGates: fc.boolean(),
   }),
+  /** A command that the others overtake, as an even choice among them hardly ever lets them. */
+  slowCommand: rarely(fc.constantFrom("attempt", "judge", "sync", "integrate", "advance", "check-final"), 2),
   /** How many starts meet trouble, before the calm ones. */
   troubledStarts: fc.integer({ min: 1, max: 6 }),
   // The chance of a fault in an attempt, and at any step that of the user's meddling and of a crash.

@@ -71,7 +71,15 @@ function takeStep(runner: Runner) {
   if (dice.chance(isIdle ? 0.5 : 0.02)) answerGate(world);
 
   if (underWay.size === 0 || dice.chance(runner.isAtRest ? 0.1 : 0.6)) runner.decide();
-  else runner.resume(dice.pick([...underWay.keys()]));
+  else resumeOne(runner);
+}
+
+function resumeOne(runner: Runner) {
+  const { dice, scenario, isCalm } = runner.world;
+  const { command } = dice.pick([...runner.underWay.values()]);
+  const canBeOvertaken = runner.underWay.size > 1 || !runner.isAtRest;
+  const isHeldUp = !isCalm && command.do === scenario.slowCommand && canBeOvertaken;
+  if (!isHeldUp || dice.chance(0.02)) runner.resume(command.key);
 }
 
 function noteCrash({ world, underWay, noted }: Runner) {

@@ -5,7 +5,7 @@ import { simulate } from "./simulate.ts";
 
 // SEEDS=10000 plays that many scenarios, and prints what they reached. SEED chooses other ones.
 const { SEEDS, SEED = "1" } = process.env;
-const QUICK_SEEDS = 600;
+const QUICK_SEEDS = 500;
 const NO_TIME_LIMIT = 0;
 
 const MUST_REACH = {

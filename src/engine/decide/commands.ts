@@ -49,6 +49,8 @@ function landingCommands(situation: Situation): Command[] {
   if (busy.has(BRANCH)) return [];
 
   const tasks = nextBatch(state, head);
+  // A move under way names the tasks that it lands, and must not be taken to hold a repair that came after it.
+  if (busy.has(TARGET) && tasks.some((id) => state.task(id).isReopened)) return [];
   if (tasks.length > 0) return [{ do: "integrate", key: BRANCH, tasks }];
   const isAllDone = state.areAllDone() && state.withOpenAttempt().length === 0;
   return isAllDone && finalTip !== head.tip ? [{ do: "check-final", key: BRANCH }] : [];

@@ -50,3 +50,12 @@ test("work found on the run's branch goes back to the queue after a gate", () =>
   bench.answer("task:1", "retry");
   expect(bench.batch).toEqual(["1"]);
 });
+
+test("a regression's repair waits for a move of the target that is under way", () => {
+  const bench = queueOf();
+  bench.end("branch", { type: "task.reopened", task: "0", failure: { kind: "regression", message: "Red." } });
+  bench.enqueue("0");
+  expect(bench.batch).toBeUndefined();
+  bench.end("target", { type: "advance.done", to: "tip-1", tasks: ["0"] });
+  expect(bench.batch).toEqual(["0"]);
+});
