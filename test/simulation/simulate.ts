@@ -11,8 +11,8 @@ const MOST_STEPS = 8000;
 // A user who never stopped meddling could keep any run from ending.
 const MEDDLED_STEPS = 400;
 
-// One may only finish an earlier start, with its cancels and its used-up ladders.
-const CALM_STARTS = 2;
+// The first may only finish an earlier start, with its cancels; the second, name a regression that kept returning.
+const MOST_CALM_STARTS = 3;
 
 /** Plays a scenario to its end, and throws at the first broken law. */
 export function simulate(scenario, reach: (what: string) => void = () => {}) {
@@ -25,7 +25,10 @@ export function simulate(scenario, reach: (what: string) => void = () => {}) {
     world.isCalm = true;
     world.isTargetBlocked = false;
     world.policy = { ...world.policy, holds: false, waitsForGates: true };
-    for (let start = 0; start < CALM_STARTS; start++) runOnce(world, world.plan.specs());
+    for (let start = 0; start < MOST_CALM_STARTS; start++) {
+      runOnce(world, world.plan.specs());
+      if (["success", "held"].includes(world.journal.run.ending.outcome)) break;
+    }
     checkRecovery(world);
   } catch (error) {
     error.message += `\nThe journal ends:\n${describeTail(world)}`;

@@ -40,7 +40,9 @@ export function chooseRepair(
 ): { repair: Repair; onFallback: boolean } | undefined {
   const ladder = LADDERS.find(({ failures }) => failures.includes(failure.kind));
   if (ladder === undefined) return undefined;
-  const climbed = history.filter((round) => ladder.failures.includes(round.failure));
+  const climbed = roundsThatCount(failure, history).filter((round) =>
+    ladder.failures.includes(round.failure),
+  );
   const last = climbed.at(-1);
   if (last?.repair === "redo-task") return undefined;
 
@@ -48,4 +50,11 @@ export function chooseRepair(
   const isStuck = last?.signature === signatureOf(failure);
   const repair = ladder.rungs.slice(climbed.length).find((rung) => !isStuck || rung !== last?.repair);
   return repair && { repair, onFallback: repair === "redo-task" && ladder.redoesOnFallback === true };
+}
+
+/** What it took to get a task done does not count against the repair of its regressions. */
+function roundsThatCount({ kind }: Failure, history: RepairRound[]): RepairRound[] {
+  const reopening = history.findIndex(({ failure }) => failure === "regression");
+  if (reopening !== -1) return history.slice(reopening);
+  return kind === "regression" ? [] : history;
 }

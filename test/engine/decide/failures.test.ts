@@ -67,6 +67,15 @@ test("a redo starts clean", () => {
   expect(bench.task("1")).toMatchObject({ work: undefined, attempt: { resumesConversation: false } });
 });
 
+test("a regression gets a repair even when the task had needed its whole ladder", () => {
+  const bench = new Bench([specOf("1")]);
+  for (let round = 0; round < 2; round++) bench.fail("1", "check-failed");
+  bench.enqueue("1");
+  bench.integrate();
+  bench.end("branch", { type: "task.reopened", task: "1", failure: { kind: "regression", message: "Red." } });
+  expect(bench.task("1")).toMatchObject({ state: "running", attempt: { action: "revise" } });
+});
+
 test("quarantine skips only dependents", () => {
   const bench = new Bench([
     specOf("1"),
