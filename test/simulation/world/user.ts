@@ -4,6 +4,9 @@ import type { World } from "./world.ts";
 
 const HOUR_MS = 60 * 60 * 1000;
 
+// A user who said "retry" for ever could keep any run from ending.
+const PATIENCE_IN_EVENTS = 1500;
+
 function moveTarget(world: World, commit: string) {
   world.target = commit;
   world.hasUnseenMove = true;
@@ -73,7 +76,8 @@ export function answerGate(world: World) {
   const open = Object.values(journal.run.gates).filter(({ answer }) => answer === undefined);
   if (open.length === 0) return;
   const { id, options } = dice.pick(open).gate;
-  const { name, takesText } = options.at(world.isCalm || dice.chance(0.8) ? 0 : -1);
+  const hasPatience = dice.chance(0.8) && journal.entries.length < PATIENCE_IN_EVENTS;
+  const { name, takesText } = options.at(world.isCalm || hasPatience ? 0 : -1);
   const answer = { choice: name, text: takesText ? `reply to ${id}` : undefined };
   journal.append([{ type: "gate.answered", id, answer }], world.now);
 }
