@@ -1,3 +1,5 @@
+import { messageOf } from "../core/errors.ts";
+import { Coprocess } from "../process/coprocess.ts";
 import { type ProgramOptions, type ProgramResult, runProgram } from "../process/launcher.ts";
 
 // Pawl runs hooks itself, at known points, and leaves housekeeping and daemons to the user's git.
@@ -7,6 +9,8 @@ const PLUMBING_SETTINGS = [
   "gc.auto=0",
   "maintenance.auto=false",
 ];
+
+const PLUMBING_ENV = { LC_ALL: "C", GIT_TERMINAL_PROMPT: "0" };
 
 export function asConfigArgs(settings: string[]): string[] {
   return settings.flatMap((setting) => ["-c", setting]);
@@ -22,6 +26,7 @@ export class GitError extends Error {
 /** Runs git in one place. */
 export class Git {
   readonly #prefix: string[];
+  readonly #servers = new Map<string, Coprocess>();
 
   constructor(folder: string, options: string[] = asConfigArgs(PLUMBING_SETTINGS)) {
     this.#prefix = ["git", "-C", folder, ...options];
@@ -34,8 +39,18 @@ export class Git {
 
   attempt(args: string[], { env, input }: ProgramOptions = {}): Promise<ProgramResult> {
     return runProgram([...this.#prefix, ...args], {
-      env: { LC_ALL: "C", GIT_TERMINAL_PROMPT: "0", ...env },
+      env: { ...PLUMBING_ENV, ...env },
       input,
+    });
+  }
+
+  /** Puts a request to a git command that stays up and reads requests, which spares a start for each one. */
+  async request(args: string[], input: string, end: string): Promise<string> {
+    const key = args.join(" ");
+    const server = this.#servers.get(key) ?? new Coprocess([...this.#prefix, ...args], PLUMBING_ENV);
+    this.#servers.set(key, server);
+    return server.ask(input, end).catch((error: unknown) => {
+      throw new GitError(args, { exitCode: 1, stdout: "", stderr: messageOf(error) });
     });
   }
 

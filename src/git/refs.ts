@@ -4,12 +4,22 @@ export function branchRef(branch: string): string {
   return `refs/heads/${branch}`;
 }
 
-export function resolveCommit({ git }: Repository, revision: string): Promise<string | undefined> {
-  return git.ask(["rev-parse", "--verify", "--quiet", `${revision}^{commit}`]);
+async function resolveObject({ git }: Repository, name: string): Promise<string | undefined> {
+  // A line break would make two requests of one.
+  if (name.includes("\n")) return undefined;
+  const answer = await git.request(["cat-file", "--batch-check=%(objectname)"], `${name}\n`, "\n");
+  return /^[0-9a-f]+$/.test(answer) ? answer : undefined;
 }
 
-export function treeOf({ git }: Repository, commit: string): Promise<string> {
-  return git.line(["rev-parse", `${commit}^{tree}`]);
+export function resolveCommit(repository: Repository, revision: string): Promise<string | undefined> {
+  return resolveObject(repository, `${revision}^{commit}`);
+}
+
+/** Of a commit, or of a tree. */
+export async function treeOf(repository: Repository, revision: string): Promise<string> {
+  const tree = await resolveObject(repository, `${revision}^{tree}`);
+  if (tree === undefined) throw new Error(`Git has no object ${revision}.`);
+  return tree;
 }
 
 /** Undefined when HEAD is detached. */
@@ -21,12 +31,8 @@ export async function isAncestor({ git }: Repository, older: string, newer: stri
   return (await git.ask(["merge-base", "--is-ancestor", older, newer])) !== undefined;
 }
 
-export async function setRef(
-  { git, fallbackIdentity }: Repository,
-  ref: string,
-  commit: string,
-): Promise<void> {
-  await git.text(["update-ref", ref, commit], { env: fallbackIdentity });
+export async function setRef({ git }: Repository, ref: string, commit: string): Promise<void> {
+  await git.request(["update-ref", "--stdin"], `start\nupdate ${ref} ${commit}\ncommit\n`, "commit: ok\n");
 }
 
 export async function listRefs({ git }: Repository, prefix: string): Promise<string[]> {

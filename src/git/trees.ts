@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { treeOf } from "./refs.ts";
 import type { Repository } from "./repository.ts";
 
 export interface TreeEntry {
@@ -19,29 +20,28 @@ export interface Change {
 export const SUBMODULE_MODE = "160000";
 const ABSENT_MODE = "000000";
 
-// The snapshot, the judgement and the guards all ask for the same diff in turn.
-const recentDiffs = new Map<string, Change[]>();
-const DIFFS_REMEMBERED = 64;
+// `diff-tree --stdin` repeats a line that names no object, which marks the end of an answer.
+const END_OF_DIFF = `end-${randomUUID()}\n`;
 
-/** Between two object ids. */
-export async function diffTrees(repository: Repository, from: string, to: string): Promise<Change[]> {
-  const changes = recentDiffs.get(from + to) ?? (await readDiff(repository, from, to));
-  recentDiffs.set(from + to, changes);
-  const [oldest = ""] = recentDiffs.keys();
-  if (recentDiffs.size > DIFFS_REMEMBERED) recentDiffs.delete(oldest);
-  return changes;
+/** The fields of a diff between two commits or trees. */
+async function readDiff(
+  repository: Repository,
+  flags: string[],
+  from: string,
+  to: string,
+): Promise<string[]> {
+  const pair = `${await treeOf(repository, from)} ${await treeOf(repository, to)}\n`;
+  const answer = await repository.git.request(
+    ["diff-tree", "--stdin", "-r", "-z", ...flags],
+    pair + END_OF_DIFF,
+    END_OF_DIFF,
+  );
+  if (!answer.startsWith(pair)) throw new Error(`Git could not compare ${from} with ${to}.`);
+  return answer.slice(pair.length).split("\0").slice(0, -1);
 }
 
-async function readDiff({ git }: Repository, from: string, to: string): Promise<Change[]> {
-  const fields = await git.fields([
-    "diff-tree",
-    "-r",
-    "-z",
-    "--no-renames",
-    "--ignore-submodules=none",
-    from,
-    to,
-  ]);
+export async function diffTrees(repository: Repository, from: string, to: string): Promise<Change[]> {
+  const fields = await readDiff(repository, ["--no-renames", "--ignore-submodules=none"], from, to);
   const changes: Change[] = [];
   for (let index = 0; index < fields.length; index += 2) {
     const [oldMode = "", newMode = "", oldId = "", newId = ""] = (fields[index] ?? "").slice(1).split(" ");
@@ -100,19 +100,9 @@ export async function findConflictMarkers(
   from: string,
   to: string,
 ): Promise<string[]> {
-  const args = [
-    "diff-tree",
-    "-r",
-    "-z",
-    "-M",
-    "--name-only",
-    "--diff-filter=d",
-    "-G^(<{7}|>{7})( |$)",
-    from,
-    to,
-  ];
+  const flags = ["-M", "--name-only", "--diff-filter=d", "-G^(<{7}|>{7})( |$)"];
   const marked: string[] = [];
-  for (const path of await repository.git.fields(args)) {
+  for (const path of await readDiff(repository, flags, from, to)) {
     const content = await readFileAt(repository, to, path);
     if (/^(<{7}|>{7})( |$)/m.test(content ?? "")) marked.push(path);
   }

@@ -14,6 +14,7 @@ const SETTINGS = [
   "core.ignoreStat=false",
   "core.safecrlf=false",
   "submodule.recurse=false",
+  "core.logAllRefUpdates=false",
 ];
 
 // What a killed git command, or an agent's unfinished rebase, leaves behind.

@@ -1,9 +1,6 @@
-import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
-import type { Socket } from "node:net";
 import { shellQuote } from "../core/shell.ts";
-import { identify, type ProcessIdentity } from "./process-table.ts";
-import { reapPatiently } from "./reap.ts";
+import { Coprocess } from "./coprocess.ts";
 
 export interface ProgramResult {
   exitCode: number;
@@ -18,60 +15,12 @@ export interface ProgramOptions {
 }
 
 const MOST_SHELLS = 8;
-const PATIENCE_MS = 10_000;
+const [SEPARATOR, END] = [randomUUID(), randomUUID()];
 
-/**
- * A long-lived `sh` that starts short programs for us. Node blocks for milliseconds on each fork,
- * and longer as it grows; a small shell does the same in a fraction of that, off our thread.
- */
-class Shell {
-  isAlive = true;
-  readonly #child: ChildProcessWithoutNullStreams;
-  readonly #end = `\n${randomUUID()}`;
-  #fail: (error: Error) => void = () => {};
-
-  constructor() {
-    const env = { ...process.env, [markerOf(identify(process.pid))]: "1" };
-    // In a group of its own, so that Ctrl-C does not cut a git command short.
-    this.#child = spawn("/bin/sh", [], { cwd: "/", detached: true, env });
-    const die = (): void => {
-      this.isAlive = false;
-      this.#fail(new Error("The shell that runs git was ended from outside."));
-    };
-    this.#child.on("error", die).on("exit", die).stdin.on("error", die);
-    this.#child.unref();
-  }
-
-  async run(command: string): Promise<ProgramResult> {
-    const { stdin, stdout, stderr } = this.#child;
-    stdin.write(`${command}; printf '%03d%s' $? '${this.#end}'; printf %s '${this.#end}' >&2\n`);
-    const [output, errors] = await new Promise<[string, string]>((resolve, reject) => {
-      this.#fail = reject;
-      Promise.all([this.#readAnswer(stdout as Socket), this.#readAnswer(stderr as Socket)]).then(resolve);
-    });
-    return { exitCode: Number(output.slice(-3)), stdout: output.slice(0, -3), stderr: errors };
-  }
-
-  /** The stream keeps this process alive only while an answer is due. */
-  #readAnswer(stream: Socket): Promise<string> {
-    return new Promise((resolve) => {
-      const chunks: string[] = [];
-      let tail = "";
-      const take = (chunk: string): void => {
-        chunks.push(chunk);
-        tail = (tail + chunk).slice(-this.#end.length);
-        if (tail !== this.#end) return;
-        stream.off("data", take).unref();
-        resolve(chunks.join("").slice(0, -this.#end.length));
-      };
-      stream.setEncoding("utf8").on("data", take).ref();
-    });
-  }
-}
-
-const idle: Shell[] = [];
-const waiting: (() => void)[] = [];
-let busy = 0;
+// Node blocks for milliseconds on each fork, and longer as it grows. A small shell that stays
+// up does the same in a fraction of that, off our thread.
+const idle = Array.from({ length: MOST_SHELLS }, () => new Coprocess(["/bin/sh"]));
+const waiting: ((shell: Coprocess) => void)[] = [];
 
 /** Runs a short, trusted program to its end. Agents and checks go through the supervisor instead. */
 export async function runProgram(
@@ -79,28 +28,19 @@ export async function runProgram(
   { env = {}, input }: ProgramOptions = {},
 ): Promise<ProgramResult> {
   const assignments = Object.entries(env).map(([name, value]) => `${name}=${shellQuote(value)}`);
-  const program = [...assignments, ...argv.map(shellQuote)].join(" ");
+  const program = `${[...assignments, ...argv.map(shellQuote)].join(" ")} 2>&1 >&3 3>&-`;
   const command =
     input === undefined ? `${program} </dev/null` : `printf %s ${shellQuote(input)} | ${program}`;
+  // The program's output passes straight through; its exit code and its errors follow.
+  const request = `{ errors=$(${command}); } 3>&1; printf '${SEPARATOR}%d${SEPARATOR}%s${END}' $? "$errors"\n`;
 
-  while (busy >= MOST_SHELLS) await new Promise<void>((resolve) => waiting.push(resolve));
-  busy++;
-  const rested = idle.pop();
-  const shell = rested?.isAlive ? rested : new Shell();
+  const shell = idle.pop() ?? (await new Promise<Coprocess>((resolve) => waiting.push(resolve)));
   try {
-    return await shell.run(command);
+    const [stdout = "", exitCode, stderr = ""] = (await shell.ask(request, END)).split(SEPARATOR);
+    return { exitCode: Number(exitCode), stdout, stderr };
   } finally {
-    busy--;
-    idle.push(shell);
-    waiting.shift()?.();
+    const next = waiting.shift();
+    if (next === undefined) idle.push(shell);
+    else next(shell);
   }
-}
-
-/** Sees out the programs that a dead runner had under way. */
-export function settleProgramsOf(runner: ProcessIdentity): Promise<void> {
-  return reapPatiently({ marker: markerOf(runner), since: runner.started }, PATIENCE_MS);
-}
-
-function markerOf({ pid, started }: ProcessIdentity): string {
-  return `PAWL_RUNNER_${pid}_${started}`;
 }

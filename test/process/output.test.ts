@@ -34,12 +34,12 @@ test("a program's arguments, variables and input stay text", async () => {
   const text = fc.string({ unit: fc.constantFrom(..."'\"\\$`;|&\n %sé()*") });
   await fc.assert(
     fc.asyncProperty(text, async (value) => {
-      const script = 'printf %s "$1$VALUE"; cat >&2; exit 7';
+      const script = 'printf %s "$1$VALUE"; cat >&2; printf . >&2; exit 7';
       const result = await runProgram(["sh", "-c", script, "sh", value], {
         env: { VALUE: value },
         input: value,
       });
-      expect(result).toEqual({ exitCode: 7, stdout: value + value, stderr: value });
+      expect(result).toEqual({ exitCode: 7, stdout: value + value, stderr: `${value}.` });
     }),
     { seed: 1 },
   );

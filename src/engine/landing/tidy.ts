@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { finishMove } from "../../git/finish-move.ts";
 import { branchRef, deleteRefs } from "../../git/refs.ts";
 import type { Repository } from "../../git/repository.ts";
-import { settleProgramsOf } from "../../process/launcher.ts";
+import { settleProgramsOf } from "../../process/coprocess.ts";
 import { isAlive } from "../../process/process-table.ts";
 import { workRefsOf } from "../run-names.ts";
 import type { RunRecord } from "../state/run-record.ts";
