@@ -1,6 +1,6 @@
 import type { Expectation } from "./mention.ts";
 
-const LEAD_IN = String.raw`^[\s\p{P}\p{S}]*(?:(?:it|this|they|which|that|and|all|both|each|every|the|new|now|still|\d+|tests?|specs?|suite|build|command|should|must|will|is|are|be|to|expect(?:ed|s)?|confirm|verify|ensure|see|watch|them|an?)[\s:*]+){0,8}`;
+const LEAD_IN = String.raw`^[\s\p{P}\p{S}]*(?:(?:it|this|they|which|that|also|and|all|both|each|every|the|new|now|still|\d+|tests?|specs?|suite|build|command|should|must|will|is|are|be|to|expect(?:ed|s)?|confirm|verify|ensure|see|watch|them|an?)[\s:*]+){0,8}`;
 const EXIT = "(?:exits?|returns?)(?: with)?(?: (?:an? )?(?:exit )?(?:code|status))?[ =:]*";
 
 function startsWith(words: string): RegExp {
@@ -8,7 +8,7 @@ function startsWith(words: string): RegExp {
 }
 
 const FAILS = startsWith(
-  String.raw`fail(?!ures?: 0)|red\b|(?:might|may) |non-?zero|${EXIT}(?:[1-9]\d{0,2}\b(?<![2-5]\d\d)|non-?zero)|(?:compil\w+ |type |import |build )?errors?\b(?![- ]free)|\w+Error\b|(?:does )?not (?:pass|compile)|(?:测试|テスト[がは]?)?(?:失败|失敗)|실패|fall[ao]|falha|éch[eo]|schlägt fehl|fehlschlag|пада`,
+  String.raw`fail(?!ures?: 0|ed: 0)|red\b|(?:might|may) |non-?zero|${EXIT}(?:[1-9]\d{0,2}\b(?<![2-5]\d\d)|non-?zero)|(?:(?:compil\w+|type|import|build|collection|assertion|link\w*) (?:or )?){0,2}(?:errors?\b(?![- ]free)|failures?\b(?!: 0))|\w+Error\b|(?:does )?not (?:pass|compile)|(?:测试|テスト[がは]?)?(?:失败|失敗)|실패|fall[ao]|falha|éch[eo]|schlägt fehl|fehlschlag|пада`,
 );
 const PASSES = startsWith(
   String.raw`pass|succe|green|ok\b|clean|compiles|${EXIT}(?:0|zero|clean|success)|(?:no|0|zero|without) (?:\w+ )?(?:errors?|fail|warnings?|findings|differences|regressions)|(?:全部|测试|テスト[がは]?)?(?:通过|成功|パス|全?绿)|통과|pasa|réussi`,

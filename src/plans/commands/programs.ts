@@ -6,9 +6,9 @@ function anyOf(...patterns: string[]): RegExp {
 
 const PACKAGE_MANAGER = String.raw`(?:npm|pnpm|yarn|bun|deno|composer|turbo|nx)(?: (?:-[wFC]|--filter|--prefix|--cwd|--dir|workspace) \S+| -\S+)*`;
 const BUILD_TOOL = String.raw`(?:make|just|task|rake|mise)(?: -C \S+| -\S+)*`;
-const SCRIPT = `(?:${PACKAGE_MANAGER}|${BUILD_TOOL})(?: run| task)?`;
+const SCRIPT = String.raw`(?:${PACKAGE_MANAGER}|${BUILD_TOOL})(?: run(?: (?:-[wF]|--filter|--workspace|--cwd) \S+| -\S+){0,4}| task)?`;
 const INTERPRETER = String.raw`(?:(?:ba|z)?sh|node|python3?|tsx|ts-node|bun|ruby|php|perl|Rscript|pwsh)(?: -\S+)*`;
-const CHECKING = "test|spec|check|lint|verify|validate|build|compile|e2e|smoke";
+const CHECKING = "test|spec|check|lint|verif[yi]|validate|build|compile|e2e|smoke";
 
 const TEST_RUNNERS = [
   String.raw`${SCRIPT} (?:t|\S*(?:test|e2e)\S*)`,
@@ -24,10 +24,11 @@ export const RUNS_TESTS = anyOf(...TEST_RUNNERS);
 /** Its exit code says whether the tree is good. */
 export const VERIFIES = anyOf(
   ...TEST_RUNNERS,
-  String.raw`${SCRIPT} (?:ci:\S+|\S*(?:${CHECKING}|types|tsc|vet|clippy)\S*)`,
+  String.raw`${SCRIPT} (?:ci:\S+|\S*(?:${CHECKING}|types|tsc|vet|clippy|coverage)\S*)`,
+  `${BUILD_TOOL} ci`,
   "make(?: all| ci| -j\\S*)?$",
   "tsc|vue-tsc|svelte-check|eslint|stylelint|oxlint|biome|mypy|pyright|flake8|pylint|ruff check|rubocop|shellcheck",
-  "golangci-lint|staticcheck|phpstan|markdownlint\\S*|yamllint|actionlint|hadolint|swiftlint|py_compile|pre-commit run",
+  "golangci-lint|staticcheck|phpstan|markdownlint\\S*|yamllint|actionlint|hadolint|swiftlint|py_compile|compileall|pre-commit run",
   "(?:go|cargo|dotnet|swift|mix|flutter|dart|zig|bazel|next|vite|ng) (?:build|vet|check|clippy|compile|analyze|lint)",
   "mvnw?|gradlew?|cmake --build|(?:terraform|openspec) validate|helm lint|(?:ba)?sh -n",
   String.raw`\S+(?: \S+)* --(?:check|exit-code)|git diff(?: \S+)* --quiet`,
@@ -58,6 +59,7 @@ export const DEPLOYS = anyOf(
 export const NEVER_ENDS = anyOf(
   String.raw`${SCRIPT} (?:(?:dev|start|serve|server|preview|storybook|watch)(?::\S+)?|\S+[:-](?:watch|serve)|test:ui)`,
   String.raw`\S+(?: \S+)* --watch(?:All)?(?! false)|tsc(?: \S+)* -w|tail(?: \S+)* -[fF]`,
+  String.raw`(?:playwright test|vitest)(?: \S+)* --(?:ui|debug)|playwright (?:show-report|codegen)|prisma studio`,
   "(?:next|nuxt|astro|wrangler|vite|tauri|fastapi) (?:dev|start|preview)|vite$|(?:cargo|vitest|dotnet) watch",
   "(?:ng|hugo|jekyll|mkdocs|rails|webpack|php artisan) (?:serve|server|s)|(?:flask|streamlit|flutter) run",
   String.raw`uvicorn|gunicorn|nodemon|http\.server|http-server|watch|\S+ manage\.py runserver|cypress open|(?:node|python3?) (?:\S*/)?server\.\w+$`,
@@ -76,6 +78,8 @@ export const PREPARES = anyOf(
   "mkdir|rm|rmdir|mv|cp|touch|chmod|ln|sed|export|source|cd|brew|apt|apt-get",
   `(?:${PACKAGE_MANAGER}|pip3?|uv|uv pip|poetry|cargo|go|bundle|gem) (?:install|i|ci|add|remove|uninstall|get|init|sync|mod)`,
   String.raw`\S+(?: \S+)* (?:--write|--fix|--update-?[sS]napshots?)|${SCRIPT} \S+:fix`,
+  "(?:(?:cargo|go) fmt|ruff format|black)(?!.* --(?:check|diff))",
+  "prisma (?:migrate (?:dev|reset)|db (?:push|seed))|supabase db (?:reset|push)|alembic (?:up|down)grade",
 );
 
 const OTHER_PROGRAM = anyOf(

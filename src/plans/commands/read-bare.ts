@@ -3,8 +3,16 @@ import { readExpectation } from "./expectation.ts";
 import type { Mention } from "./mention.ts";
 import { withoutQuoted } from "./split-shell.ts";
 
+const ADVERBS = "still|also|now|all|both|always";
+const OUTCOME_WORDS = [
+  "should|must|pass(?:es|ed|ing)?|succeeds?|exits|fails|(?:is|are|stays|remains) (?:green|clean)",
+  "runs|completes|compiles|builds|finishes|reports|produces|continues|asserts|covers|without|successfully",
+].join("|");
 /** Where the command ends and what it should do begins. */
-const OUTCOME = /\s(?:\(|→|—|–|->|#|(?:should|must|pass(?:es)?|succeeds?|exits|fails|is (?:green|clean))\b)/;
+const OUTCOME = new RegExp(
+  String.raw`\s(?:\(|→|—|–|->|#|(?:(?:${ADVERBS}) )*(?:${OUTCOME_WORDS})(?![\w/-]|\.\w))`,
+);
+const OUTCOME_FIRST = /^[\w ]{1,40} (?:pass(?:es)?|succeeds?): (.+)/;
 const SHELL_SYNTAX = /\s--?[a-zA-Z]|&&|\|\||\s[|>]\s|^\.{0,2}\/|^\[ /;
 const SENTENCE = /[,:，。]\s|\s(?:the|should|must|is|are|when|and|that)\s/;
 const ENGLISH =
@@ -29,6 +37,9 @@ export function readBare(text: string, line: number, role: Mention["role"]): Men
   const parts = code.split(/[,:] (?:and |then )?| and (?:then )?| then /);
   const listed = parts.filter((part) => shapeOfCode(part) === "verifier" && isCommand(part, false));
   if (listed.length > 0) return listed.map(mention);
+  // In "Typecheck passes: tsc --noEmit" the outcome comes first.
+  const labelled = OUTCOME_FIRST.exec(words)?.[1];
+  if (labelled !== undefined && shapeOfCode(labelled) === "verifier") return readBare(labelled, line, role);
   // It might be a command after all, so it is reported.
   return /^\w+[_/-]\S+$/.test(code) ? [{ command: code, line, role: "prose" }] : [];
 }

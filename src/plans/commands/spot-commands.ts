@@ -1,4 +1,4 @@
-import { type CodeSpan, findCodeSpans } from "../text/inline.ts";
+import { type CodeSpan, findCodeSpans, withoutCode } from "../text/inline.ts";
 import { shapeOfCode } from "./command-shape.ts";
 import { announcesFailure, readExpectation } from "./expectation.ts";
 import type { Mention } from "./mention.ts";
@@ -16,28 +16,33 @@ const RUN_AFTERWARDS = /^\s*(?:を実行|で確認|が通る|실행|ausführen)/
 const SAYS_NOT_TO =
   /\b(?:(?:do not|don't|never|no need to|without|avoid)(?: \w+){0,2}|not|skip|instead of|e\.g\.,?)[\s*]*$/i;
 const DOES_WORK = /^\s*to (?:create|generate|regenerate|set up|install|prepare|update|start|fix)\b/i;
+const JOINS_LIST = /^(?:,|,? and) $/;
+const LONGEST_LIST = 10;
 /** How far before a command the words that bear on it can be. */
 const REACH = 80;
 
-/** The commands in one line of prose. `place` is the role that the line's field gives its commands. */
-export function spotCommands(text: string, line: number, place: Role): Mention[] {
+/**
+ * The commands in one line of prose. `place` is the role that the line's field gives its commands.
+ * `opening` is the start of its sentence, when that is on the line above.
+ */
+export function spotCommands(text: string, line: number, place: Role, opening = ""): Mention[] {
   const spans = findCodeSpans(text);
   // Backticks may also be the shell's own, inside a command that has none around it.
   const mayBeBare = spans.length === 0 || /["'=]$/.test(spans[0]?.before ?? "");
   const bare = place !== "prose" && mayBeBare ? readBare(text, line, place) : [];
   if (bare.length > 0) return bare;
 
-  let told = place !== "prose";
+  let told = place !== "prose" || saysToRun(withoutCode(opening));
   return spans.flatMap((span, index) => {
     told ||= saysToRun(span.before);
     const code = span.code.replace(/^\$ /, "");
-    const before = span.before.slice(-REACH);
+    const before = (index === 0 && opening !== "" ? `${opening} ${span.before}` : span.before).slice(-REACH);
     const expects = announcesFailure(before) ? "fail" : readExpectation(span.after);
     const meant = told || expects === "pass" || RUN_AFTERWARDS.test(span.after);
     const role = roleOfSpan({ code, before, after: span.after }, place, meant);
     return role === undefined
       ? []
-      : [{ command: code, line, role, expects, folder: folderNamedBy(spans[index + 1]) }];
+      : [{ command: code, line, role, expects, folder: folderAfter(spans, index) }];
   });
 }
 
@@ -45,8 +50,9 @@ export function saysToRun(text: string): boolean {
   return SAYS_TO_RUN.test(text);
 }
 
-/** Reads the second span of "`npm test` in `packages/web`". */
-function folderNamedBy(next: CodeSpan | undefined): string | undefined {
+/** Reads the last span of "`npm test` and `npm run lint` in `packages/web`", which holds for the whole list. */
+function folderAfter(spans: CodeSpan[], index: number): string | undefined {
+  const next = spans.slice(index + 1, index + LONGEST_LIST).find((span) => !JOINS_LIST.test(span.before));
   if (next === undefined || !/^ \(?(?:in|from|inside) $/.test(next.before)) return undefined;
   return /^(?:\.?\/)?[\w-]+(?:\/[\w-]+)*\/?$/.test(next.code) ? next.code : undefined;
 }

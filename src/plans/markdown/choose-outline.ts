@@ -8,6 +8,7 @@ import type { Line } from "./lines.ts";
 import type { Outline } from "./outline.ts";
 import { hasSpecKitId, isNumbered, outlineLeaves, outlineSpecKit } from "./outline-boxes.ts";
 import { outlineHeadings } from "./outline-headings.ts";
+import { outlineInformal } from "./outline-informal.ts";
 import { isRealHeading } from "./sections.ts";
 
 const GROUP_WORD = new RegExp(`^(?:${PHASE_WORD}|${WAVE_WORD})$`, "iu");
@@ -33,9 +34,9 @@ export function chooseOutline(lines: Line[], headings: Heading[], context: ReadC
   if (isNumbered(nodes)) return outlineLeaves(nodes, context.name);
   const series = outlineSeries(lines, real, nodes, context);
   if (series !== undefined) return series;
-  return named.size > 0
-    ? outlineHeadings(lines, headings, named, context)
-    : outlineLeaves(nodes, context.name);
+  if (named.size > 0) return outlineHeadings(lines, headings, named, context);
+  const informal = nodes.length === 0 ? outlineInformal(lines, headings, context) : undefined;
+  return informal ?? outlineLeaves(nodes, context.name);
 }
 
 function findTaskNames(headings: Heading[], findings: Findings): Names {

@@ -4,12 +4,13 @@ import { readScript } from "../commands/read-script.ts";
 import { saysToRun, spotCommands } from "../commands/spot-commands.ts";
 import { withoutCode } from "../text/inline.ts";
 import { type Field, readFields } from "./fields.ts";
-import { contentOf, type Fence, isBlank, joinLines, type Line, readBox } from "./lines.ts";
+import { contentOf, type Fence, isBlank, isListItem, joinLines, type Line, readBox } from "./lines.ts";
 
 const SHELL_LANGUAGE = /^(?:bash|sh|shell|zsh|console|terminal|shell-session)$/;
 const INTRODUCES_CONTENT =
   /^\W*(?:step \d+\W+)?(?:create|add|append|replace|write|insert|update|change|find|with|to)\b/i;
 const STARTS_STEP = /^\s*(?:\*\*|#|\d+[.)]\s)/;
+const UNFINISHED = /(?:,|\b(?:and|then|with|via|run|running))$/i;
 
 /** What the lines so far say about the commands that come next. */
 interface Walk {
@@ -46,6 +47,8 @@ function rolesByLine(fields: Field[]): Map<Line, Mention["role"]> {
 function readProse(walk: Walk, line: Line, role: Mention["role"]): void {
   const content = contentOf(line);
   const own = readFields(line);
+  const isWrapped = !isListItem(line) && UNFINISHED.test(walk.lead);
+  const opening = isWrapped ? walk.lead : "";
   walk.lead = content;
   const expected = own.find((field) => field.kind === "expected");
   if (expected === undefined || own.length > 1) {
@@ -55,7 +58,7 @@ function readProse(walk: Walk, line: Line, role: Mention["role"]): void {
       walk.latest = [];
     }
     const value = own.find((field) => field.kind === "acceptance" || field.kind === "run")?.value;
-    record(walk, spotCommands(value ?? content, line.number, role));
+    record(walk, spotCommands(value ?? content, line.number, role, opening));
   }
   if (expected === undefined) return;
   const expects = readExpectation(expected.value) ?? "output";

@@ -19,7 +19,7 @@ export interface Line {
 
 const ODD_SPACE = /[\u00a0\u2000-\u200b\u202f\u2028\u2029\u3000]/g;
 const LIST_MARKER = /^\s*(?:>\s*)*(?:[-*+•]|\d+[.)])\s+/;
-const BOX = /^(\s*(?:>\s*)*(?:[-*+•]|\d+[.)])\s*)\[([ xX✓✔~/-]?)\](?![([])(\\?\*(?!\*))?\s*/;
+const BOX = /^(\s*(?:>\s*)*(?:[-*+•]|\d+[.)])\s*|(?=\[[ xX]\] ))\[([ xX✓✔~/-]?)\](?![([])(\\?\*(?!\*))?\s*/;
 
 export function splitLines(text: string): Line[] {
   let offset = text.startsWith("\ufeff") ? 1 : 0;

@@ -1,6 +1,8 @@
 import { groupBy } from "../graph/group-by.ts";
 import type { Dialect } from "../plan.ts";
+import { isOptionalTitle } from "../text/task-traits.ts";
 import type { BoxNode } from "./box-tree.ts";
+import { isBlank } from "./lines.ts";
 import type { Item, Outline } from "./outline.ts";
 import { tickBoxes } from "./ticks.ts";
 
@@ -40,8 +42,10 @@ export function outlineSpecKit(nodes: BoxNode[]): Outline {
 export function outlineLeaves(nodes: BoxNode[], planName: string): Outline {
   const numbered = isNumbered(nodes);
   const placed = numbered ? placeByNumber(nodes) : placeByPosition(nodes);
-  const holders = new Set(placed.flatMap((entry) => entry.holders));
-  const leaves = placed.filter((entry) => !holders.has(entry));
+  const groups = findGroups(placed);
+  const leaves = placed
+    .filter((entry) => !groups.has(entry))
+    .map((entry) => ({ ...entry, holders: entry.holders.filter((holder) => groups.has(holder)) }));
   const pairs = leaves.flatMap((leaf) => leaf.holders.map((holder) => ({ holder, id: leaf.id })));
   const parents = [...groupBy(pairs, (pair) => pair.holder)].map(([holder, below]) => ({
     leaves: below.map((pair) => pair.id),
@@ -52,6 +56,28 @@ export function outlineLeaves(nodes: BoxNode[], planName: string): Outline {
     items: leaves.map(toItem),
     parents,
   };
+}
+
+/**
+ * The boxes whose work is done by those below them. Kiro often gives a task one child, its optional tests.
+ * Such a task is not a group, or nobody would do what it describes.
+ */
+function findGroups(placed: Placed[]): Set<Placed> {
+  const groups = new Set<Placed>();
+  for (const { node, holders } of placed) {
+    const parent = holders.at(-1);
+    if (parent === undefined) continue;
+    if (!isExtra(node) || isExtra(parent.node) || onlyHeadsTests(parent.node)) groups.add(parent);
+  }
+  return groups;
+}
+
+function isExtra(node: BoxNode): boolean {
+  return node.starred || isOptionalTitle(node.title);
+}
+
+function onlyHeadsTests(node: BoxNode): boolean {
+  return /\btest(?:s|ing)\b/i.test(node.title) && node.body.every(isBlank);
 }
 
 /** Ids count the boxes: 1, 2, 2.1. */

@@ -7,7 +7,11 @@ import type { Item, Outline } from "./outline.ts";
 import { enterSection, isRealHeading } from "./sections.ts";
 import { hasDoneMark, markHeading, tickBoxes, withoutDoneMark } from "./ticks.ts";
 
-const SAYS_DONE = new RegExp(`^\\W*(?:${DONE_WORD})(?!\\w)`, "iu");
+const SAYS_DONE = new RegExp(`^\\W*(?:${DONE_WORD})(?!\\w| part| except| when| if)`, "iu");
+/** Such marks also serve as decoration, so they earn only a warning. */
+const LOOKS_DONE = /^(?:✅|~~)|(?:✅|\b(?:DONE|COMPLETED?))$|\d \(done\)/u;
+/** The number runs on into a phrase, with no colon or capital to start a title. */
+const RUNS_ON = /^\D+[\d.]*\d \p{Ll}/u;
 
 interface Section extends TaskName {
   heading: Heading;
@@ -53,19 +57,23 @@ function findSections(headings: Heading[], names: Map<Heading, TaskName>): Secti
   const sections: Section[] = [];
   let above: Heading[] = [];
   let open: Section[] = [];
+  const ids = new Set<string>();
   for (const heading of headings) {
     const name = names.get(heading);
     if (name === undefined && !isRealHeading(heading)) continue;
     open = open.filter((section) => section.heading.level < heading.level);
-    // "#### Task 2 notes" inside task 2 is part of it.
+    // "#### Task 2 notes" is part of task 2 when inside it, and context when after it.
     const starts =
-      name !== undefined && !open.some((outer) => outer.id === name.id && outer.heading.level > 1);
+      name !== undefined &&
+      !open.some((outer) => outer.id === name.id && outer.heading.level > 1) &&
+      !(ids.has(name.id) && RUNS_ON.test(heading.text));
     const last = sections.at(-1);
     if (last !== undefined && (starts || !open.includes(last))) last.end ??= heading.line.number - 1;
     above = enterSection(above, heading);
     if (!starts) continue;
     const section = { ...name, heading, above: above.slice(0, -1), holders: open };
     sections.push(section);
+    ids.add(section.id);
     open = [...open, section];
   }
   return sections;
@@ -86,8 +94,13 @@ function readProgress(
   const status = findFields(body.filter((line) => /status|状态|ステータス/i.test(line.text)));
   const marked =
     hasDoneMark(heading.text) || status.some(({ kind, value }) => kind === "status" && SAYS_DONE.test(value));
-  if (!body.some((line) => readBox(line) !== undefined))
+  if (!body.some((line) => readBox(line) !== undefined)) {
+    if (!marked && LOOKS_DONE.test(heading.text)) {
+      const message = `Task ${id} looks done, but it will run. To skip it, end its heading with [done].`;
+      findings.warnings.push({ line: heading.line.number, message });
+    }
     return { done: marked, ticks: [markHeading(heading.line)] };
+  }
   const ticks = tickBoxes(body);
   if (marked && ticks.length > 0) {
     const message = `Task ${id} is marked as done but has unticked boxes, so it will run.`;

@@ -9,6 +9,7 @@ import { joinWrappedCode } from "./join-wrapped-code.ts";
 import { joinLines, type Line } from "./lines.ts";
 import { linkTasks } from "./link-tasks.ts";
 import { statementsOfSentences } from "./order-sentences.ts";
+import { qualifyIds } from "./qualify-ids.ts";
 import { readItem } from "./read-item.ts";
 import { ReferenceReader } from "./references.ts";
 import { scanLines } from "./scan-lines.ts";
@@ -20,7 +21,8 @@ export function readMarkdown(text: string, context: ReadContext): Reading {
   const lines = scanLines(text, context);
   context.problems.push(...findColourCodes(lines));
   const headings = findHeadings(lines);
-  const { dialect, items, parents } = chooseOutline(lines, headings, context);
+  const outline = chooseOutline(lines, headings, context);
+  const { dialect, items, parents } = qualifyIds(outline, lines, context);
   if (items.length === 0) context.problems.push(explainNoTasks(lines));
 
   const holders = new Set(items.flatMap((item) => [...item.ancestors, item]));

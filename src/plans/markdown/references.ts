@@ -100,11 +100,11 @@ export class ReferenceReader {
     return ids;
   }
 
-  /** "T2" and "Task 2" name the same task, whichever way its heading has it. */
+  /** "T2", "Task 02" and "Task 2" name the same task, whichever way its heading has it. */
   private spell(name: string, prefix = "T"): string {
-    return (
-      [name, `${prefix}${name}`, name.replace(/^T/i, "")].find((spelling) => this.index.has(spelling)) ?? name
-    );
+    const padded = /^\d$/.test(name) ? `0${name}` : name.replace(/^0+(?=\d)/, "");
+    const spellings = [name, `${prefix}${name}`, name.replace(/^T/i, ""), padded];
+    return spellings.find((spelling) => this.index.has(spelling)) ?? name;
   }
 }
 

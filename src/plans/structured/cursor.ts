@@ -19,7 +19,8 @@ export function readCursorPlan(text: string, frontMatterEnd: number, context: Re
   if (source === undefined || plan === undefined) return UNREADABLE;
   const tasks = plan.todos.map(({ id, content, status, dependencies }, index): ReadTask => {
     const path = ["todos", index];
-    const task = readProseTask({ id, line: source.lineOf(path), title: content, details: [], criteria: [] });
+    const prose = { id, line: source.lineOf(path), title: content, details: [], criteria: [] };
+    const task = readProseTask(prose, context.checkout);
     return {
       ...task,
       done: status === "completed",

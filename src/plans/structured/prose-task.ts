@@ -30,7 +30,9 @@ export function readProseTask(task: ProseTask, checkout?: string): Omit<ReadTask
   const mentions = criteria
     .flatMap((entry) => entry.split("\n"))
     .flatMap((entry) => spotCommands(entry, line, "step"));
-  const { checks, leftOut } = chooseChecks(mentions, { leavesRed, checkout });
+  // A Cursor todo has only a title, such as "Run `npm test`".
+  const inTitle = spotCommands(title, line, "prose");
+  const { checks, leftOut } = chooseChecks([...inTitle, ...mentions], { leavesRed, checkout });
   const manual = isManualTitle(title) && checks.length === 0;
   return {
     id: String(task.id),

@@ -65,7 +65,7 @@ test("a task is done when all its boxes are ticked, or by a mark if it has none"
     "## Task 3: a [done]",
     "## Task 4: b\n**Status:** Done",
     "## Task 5: a (done)\n- [ ] b",
-    "## Task 6: Show (done) and ✅",
+    "## Task 6: Show (done) and ✅ badges",
   );
   expect(idsOf(plan, (task) => task.done)).toEqual(["1", "3", "4"]);
   expect(plan.warnings).toMatchObject([{ message: expect.stringContaining("Task 5 is marked as done") }]);
