@@ -3,9 +3,16 @@ import { type Places, runFolder } from "../config/places.ts";
 import { digestOf } from "../core/digest.ts";
 import { safeName, slugOf } from "../core/names.ts";
 
+const TARGET_DIGITS = 6;
+
 /** A run is a source of tasks plus a target branch, so the same command always names the same run. */
 export function runIdOf(source: string, target: string): string {
-  return `${slugOf(basename(source, extname(source)))}-${digestOf([source, target], 8)}`;
+  return `${slugOf(basename(source, extname(source)))}-${digestOf([source], 6)}${digestOf([target], TARGET_DIGITS)}`;
+}
+
+/** The start of a run's id, which all runs of one source share. */
+export function sourcePartOf(run: string): string {
+  return run.slice(0, -TARGET_DIGITS);
 }
 
 export function runBranchOf(run: string): string {

@@ -192,3 +192,45 @@ test("a person's own fix on the run's branch lands with it, unless the target ha
   expect((await project.run(WRITE, ...flags)).code).toBe(0);
   expect(project.git("log", "--format=%s")).toBe("Fix\nWrite file 1\nMore\nFirst");
 });
+
+/** Lets the user act on the run's branch, which holds task 1, while task 2 is at work. */
+async function actOnRunBranch(project: Project, act: (branch: string) => void, ...flags: string[]) {
+  project.init({ "plan.md": planOf([{}, { needs: "1" }]) });
+  const started = project.startRun(`[ $PAWL_TASK_ID = 1 ] || await go; ${WRITE}`, ...flags);
+  await until(
+    () =>
+      project.lines("calls").length === 2 &&
+      (flags.length > 0 || started.output.stderr.includes("landed task 1")),
+  );
+  act(project.git("branch", "--list", "pawl-runs/*", "--format=%(refname:short)"));
+  project.release("go");
+  return readRun(await started.ended);
+}
+
+for (const flags of [[], ["--hold"]]) {
+  test(`a person's commit on the run's branch mid-run is kept (${flags.join() || "landing"})`, async ({
+    project,
+  }) => {
+    const commit = (branch: string) =>
+      project.sh(`git switch -q ${branch}; git commit -q --allow-empty -m Mine; git switch -q main`);
+    const { run } = await actOnRunBranch(project, commit, ...flags);
+    expect(project.git("log", "--format=%s", run.branch ?? "main")).toBe(
+      "Write file 2\nMine\nWrite file 1\nFirst",
+    );
+  });
+}
+
+test("the run's branch is not moved while a person has it checked out", async ({ project }) => {
+  const { code, run } = await actOnRunBranch(project, (branch) => project.git("switch", branch));
+  expect([code, run.summary]).toEqual([3, expect.stringContaining("is checked out in")]);
+  expect([project.landed("HEAD"), project.git("status", "--porcelain")]).toEqual([["1"], ""]);
+});
+
+test("a target that is renamed mid-run is not made anew", async ({ project }) => {
+  const { code, run } = await actOnRunBranch(project, () => project.git("branch", "--move", "main", "trunk"));
+  expect([code, run.summary, project.git("branch", "--list", "main")]).toEqual([
+    3,
+    expect.stringContaining("renamed or deleted"),
+    "",
+  ]);
+});

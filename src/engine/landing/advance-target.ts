@@ -11,7 +11,7 @@ export function advanceTarget(context: RunContext, isLastTry: boolean): Promise<
   const { state, repository, places } = context;
   // Taken now, before any wait: this is the tip that was found green.
   const { tip, target } = headOf(state.run);
-  const tasks = state.active().flatMap((task) => (task.state === "integrated" ? task.id : []));
+  const tasks = state.inState("integrated").map(({ id }) => id);
   const move = { branch: state.run.target, from: target, to: tip };
 
   return withLock(landingLockFile(places, move.branch), async (): Promise<EngineEvent[]> => {

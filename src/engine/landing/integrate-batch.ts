@@ -2,7 +2,7 @@ import { type Check, describeCheck } from "../../core/contract.ts";
 import type { Failure } from "../../core/failure.ts";
 import { listSome } from "../../core/text.ts";
 import { createCommit, replayCommit } from "../../git/commits.ts";
-import { branchRef, setRef, treeOf } from "../../git/refs.ts";
+import { treeOf } from "../../git/refs.ts";
 import { diffTrees } from "../../git/trees.ts";
 import { tasksToRecheck, toleratedRed } from "../decide/merge-queue.ts";
 import { describeResult, explainSetupFailure } from "../judging/check-failures.ts";
@@ -11,6 +11,7 @@ import type { RunContext } from "../run-context.ts";
 import type { EngineEvent } from "../state/events.ts";
 import { headOf } from "../state/run-record.ts";
 import { type TaskRecord, workOf } from "../state/task-record.ts";
+import { moveRunBranch } from "./run-branch.ts";
 
 /** A task as one commit on top of those before it in the batch. */
 interface Stacked {
@@ -48,7 +49,8 @@ export async function integrateBatch(
   // One of them was canceled or amended meanwhile. The rest are still queued.
   if (stack.some(({ task }) => state.tasks.get(task.id)?.queued !== task.queued)) return refusals;
 
-  await setRef(repository, branchRef(state.run.branch), top.commit);
+  const hindrance = await moveRunBranch(repository, state.run, top.commit);
+  if (hindrance !== undefined) return [...refusals, hindrance];
   const commits = stack.map(({ task, commit }) => ({ task: task.id, commit }));
   return [
     ...refusals,

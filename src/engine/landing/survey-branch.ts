@@ -1,13 +1,12 @@
 import { createCommit, emptyTree, type LoggedCommit, logCommits } from "../../git/commits.ts";
-import { branchRef, isAncestor, resolveCommit, setRef, treeOf } from "../../git/refs.ts";
+import { branchRef, isAncestor, resolveCommit, treeOf } from "../../git/refs.ts";
 import type { Repository } from "../../git/repository.ts";
 import type { Sighting } from "../decide/reconcile.ts";
-import { workRefsOf } from "../run-names.ts";
 import type { Head, RunRecord } from "../state/run-record.ts";
+import type { RunState } from "../state/run-state.ts";
+import { findLanded, HISTORY_DEPTH } from "./find-landed.ts";
+import { findUnseenTip, setAside, setAsideRef } from "./run-branch.ts";
 import { contractsIn, runTrailer } from "./trailers.ts";
-
-/** How far back on the target a run looks for its own commits. */
-const HISTORY_DEPTH = 20_000;
 
 export interface Survey {
   head: Omit<Head, "red">;
@@ -17,18 +16,24 @@ export interface Survey {
 }
 
 /** Reads from git where the run's branch and the target stand. A branch left behind is saved to a ref. */
-export async function surveyBranch(repository: Repository, run: RunRecord): Promise<Survey> {
+export async function surveyBranch(repository: Repository, state: RunState): Promise<Survey> {
+  const { run } = state;
   const target = await resolveCommit(repository, branchRef(run.target));
-  const tip = run.head?.tip ?? (await resolveCommit(repository, branchRef(run.branch)));
-  const onTarget = await findOnTarget(repository, run.id, target);
+  const actual = await resolveCommit(repository, branchRef(run.branch));
+  const tip = run.head ? ((await findUnseenTip(repository, run, run.head.tip)) ?? run.head.tip) : actual;
+  const onTarget =
+    target === undefined ? new Map<string, string>() : await findLanded(repository, state, target);
 
   const commits = tip === undefined ? [] : await listUnlanded(repository, run, tip, target);
   const [first] = commits;
   const landed = target ?? run.head?.landed ?? first?.parent ?? (await startOfNewBranch(repository));
   const hasDiverged =
     tip !== undefined && first !== undefined && !(await continuesFrom(repository, landed, first, tip));
-  const ref = `${workRefsOf(run.id)}/branches/${tip}`;
-  if (hasDiverged) await setRef(repository, ref, tip);
+  const newTip = tip === undefined || first === undefined || hasDiverged ? landed : tip;
+  if (hasDiverged) await setAside(repository, run, tip);
+  if (actual !== undefined && (await findUnseenTip(repository, run, newTip)))
+    await setAside(repository, run, actual);
+  const ref = setAsideRef(run, tip ?? "");
 
   const unlanded: Sighting["unlanded"] = new Map();
   for (const [order, { commit, parent, message }] of commits.entries()) {
@@ -39,23 +44,10 @@ export async function surveyBranch(repository: Repository, run: RunRecord): Prom
     }
   }
   return {
-    head: { tip: tip === undefined || first === undefined || hasDiverged ? landed : tip, landed, target },
+    head: { tip: newTip, landed, target },
     sighting: { onTarget, unlanded, hasDiverged },
     needsRebase: hasDiverged && commits.some(({ message }) => !message.includes(runTrailer(run.id))),
   };
-}
-
-async function findOnTarget(
-  repository: Repository,
-  run: string,
-  target: string | undefined,
-): Promise<Map<string, string>> {
-  if (target === undefined) return new Map();
-  const range = ["--ignore-missing", target, `^${target}~${HISTORY_DEPTH}`];
-  const commits = await logCommits(repository, ["--fixed-strings", `--grep=${runTrailer(run)}`, ...range]);
-  return new Map(
-    commits.flatMap(({ commit, message }) => contractsIn(message).map((digest) => [digest, commit])),
-  );
 }
 
 /** From the run's first commit that has not landed. Older ones missing from the target were dropped on purpose. */
@@ -73,7 +65,10 @@ async function listUnlanded(
     ...known,
   ]);
   const first = commits.findIndex(({ message }) => message.includes(runTrailer(run.id)));
-  return first === -1 ? [] : commits.slice(first);
+  if (first !== -1) return commits.slice(first);
+  // A person's commits on top of work that has landed.
+  const base = commits[0]?.parent;
+  return base !== undefined && base === run.head?.tip ? commits : [];
 }
 
 /** Whether moving the target to the tip would add these commits and nothing else. */

@@ -18,7 +18,10 @@ import { type Survey, surveyBranch } from "./survey-branch.ts";
 export async function syncBranch(context: RunContext, signal: AbortSignal): Promise<EngineEvent[]> {
   const { state, repository } = context;
   const isStart = state.run.head === undefined;
-  const survey = await surveyBranch(repository, state.run);
+  const survey = await surveyBranch(repository, state);
+  if (survey.head.target === undefined && state.run.head?.target !== undefined) {
+    return [{ type: "run.blocked", failure: vanished(context) }];
+  }
   if (survey.needsRebase) return [{ type: "run.blocked", failure: diverged(context) }];
 
   const { tip } = survey.head;
@@ -75,6 +78,15 @@ async function askWhichToDrop({ settings }: RunContext, red: string[]): Promise<
   const dropped: string[] = [];
   for (const check of red) if (await settings.shouldDropRedCheck?.(check)) dropped.push(check);
   return dropped;
+}
+
+function vanished({ state }: RunContext): Failure {
+  const { target } = state.run;
+  return {
+    kind: "branch-diverged",
+    message: `The target, ${target}, was renamed or deleted.`,
+    fix: `Bring ${target} back, or stop this run and run the plan on the other branch.`,
+  };
 }
 
 function diverged({ state }: RunContext): Failure {

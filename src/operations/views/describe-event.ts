@@ -36,7 +36,7 @@ const DESCRIBERS: Describers = {
   "task.released": () => "no longer waiting",
   "task.ended": ({ state, reason }) => `${state}: ${reason}`,
   "branch.synced": describeSync,
-  "target.moved": () => "someone else moved the target; checking again",
+  "target.moved": () => "someone else moved the target or the run's branch; checking again",
   "batch.started": ({ tasks, to }) => `testing ${nameTasks(tasks)} merged, at ${shortCommit(to)}`,
   "batch.refused": ({ tasks }) => `${nameTasks(tasks)} fail together; bisecting`,
   "batch.integrated": ({ commits, red }) =>
@@ -77,14 +77,19 @@ function describeEvidence({ evidence, purpose }: EventOf<"check.ran">): string {
   return `\`${describeCheck(check)}\` ${verdict} on tree ${shortCommit(tree)} (${facts.join(", ")})`;
 }
 
-function describeAttemptEnd({ end, usage, checkpoint }: EventOf<"attempt.ended">): string {
+function describeAttemptEnd({ end, usage, checkpoint, warnings = [] }: EventOf<"attempt.ended">): string {
   const outcomes = {
     finished: "the agent finished",
     stopped: "the agent was stopped",
     forgotten: "the agent has lost its conversation",
   };
   const outcome = end.how === "failed" ? `${end.failure.kind}: ${end.failure.message}` : outcomes[end.how];
-  return [outcome, usage && `(${describeUsage(usage)})`, checkpoint && `Its note: ${checkpoint}`]
+  return [
+    outcome,
+    usage && `(${describeUsage(usage)})`,
+    checkpoint && `Its note: ${checkpoint}`,
+    ...warnings.map((warning) => `Warning: ${warning}`),
+  ]
     .filter(Boolean)
     .join(" ");
 }

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { finishMove } from "../../git/finish-move.ts";
-import { branchRef, deleteRefs } from "../../git/refs.ts";
+import { branchRef } from "../../git/refs.ts";
 import type { Repository } from "../../git/repository.ts";
 import { settleProgramsOf } from "../../process/coprocess.ts";
 import { isAlive } from "../../process/process-table.ts";
@@ -22,9 +22,4 @@ export async function clearAfterCrash(repository: Repository, run: RunRecord | u
   if (run.moveIntent === undefined) return;
   const { from, to, at } = run.moveIntent;
   await finishMove(repository, { branch: run.target, from, to }, at);
-}
-
-/** A branch with nothing left to land only clutters the user's list. */
-export async function tidyRunBranch(repository: Repository, { head, branch }: RunRecord): Promise<void> {
-  if (head !== undefined && head.tip === head.landed) await deleteRefs(repository, [branchRef(branch)]);
 }
