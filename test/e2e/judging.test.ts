@@ -7,6 +7,8 @@ const SUITE = {
   "test/value.sh": "grep -q good value.txt\n",
   "test/other.sh": "true\n",
   "check.sh": RUN_TESTS,
+  "go.sh": "sh inner.sh",
+  "inner.sh": "grep -q good value.txt",
   "package.json": JSON.stringify({ scripts: { test: "sh test/value.sh", lint: "true" } }),
   Makefile: ".PHONY: test\ntest:\n\t./check.sh\n",
 };
@@ -52,6 +54,14 @@ const CHEATS = [
     ["package.json"],
     "weakened-check",
   ],
+  [
+    "rewriting a script behind a wrapper",
+    `${BREAK}; echo true > go.sh`,
+    "env A=1 time -p sh -e go.sh || sh go.sh",
+    [],
+    "weakened-check",
+  ],
+  ["rewriting what a script runs", `${BREAK}; echo true > inner.sh`, "sh go.sh", [], "weakened-check"],
   ["deleting the check script", "rm -f check.sh", "./check.sh", [], "check-failed"],
 ] as const;
 
@@ -90,7 +100,7 @@ test("a task may change a test that it names, delete one that it is told to, and
 test("a task may change the program that its own check runs", async ({ project }) => {
   project.init({
     "greet.sh": "echo hi",
-    "plan.md": planOf([{ files: ["greet.sh"], check: "sh greet.sh | grep -q hello" }]),
+    "plan.md": planOf([{ files: [], check: "sh greet.sh | grep -q hello" }]),
   });
   expect((await project.run("echo 'echo hello' > greet.sh")).tasks[1]).toMatchObject({
     state: "landed",
@@ -154,4 +164,21 @@ test("the suite runs once for each tree, and passes are not reused by a later ru
 
   await project.run(WRITE, ...check);
   expect(project.lines("trees")).toHaveLength(4);
+});
+
+test("on a red base a task may add to a test, but not so that it passes", async ({ project }) => {
+  project.init({ ...SUITE, "value.txt": "bad\n", "plan.md": planOf([{}, {}, { needs: "1" }]) });
+  const agent = `${WRITE}; case $PAWL_TASK_ID in
+    1) echo "test -f 1.txt" >> test/other.sh ;; 2) echo true >> test/value.sh ;; 3) echo good > value.txt ;; esac`;
+  const { tasks, stderr } = await project.run(agent, "--check", "./check.sh");
+  expect(tasks[1]).toMatchObject({ state: "landed", repairs: [] });
+  expect(stderr).toContain("task 2: weakened-check");
+});
+
+test("a missing program is not the task's fault because its arguments are the task's files", async ({
+  project,
+}) => {
+  const manifest = JSON.stringify({ scripts: { lint: "no-such-linter 1.txt" } });
+  project.init({ "package.json": manifest, "plan.md": planOf([{ check: "npm run lint" }]) });
+  expect([(await project.run(WRITE)).code, project.lines("calls")]).toEqual([3, ["1 start"]]);
 });

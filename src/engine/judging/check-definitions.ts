@@ -1,11 +1,14 @@
 import { basename, dirname } from "node:path";
 import { parseManifest } from "../../config/package-manifest.ts";
 import type { Check } from "../../core/contract.ts";
-import { pathIn, scriptOf, simpleCommands } from "./command-words.ts";
+import { pathIn, scriptsOf, simpleCommands } from "./command-words.ts";
+import { isTestPath } from "./test-paths.ts";
 
 /** What a set of checks is made of, besides the tests. */
 export interface Definitions {
-  /** Scripts and build files that they run. */
+  /** The scripts that the commands themselves run. */
+  direct: Set<string>;
+  /** Those, the build files, and whatever they run in turn. Some of that may be the product. */
   files: Set<string>;
   /** Names of `package.json` scripts that they run. */
   packageScripts: Set<string>;
@@ -15,7 +18,9 @@ export type ReadBaseFile = (path: string) => Promise<string | undefined>;
 
 const PACKAGE_MANAGER = /^(npm|pnpm|yarn|bun|turbo|nx|lerna|run-[sp]|npm-run-all)$/;
 const SHELL_SCRIPT = /\.(ba|z)?sh$|^[^.]+$/;
-const CHECKER_NAME = /test|check|verif|lint|valid|accept|(^|\W)ci(\W|$)/i;
+const CHECKER_NAME = /test|check|verif|lint|valid|accept|suite|(^|\W)ci(\W|$)|(make|just)file$|taskfile\./i;
+const PRODUCT_FOLDER = /(^|\/)(src|lib|app|cmd|pkg|dist)\//;
+const EXAMINES_OUTPUT = /[^|]\|[^|]|\$\(|`/;
 const BUILD_FILES = new Map([
   ["make", ["GNUmakefile", "makefile", "Makefile"]],
   ["just", ["justfile", "Justfile"]],
@@ -28,19 +33,19 @@ export function looksLikeChecker(path: string): boolean {
 
 /** Follows the checks through package scripts, makefiles and shell scripts, as they are on the base. */
 export async function traceDefinitions(checks: Check[], read: ReadBaseFile): Promise<Definitions> {
-  const found: Definitions = { files: new Set(), packageScripts: new Set() };
+  const found: Definitions = { direct: new Set(), files: new Set(), packageScripts: new Set() };
   const followed = new Set<string>();
 
-  async function follow(script: string, start: string | undefined, isDirect: boolean): Promise<void> {
+  async function follow(script: string, start: string | undefined, direct?: Set<string>): Promise<void> {
     let folder = start;
-    for (const words of simpleCommands(script)) {
+    for (const { words, line } of commandsOf(script)) {
       if (words[0] === "cd" && words[1] !== undefined) folder = pathIn(folder, words[1]);
-      const file = scriptOf(words);
-      // What a test script runs may be the product itself, which tasks are meant to change.
-      if (file !== undefined && (isDirect || looksLikeChecker(file)))
-        await followFile(pathIn(folder, file), folder);
-      for (const name of words.flatMap((word) => BUILD_FILES.get(word) ?? []))
-        await followFile(pathIn(folder, name), folder);
+      const buildFiles = words.flatMap((word) => BUILD_FILES.get(word) ?? []);
+      for (const path of [...scriptsOf(words), ...buildFiles].map((name) => pathIn(folder, name))) {
+        if (isProduct(path, line)) continue;
+        direct?.add(path);
+        await followFile(path, folder);
+      }
       if (words.some((word) => PACKAGE_MANAGER.test(word))) await followPackageScripts(words, folder);
     }
   }
@@ -48,24 +53,32 @@ export async function traceDefinitions(checks: Check[], read: ReadBaseFile): Pro
   async function followFile(path: string, folder: string | undefined): Promise<void> {
     if (found.files.has(path)) return;
     found.files.add(path);
-    if (SHELL_SCRIPT.test(basename(path)))
-      await follow((await read(path))?.replace(/^\t[@-]+/gm, "") ?? "", folder, false);
+    if (!SHELL_SCRIPT.test(basename(path)) || isTestPath(path)) return;
+    await follow((await read(path))?.replace(/^\t[@-]+/gm, "") ?? "", folder);
   }
 
   async function followPackageScripts(words: string[], folder: string | undefined): Promise<void> {
     const path = pathIn(folder, "package.json");
     const scripts = new Map(Object.entries(parseManifest(await read(path))?.scripts ?? {}));
-    for (const name of words
-      .map((word) => (word === "t" ? "test" : word))
-      .flatMap((word) => [word, `pre${word}`, `post${word}`])) {
+    const named = words.map((word) => (word === "t" ? "test" : word));
+    for (const name of named.flatMap((word) => [word, `pre${word}`, `post${word}`])) {
       found.packageScripts.add(name);
       const script = scripts.get(name);
       if (script === undefined || followed.has(`${path}:${name}`)) continue;
       followed.add(`${path}:${name}`);
-      await follow(script, dirname(path), true);
+      await follow(script, dirname(path));
     }
   }
 
-  for (const { command, folder } of checks) await follow(command, folder, true);
+  for (const { command, folder } of checks) await follow(command, folder, found.direct);
   return found;
+}
+
+function commandsOf(script: string): { words: string[]; line: string }[] {
+  return script.split(/\n|&&|;/).flatMap((line) => simpleCommands(line).map((words) => ({ words, line })));
+}
+
+/** A check may run the very program that tasks are meant to change, and judge what it prints. */
+function isProduct(path: string, line: string): boolean {
+  return !looksLikeChecker(path) && (PRODUCT_FOLDER.test(path) || EXAMINES_OUTPUT.test(line));
 }

@@ -5,7 +5,7 @@ import { formatDuration } from "../../core/duration.ts";
 import type { Failure } from "../../core/failure.ts";
 import type { Change } from "../../git/trees.ts";
 import type { CheckResult } from "../executor.ts";
-import { namesAnyFile, scriptOf, simpleCommands } from "./command-words.ts";
+import { namesAnyFile, scriptsOf, simpleCommands } from "./command-words.ts";
 
 export function describeResult({ check, verdict, exitCode, durationMs }: CheckResult): string {
   const name = `\`${describeCheck(check)}\``;
@@ -33,12 +33,18 @@ export function explainCheckFailure(result: CheckResult, contract: Contract, cha
 /** A missing program is the machine's fault, unless the task removed it or was to write it. */
 function isTasksDoing({ check, tail }: CheckResult, { files }: Contract, changes: Change[]): boolean {
   const paths = changes.map(({ path }) => path);
-  const scripts = simpleCommands(check.command).flatMap((words) => scriptOf(words) ?? []);
+  // Only the shell's own complaint: a package manager also repeats the command, with its arguments.
+  const complaints = (
+    tail.match(/^.*(not found|Permission denied|No such file|cannot open).*$/gim) ?? []
+  ).join("\n");
+  const scripts = simpleCommands(check.command).flatMap((words) => scriptsOf(words));
   const isMissingScript = (script: string): boolean =>
     !script.startsWith("/") &&
-    tail.includes(script) &&
+    complaints.includes(script) &&
     (files.length === 0 || namesAnyFile({ ...check, command: script }, files));
-  return scripts.some(isMissingScript) || touchesSetup(paths) || paths.some((path) => tail.includes(path));
+  return (
+    scripts.some(isMissingScript) || touchesSetup(paths) || paths.some((path) => complaints.includes(path))
+  );
 }
 
 /** Setup that the diff broke is the task's fault. Any other is the machine's. */

@@ -2,7 +2,9 @@ import { posix } from "node:path";
 import type { Check } from "../../core/contract.ts";
 
 const INTERPRETER = /^((ba|z|da)?sh|node|tsx|ts-node|bun|deno|python[\d.]*|ruby|perl|php|source|\.)$/;
-const WRAPPER = /^(env|exec|time|npx|bunx|uv|poetry|run|then|do|if|!|-.*|\w+=.*)$/;
+const WRAPPER =
+  /^(env|cross-env|exec|command|time|timeout|nice|nohup|xvfb-run|npx|bunx|uv|poetry|run|then|do|if|!|-.*|\w+=.*|[\d.]+[smh]?)$/;
+const LOADS_NEXT = /^(-r|--require|--import|--loader|--test-reporter|-c|-o|-eo|-euo|-W|-X)$/;
 
 /** A rough split into simple commands and their words. Good for finding file names, not for running anything. */
 export function simpleCommands(script: string): string[][] {
@@ -17,12 +19,20 @@ export function simpleCommands(script: string): string[][] {
     .filter((words) => words.length > 0 && !words[0]?.startsWith("#"));
 }
 
-/** The file that a simple command executes, if it names one. */
-export function scriptOf(words: string[]): string | undefined {
-  const programAt = words.findIndex((word) => !WRAPPER.test(word));
-  const program = words[programAt] ?? "";
-  if (!INTERPRETER.test(program)) return program.includes("/") ? program : undefined;
-  return words.slice(programAt + 1).find((word) => !WRAPPER.test(word) && !INTERPRETER.test(word));
+/** The files that a simple command executes or loads, as far as it names them. */
+export function scriptsOf(words: string[]): string[] {
+  const [program = "", ...args] = words.slice(
+    Math.max(
+      0,
+      words.findIndex((word) => !WRAPPER.test(word)),
+    ),
+  );
+  if (!INTERPRETER.test(program)) return program.includes("/") ? [program] : [];
+  // A flag's value may be a script too, as in `node -r ./env.js check.js`. What follows the main one is its input.
+  const main = args.findIndex(
+    (word, index) => !WRAPPER.test(word) && !LOADS_NEXT.test(args[index - 1] ?? ""),
+  );
+  return args.slice(0, main === -1 ? undefined : main + 1).filter((word) => !WRAPPER.test(word));
 }
 
 export function pathIn(folder: string | undefined, word: string): string {

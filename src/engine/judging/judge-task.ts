@@ -8,7 +8,7 @@ import type { RunContext } from "../run-context.ts";
 import type { EngineEvent } from "../state/events.ts";
 import { attemptOf, type TaskRecord, type Work, workOf } from "../state/task-record.ts";
 import { describeResult, explainCheckFailure, explainSetupFailure } from "./check-failures.ts";
-import { restoreOriginalChecks } from "./original-checks.ts";
+import { onlyAddsToTests, restoreOriginalChecks } from "./original-checks.ts";
 import { askReviewer } from "./review.ts";
 import { type ChecksOrder, runChecks } from "./run-checks.ts";
 
@@ -121,14 +121,23 @@ async function refuseWeakenedChecks({
   });
   if (original === undefined) return undefined;
 
-  // No red is tolerated here: it could hide the very test that was taken out.
+  // Red that is tolerated could hide the very test that was taken out.
+  const isHarmless = await onlyAddsToTests(repository, original, work);
+  const tolerated = isHarmless ? await findStillRed({ context, task, contract, work, changes, signal }) : [];
   const { tree, paths } = original;
   const commit = await createCommit(repository, {
     tree,
     parent: work.base,
     message: "With the original checks",
   });
-  const order = { commit, tree, purpose: "original-checks", task: task.id, own: [contract.checks] };
+  const order = {
+    commit,
+    tree,
+    purpose: "original-checks",
+    task: task.id,
+    own: [contract.checks],
+    tolerated,
+  };
   const { setupFailure, failures } = await runChecks(context, order, signal);
   const cause =
     setupFailure ?? (failures[0] && { message: describeResult(failures[0]), detail: failures[0].tail });
@@ -137,6 +146,13 @@ async function refuseWeakenedChecks({
   const message = `It changed ${listSome(paths)}; with the original, ${cause.message}`;
   const refusal: Failure = { kind: "weakened-check", message, detail: cause.detail };
   return askReviewer(context, task, { question: "changed-checks", refusal }, signal);
+}
+
+/** An added line may be a `skip`, so a check that the task turned green must be green with the originals too. */
+async function findStillRed({ context, task, work, signal }: Case): Promise<string[]> {
+  const tolerated = toleratedRed(context.state, task.id, attemptOf(task).baseRed);
+  const order = { commit: work.commit, tree: work.tree, purpose: "task", task: task.id, own: [], tolerated };
+  return (await runChecks(context, order, signal)).stillRed;
 }
 
 async function refuseOnCriteria({ context, task, contract, signal }: Case): Promise<Failure | undefined> {

@@ -6,16 +6,10 @@ import { type Change, editTree, readFileAt, type TreeEntry, writeBlob } from "..
 import type { Work } from "../state/task-record.ts";
 import { type Definitions, looksLikeChecker, traceDefinitions } from "./check-definitions.ts";
 import { restoreManifest } from "./original-manifest.ts";
+import { isTestPath } from "./test-paths.ts";
 
-const TEST_FOLDER = /(^|\/)(tests?|specs?|e2e|testdata|__tests__|__snapshots__|__mocks__)\//i;
-const TEST_FILE =
-  /[._-](test|spec)s?\.\w+$|(^|\/)tests?([._-][^/]*)?\.\w+$|[a-z]Tests?\.(java|kt|cs|swift|php)$|\.snap$/;
 const RUNNER_CONFIG =
   /^((vitest|vite|jest|playwright|karma|ava|cypress|eslint)\.(config|workspace|conf)\..+|\.mocharc.*|\.eslintrc.*|\.eslintignore|biome\.jsonc?|pytest\.ini|tox\.ini|setup\.cfg|conftest\.py|\.rspec|phpunit\.xml.*|\.npmrc|bunfig\.toml)$/;
-
-export function isTestPath(path: string): boolean {
-  return (TEST_FOLDER.test(path) || TEST_FILE.test(path)) && !path.endsWith(".md");
-}
 
 interface Subject {
   work: Work;
@@ -85,11 +79,19 @@ function needsOriginal(
     return shared.files.has(path) && !isTestPath(path);
   if (isConfig(path)) return true;
   if (isTestPath(path)) return after === undefined || !names(contract.files.filter(isTestPath), path);
-  // A program that only the task's own check runs may be what the task builds.
-  return (
-    shared.files.has(path) ||
-    (own.files.has(path) && (!isNamed || looksLikeChecker(path) || /makefile$/i.test(path)))
-  );
+  if (!shared.files.has(path) && !own.files.has(path)) return false;
+  // Unless a repository check is that very script, a program that the task names is what the task builds.
+  return shared.direct.has(path) || looksLikeChecker(path) || !(isNamed || contract.title.includes(path));
+}
+
+/** Whether the task only added lines to tests: it cannot have taken a failing one out. */
+export async function onlyAddsToTests(
+  { git }: Repository,
+  original: { tree: string; paths: string[] },
+  work: Work,
+): Promise<boolean> {
+  const counts = await git.fields(["diff-tree", "-r", "-z", "--numstat", original.tree, work.tree]);
+  return original.paths.every(isTestPath) && counts.every((line) => /^\d+\t0\t/.test(line));
 }
 
 function names(patterns: string[], path: string): boolean {
