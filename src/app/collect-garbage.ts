@@ -87,14 +87,8 @@ async function collectRun(
   const tasks = listTasks(journal, run.id);
   const spent: string[] = [];
   for (const { id, state, commit } of tasks) {
-    // The journal may be out of date: a person can reset the target.
-    const isOnTarget =
-      state === "landed" &&
-      commit &&
-      target &&
-      (await resolveCommit(repository, commit)) &&
-      (await isAncestor(repository, commit, target));
-    if (!isOnTarget && state !== "verified") continue;
+    if (state !== "verified" && !(state === "landed" && (await isOnTarget(repository, commit, target))))
+      continue;
     spent.push(...refs.filter((ref) => ref.startsWith(`${workRefsOf(run.id)}/tasks/${safeName(id)}/`)));
     const folder = join(runFolder(places, run.id), "tasks", safeName(id));
     collected.transcripts += listFolder(folder).length;
@@ -113,4 +107,10 @@ async function collectDrafts({ places }: Session, olderThanMs: number, collected
     await removeFolder(join(folder, name));
     collected.transcripts++;
   }
+}
+
+/** The journal may be out of date, as a person can reset the target. */
+async function isOnTarget(repository: Repository, commit?: string, target?: string): Promise<boolean> {
+  const existing = commit === undefined ? undefined : await resolveCommit(repository, commit);
+  return existing !== undefined && target !== undefined && isAncestor(repository, existing, target);
 }

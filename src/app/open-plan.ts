@@ -1,6 +1,7 @@
 import { existsSync, realpathSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import type { TaskSpec } from "../core/contract.ts";
+import { AGENT_NAMES } from "../agents/registry.ts";
+import type { Contract, TaskSpec } from "../core/contract.ts";
 import { locate } from "../core/errors.ts";
 import type { Plan } from "../plans/plan.ts";
 import { readPlan } from "../plans/read-plan.ts";
@@ -22,8 +23,16 @@ export async function openPlan(
   const plan = await readPlan(file, { shownAs: options.plan, checkout });
   const selection = selectTasks(plan, options);
   const located = plan.warnings.map((warning) => locate({ ...warning, file: options.plan }));
-  const tasks = options.checks ? selection.tasks : selection.tasks.map(withoutChecks);
-  return { ...selection, file, plan, tasks, warnings: [...located, ...selection.warnings] };
+  const roles = plan.dialect === "yaml" ? [] : selection.tasks.filter(namesRole);
+  const specs = selection.tasks.map((spec) =>
+    roles.includes(spec) ? amend(spec, { agent: undefined }) : spec,
+  );
+  const tasks = options.checks ? specs : specs.map((spec) => amend(spec, { checks: [] }));
+  const ignored = roles.map(
+    ({ id, contract }) =>
+      `Task ${id} names "${contract.agent}", which is no agent that Pawl knows; the run's agent does it.`,
+  );
+  return { ...selection, file, plan, tasks, warnings: [...located, ...selection.warnings, ...ignored] };
 }
 
 /** A relative path starts at `--root`, or else where the user is. Every spelling of it names the same run. */
@@ -32,6 +41,11 @@ function locatePlan(folder: string, path: string): string {
   return file === undefined ? resolve(folder, path) : join(realpathSync(dirname(file)), basename(file));
 }
 
-function withoutChecks(spec: TaskSpec): TaskSpec {
-  return { ...spec, contract: { ...spec.contract, checks: [] } };
+/** Plans written for other tools use the field for a role, such as `backend-developer`. */
+function namesRole({ contract }: TaskSpec): boolean {
+  return contract.agent !== undefined && !AGENT_NAMES.includes(contract.agent);
+}
+
+function amend(spec: TaskSpec, change: Partial<Contract>): TaskSpec {
+  return { ...spec, contract: { ...spec.contract, ...change } };
 }

@@ -1,10 +1,9 @@
 import { describeConfinement } from "../agents/confinement.ts";
 import { loadConfig } from "../config/load-config.ts";
-import { describeCheck, type TaskSpec } from "../core/contract.ts";
+import { describeCheck } from "../core/contract.ts";
 import { InputError } from "../core/errors.ts";
 import { count, formatUsd, listSome } from "../core/text.ts";
 import { runBranchOf, runIdOf } from "../engine/run-names.ts";
-import { findCheckout, findOverlap } from "../git/checkouts.ts";
 import { openRepository, type Repository } from "../git/repository.ts";
 import { gatherDocuments, pathInRepository } from "../plans/run/plan-documents.ts";
 import { chooseAgents } from "./choose-agents.ts";
@@ -14,6 +13,7 @@ import { chooseTarget, confirmGit, confirmNotCheckedOut } from "./choose-target.
 import type { Host } from "./host.ts";
 import { type OpenedPlan, openPlan } from "./open-plan.ts";
 import { overrideConfig, type RunOptions } from "./options.ts";
+import { warnOfFiles, warnOfUnchecked } from "./plan-warnings.ts";
 import type { Session } from "./session.ts";
 import type { Choices } from "./settings.ts";
 import { vetBudget } from "./vet-budget.ts";
@@ -46,10 +46,10 @@ export async function preflight(
   const source = planPath ?? opened.file;
   const run = runIdOf(source, target);
 
-  const [commands, documents, overlap] = await Promise.all([
+  const [commands, documents, fileWarnings] = await Promise.all([
     chooseChecks(repository, config, target),
     gatherDocuments(repository, opened.file, opened.plan),
-    findUsersEdits(repository, target, opened.tasks),
+    warnOfFiles(repository, target, opened.tasks),
     confirmGit(repository),
     confirmNotCheckedOut(repository, runBranchOf(run)),
   ]);
@@ -72,20 +72,9 @@ export async function preflight(
   };
   const cleared = { run, source, target, repository, opened, choices };
 
-  const warnings = [
-    ...opened.warnings,
-    ...budgetWarnings,
-    ...(unchecked.length > 0
-      ? [`no check covers task ${listSome(unchecked.map(({ id }) => id))}; that work will be unverified.`]
-      : []),
-    ...(overlap.length > 0
-      ? [
-          `you have uncommitted changes to ${listSome(overlap)}, which the plan names. Landing will wait for them.`,
-        ]
-      : []),
-  ];
-  for (const line of [...describe(cleared), ...warnings.map((warning) => `warning: ${warning}`)])
-    host.notify(line);
+  const warnings = [...opened.warnings, ...budgetWarnings, ...warnOfUnchecked(unchecked), ...fileWarnings];
+  for (const line of describe(cleared)) host.notify(line);
+  for (const warning of warnings) host.notify(`warning: ${warning}`);
   return cleared;
 }
 
@@ -96,14 +85,6 @@ function noChecks(plan: string): InputError {
       "There is no check: no task has one, and no test command was found. Pawl would have only the agent's word.",
     fix: 'Pass --check "COMMAND", or pass --no-checks to land unverified work.',
   });
-}
-
-async function findUsersEdits(repository: Repository, target: string, tasks: TaskSpec[]): Promise<string[]> {
-  const files = [...new Set(tasks.flatMap(({ contract }) => contract.files))].filter(
-    (file) => !/^(\/|\.\.)/.test(file),
-  );
-  const checkout = files.length === 0 ? undefined : await findCheckout(repository, target);
-  return checkout === undefined ? [] : findOverlap(checkout.folder, files);
 }
 
 function describe({ run, source, target, opened, choices }: Cleared): string[] {

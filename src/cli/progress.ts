@@ -1,5 +1,5 @@
 import type { Host } from "../app/host.ts";
-import { oneLine } from "../core/text.ts";
+import { indent, oneLine } from "../core/text.ts";
 import type { EngineEvent } from "../engine/state/events.ts";
 import { describeEvent } from "../operations/views/describe-event.ts";
 import { printProgress } from "./output.ts";
@@ -8,6 +8,8 @@ export interface Progress {
   host: Partial<Host>;
   stop(): void;
 }
+
+const DETAIL_LINES = 8;
 
 // `pawl audit` has these; as they happen, they would only bury the rest.
 const ROUTINE: EngineEvent["type"][] = [
@@ -38,6 +40,8 @@ export async function watchProgress(folder: string): Promise<Progress> {
       if (!isNews(event, live !== undefined) || line === lastLine) return;
       lastLine = line;
       notify(`${new Date(at).toTimeString().slice(0, 8)} ${line}`);
+      const detail = event.type === "gate.opened" ? event.gate.detail?.trim() : undefined;
+      if (detail) notify(indent(detail.split("\n").slice(-DETAIL_LINES).join("\n")));
     },
   };
 
@@ -53,6 +57,6 @@ function isNews(event: EngineEvent, hasTable: boolean): boolean {
   const isInTable =
     event.type === "attempt.started" ||
     event.type === "batch.integrated" ||
-    (event.type === "attempt.ended" && event.end.how === "finished");
+    (event.type === "attempt.ended" && event.end.how === "finished" && !event.warnings?.length);
   return !ROUTINE.includes(event.type) && !(hasTable && isInTable);
 }

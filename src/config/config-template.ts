@@ -11,7 +11,7 @@ export function configTemplate({ agent = "claude", checks, setup = "npm ci", loc
   const list = (items: string[], example: string): string =>
     JSON.stringify(items.length > 0 ? items : [example]);
   return `# Pawl's settings for this repository. Every key is optional, and a flag overrides its key.
-# Remove the "# " before a key to set it.
+# Remove the "# " before a key to set it. The values are what Pawl detected here, or else examples.
 
 ## Who works. By default, the first agent that is installed.
 # agent: ${agent}

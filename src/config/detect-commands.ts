@@ -80,7 +80,7 @@ function detectGo(folder: ProjectFolder): Detection {
 
 function detectMakeTest(folder: ProjectFolder): string[] | undefined {
   const makefile = folder.read("GNUmakefile") ?? folder.read("makefile") ?? folder.read("Makefile") ?? "";
-  if (!/^test\s*:(?!=)/m.test(makefile)) return undefined;
+  if (!/^([\w-]+ +)*test( +[\w-]+)* *:(?!=)/m.test(makefile)) return undefined;
   // Beside a folder named `test`, a target that is not phony is "up to date", and passes on nothing.
   const isSkipped = folder.has("test") && !/^\.PHONY\s*:(.*\s)?test(\s|$)/m.test(makefile);
   return [isSkipped ? "make --always-make test" : "make test"];

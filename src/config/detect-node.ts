@@ -63,7 +63,9 @@ export function detectNode(folder: ProjectFolder): Detection {
   if (manifest === undefined) return {};
   const manager = chooseManager(folder, manifest);
   const isMonorepo = manifest.workspaces !== undefined || folder.has("pnpm-workspace.yaml");
-  const hasDependencies = Object.keys({ ...manifest.dependencies, ...manifest.devDependencies }).length > 0;
+  const hasDependencies =
+    Object.keys({ ...manifest.dependencies, ...manifest.devDependencies, ...manifest.optionalDependencies })
+      .length > 0;
   const install = isLockedBy(folder, manager) ? manager.frozen : manager.loose;
 
   // Where no package has a test script, a command over all of them would pass on nothing.

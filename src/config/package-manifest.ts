@@ -7,6 +7,7 @@ const manifestSchema = z.looseObject({
   packageManager: z.string().optional(),
   dependencies: names.optional(),
   devDependencies: names.optional(),
+  optionalDependencies: names.optional(),
   workspaces: z.unknown().optional(),
 });
 

@@ -27,7 +27,7 @@ export function parseConfig(text: string, file: string): Config {
       return { file, line: lineAt(offset), message, fix: fixFor(issue) };
     }),
   );
-  throw new InputError(problems);
+  throw new InputError(problems.toSorted((a, b) => (a.line ?? 0) - (b.line ?? 0)));
 }
 
 function pathsOf(issue: z.core.$ZodIssue): PropertyKey[][] {
@@ -50,5 +50,7 @@ function fixFor(issue: z.core.$ZodIssue): string {
   if (issue.code === "unrecognized_keys" && issue.path.length === 0) {
     return `Use one of these keys: ${Object.keys(configSchema.shape).join(", ")}.`;
   }
+  if (issue.code === "invalid_type" && issue.path.join() === "budget")
+    return "Name its scope, as in `budget: { run: 5 }`.";
   return "Correct it; docs/configuration.md describes each key.";
 }

@@ -91,3 +91,10 @@ test("a task that rightly changes nothing is verified only by a check of its own
   expect(tasks[1]).toMatchObject({ state: "verified", commit: null });
   expect([tasks[2].state, tasks[3].state]).toEqual(["quarantined", "quarantined"]);
 });
+
+test("an agent command that cannot run opens a gate, and is not tried again blindly", async ({ project }) => {
+  project.init({ "plan.md": planOf([{ text: "**Agent:** backend-developer" }]) });
+  const { code, stderr } = await project.run("no-such-agent");
+  expect([code, project.lines("calls")]).toEqual([3, ["1 start"]]);
+  expect(stderr).toMatch(/names "backend-developer"[\s\S]*no-such-agent: not found/);
+});

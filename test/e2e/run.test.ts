@@ -198,3 +198,47 @@ test("keeps about as many workspaces as jobs, however many tasks there are", asy
   expect(project.landed()).toHaveLength(40);
   expect(project.git("worktree", "list").split("\n").length).toBeLessThanOrEqual(1 + 8 + 9);
 });
+
+test("an agent that checks out an older branch undoes nothing", async ({ project }) => {
+  project.init({ "plan.md": planOf(1) }).git("branch", "older");
+  project.commit({ "newer.txt": "" });
+  expect((await project.run(`git checkout -q older; ${WRITE}`)).code).toBe(0);
+  expect(project.git("show", "--format=", "--name-status")).toBe("A\t1.txt");
+  project.git("switch", "older");
+});
+
+test("a task's file lands from a folder that setup left empty", async ({ project }) => {
+  project.init({ "plan.md": planOf([{ check: "test -f data/seed && test -d data/cache" }]) });
+  expect((await project.run("touch data/seed", "--setup", "mkdir -p data/cache")).code).toBe(0);
+  expect(project.has("data/seed")).toBe(true);
+});
+
+test("says so when a named file is ignored, or an edit to an uncommitted document cannot land", async ({
+  project,
+}) => {
+  project.init({
+    ".gitignore": "build/\n",
+    "plan.md": planOf([{ files: ["1.txt", "src/build/x.js"], text: "See [the notes](notes.md)." }]),
+  });
+  project.write({ "notes.md": "Mine.\n" });
+  const { stderr } = await project.run(`${WRITE}; echo Edited. >> notes.md`);
+  expect(stderr).toContain("warning: git ignores src/build/x.js");
+  expect(project.sh(`cat ${/Its version is in (\S+)\./.exec(stderr)?.[1]}`)).toBe("Mine.\nEdited.");
+});
+
+test("tasks stay done when their commits are merged into another target, or reworded", async ({
+  project,
+}) => {
+  project.init({ "plan.md": planOf([{}, { needs: "1" }]) });
+  await project.run(WRITE, "--only", "1", "--onto", "feature");
+  project.git("merge", "feature");
+  await project.run(WRITE);
+  project.git("commit", "--amend", "-m", "Better words");
+
+  const { code, tasks } = await project.run(WRITE);
+  expect([code, tasks[2].commit, project.lines("calls")]).toEqual([
+    0,
+    project.head(),
+    ["1 start", "2 start"],
+  ]);
+});

@@ -42,7 +42,7 @@ test.skipIf(!TMUX)(
 
     project.release("go");
     const screen = await terminal.shows(/exit \d/);
-    expect(screen).toMatch(/success: 2 of 2 tasks landed on main.*\nexit 0/);
+    expect(screen).toMatch(/success: 2 of 2 tasks landed on main.*\n.*\nexit 0/);
     expect(screen.match(/LAST ACTION/g)).toHaveLength(1);
   },
 );
@@ -62,7 +62,7 @@ test.skipIf(!TMUX)(
     await terminal.shows(/1 Write file 1 +waiting/);
     await project.pawl("gate", "answer", (await project.json("gate", "list")).gates[0].id, "The first.");
     expect(await terminal.shows(/exit \d/)).toMatch(
-      /success: 1 of 1 task landed on main; dropped: false.*\nexit 0/,
+      /success: 1 of 1 task landed on main; dropped: false.*\n.*\nexit 0/,
     );
   },
 );

@@ -22,7 +22,8 @@ export function renderRun(run: RunView): string {
   const cost = renderCost(run);
   const lines = [
     ...(run.tasks.length === 0 ? [] : [renderTasks(run.tasks, MOST_ROWS), ""]),
-    `${run.outcome}: ${run.summary}${cost && ` Cost: ${cost}.`}`,
+    `${run.outcome}: ${run.summary}`,
+    ...(cost === "" ? [] : [`Cost: ${cost}`]),
     ...(run.next === undefined ? [] : [`Next: ${run.next}`]),
   ];
   return lines.join("\n");

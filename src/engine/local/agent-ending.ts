@@ -36,6 +36,18 @@ export function readEnding(job: AgentJob, agent: AgentChoice, limits: LocalSetti
     return failed("agent-timeout", `The agent was still at work after ${formatDuration(limits.wallMs)}.`);
   if (ending === "lost") return failed("agent-crash", "The agent's supervisor was killed.");
   if (exitCode === 0 || summary?.finished) return { how: "finished" };
+  if ((exitCode === 126 || exitCode === 127) && summary?.conversation === undefined) {
+    const message = `The agent's command could not run (exit ${exitCode}).`;
+    return {
+      how: "failed",
+      failure: {
+        kind: "setup-failed",
+        message,
+        detail,
+        fix: "Correct the command, or install what it needs.",
+      },
+    };
+  }
   const exit = exitCode === undefined ? "was ended by a signal" : `exited with code ${exitCode}`;
   return failed("agent-crash", `The agent ${exit}. ${lastLine(job.tail)}`.trim());
 }

@@ -6,6 +6,7 @@ import type { AttemptEnd, AttemptResult } from "../state/events.ts";
 import type { Workspace } from "../workspaces/workspace.ts";
 import { type AgentJob, priceUsage, readEnding } from "./agent-ending.ts";
 import { readReport } from "./agent-report.ts";
+import { keepEditedDocuments } from "./edited-documents.ts";
 import { type Prepared, placeDocuments, prepareWorkspace } from "./prepare-workspace.ts";
 import { runAgent } from "./run-agent.ts";
 import { saveWork } from "./save-work.ts";
@@ -41,6 +42,7 @@ export async function runLocalAttempt(
     conversation: job.summary?.conversation,
     usage: priceUsage({ costUsd: report.costUsd, ...job.summary?.usage }, agent, site.settings.prices),
     denials: job.summary?.denials ?? [],
+    warnings: keepEditedDocuments(site, workspace, order.folder),
     checkpoint: report.checkpoint && oneLine(report.checkpoint, 1000),
   };
 }

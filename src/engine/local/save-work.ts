@@ -10,6 +10,7 @@ import type { Workspace } from "../workspaces/workspace.ts";
 import { findQuestion } from "./agent-ending.ts";
 import type { AgentReport } from "./agent-report.ts";
 import { findHooksFolder, type MessageParts, passMessageHook, plainMessage, runHook } from "./hooks.ts";
+import { realignWithBase } from "./realign.ts";
 import { retryIfSupervisorLost, type Site } from "./site.ts";
 import { type Snapshot, takeSnapshot } from "./snapshot.ts";
 
@@ -35,8 +36,12 @@ export async function saveWork(
   const worktree = workspace.tenant === order.folder ? workspace.worktree : undefined;
   if (worktree === undefined) return salvage(site, workspace, aftermath, plainMessage(parts));
 
-  const snapshot = await takeSnapshot(site, workspace, worktree, order.attempt.base);
-  const work = await keep(site, order, snapshot.tree, plainMessage(parts));
+  let snapshot = await takeSnapshot(site, workspace, worktree, order.attempt.base);
+  let work = await keep(site, order, snapshot.tree, plainMessage(parts));
+  if (await realignWithBase(site.repository, worktree, work)) {
+    snapshot = await takeSnapshot(site, workspace, worktree, work.base);
+    work = await keep(site, order, snapshot.tree, work.message);
+  }
   if (end.how !== "finished") return { end, work };
 
   const failure = snapshot.failure ?? (await findNeedForInput(site, aftermath, snapshot));
@@ -111,7 +116,6 @@ async function passHooks(
   let hooked = work;
   if (findHooksFolder(site, workspace, "pre-commit") !== undefined) {
     // The hook sees the whole task as staged, and what a formatter changes is part of the work.
-    await worktree.moveHead(work.base);
     const failure = await runHook(site, workspace, "pre-commit", [], signal);
     const { tree } = await takeSnapshot(site, workspace, worktree, work.base);
     if (tree !== work.tree) hooked = await keep(site, order, tree, work.message);

@@ -1,4 +1,7 @@
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
 import type { Worktree } from "../../git/worktree.ts";
+import { EMPTY_FOLDER_SUFFIX } from "../workspaces/workspace.ts";
 
 const MOST_PATHS = 500;
 const INSTALL_FOLDER = /^(.*?\/)??(node_modules|\.venv|venv|\.yarn)\//;
@@ -21,7 +24,13 @@ export async function listSetupOutput(worktree: Worktree, copies: string[]): Pro
 
   const made = coarse.flatMap((top) => {
     const inside = top.endsWith("/") ? exact.filter((path) => path.startsWith(top)) : [];
+    if (top.endsWith("/") && inside.length === 0) return listEmptyFolders(worktree, top);
     return inside.length === 0 || inside.length > MOST_PATHS ? [top] : inside;
   });
   return made.filter((path) => !copies.includes(path));
+}
+
+function listEmptyFolders({ folder }: Worktree, top: string): string[] {
+  const below = readdirSync(join(folder, top), { recursive: true, encoding: "utf8" });
+  return [top.slice(0, -1), ...below.map((path) => top + path)].map((path) => path + EMPTY_FOLDER_SUFFIX);
 }

@@ -25,6 +25,7 @@ export interface AttemptResult {
   /** Absent when no agent was invoked. */
   usage?: Usage;
   denials: string[];
+  warnings?: string[];
   /** The agent's own note on its progress. It is shown, and never taken as evidence. */
   checkpoint?: string;
 }

@@ -58,11 +58,6 @@ export class RunState {
     return this.#byBatch.under(batch).map((id) => this.task(id));
   }
 
-  /** The tasks that have neither landed nor been verified. Its cost grows with the plan: prefer `inState`. */
-  active(): TaskRecord[] {
-    return [...this.#tasks.values()].filter(({ state }) => state !== "landed" && state !== "verified");
-  }
-
   areAllDone(): boolean {
     return [...this.#byState.keys()].every((state) => isDone({ state }));
   }

@@ -66,8 +66,12 @@ export class WorkspacePool {
   }
 
   #isWorthGrowing(): boolean {
-    if (this.#size < FEWEST || this.#size >= this.#most) return this.#size < FEWEST;
+    if (this.#size < FEWEST) return true;
+    if (this.#size >= this.#most) return false;
     const longestAtWorkMs = performance.now() - Math.min(...this.#workingSince.values());
-    return Math.max(this.#workingMs, longestAtWorkMs) > Math.max(this.#preparingMs * 2, this.#makingMs / 4);
+    const workMs = Math.max(this.#workingMs, longestAtWorkMs);
+    const outweighsGit = workMs > 2 * this.#preparingMs;
+    const repaysMaking = 4 * workMs > this.#makingMs;
+    return outweighsGit && repaysMaking;
   }
 }

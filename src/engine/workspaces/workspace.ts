@@ -9,6 +9,9 @@ import { readLink, replaceLink } from "../../process/links.ts";
 import { removeFolder } from "../../process/remove-folder.ts";
 import { PORTS_PER_WORKSPACE, reservePorts } from "./ports.ts";
 
+/** Marks a folder that setup left empty: it is kept, but what a task puts in it is the task's. */
+export const EMPTY_FOLDER_SUFFIX = "/.";
+
 /** Kept beside the workspace, for the next runner. */
 export interface WorkspaceRecord {
   gitDir?: string;
@@ -108,6 +111,9 @@ export class Workspace {
       worktree.clearLeftovers();
       await worktree.checkOut(commit);
       await worktree.clean(this.record.setupMade);
+      for (const path of this.record.setupMade.filter((each) => each.endsWith(EMPTY_FOLDER_SUFFIX))) {
+        mkdirSync(join(this.folder, path), { recursive: true });
+      }
       return worktree;
     } catch {
       // Whatever broke it, a new one is sound; a fault of the machine shows again there.

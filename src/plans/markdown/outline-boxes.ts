@@ -42,10 +42,9 @@ export function outlineSpecKit(nodes: BoxNode[]): Outline {
 export function outlineLeaves(nodes: BoxNode[], planName: string): Outline {
   const numbered = isNumbered(nodes);
   const placed = numbered ? placeByNumber(nodes) : placeByPosition(nodes);
-  const groups = findGroups(placed);
-  const leaves = placed
-    .filter((entry) => !groups.has(entry))
-    .map((entry) => ({ ...entry, holders: entry.holders.filter((holder) => groups.has(holder)) }));
+  const holders = new Set(placed.flatMap((entry) => entry.holders));
+  const leaves = placed.filter((entry) => !holders.has(entry));
+  const heirs = findHeirs(placed);
   const pairs = leaves.flatMap((leaf) => leaf.holders.map((holder) => ({ holder, id: leaf.id })));
   const parents = [...groupBy(pairs, (pair) => pair.holder)].map(([holder, below]) => ({
     leaves: below.map((pair) => pair.id),
@@ -53,23 +52,33 @@ export function outlineLeaves(nodes: BoxNode[], planName: string): Outline {
   }));
   return {
     dialect: numbered ? nameDialect(placed, planName) : "checklist",
-    items: leaves.map(toItem),
+    items: leaves.map((leaf) => (heirs.has(leaf) ? inheritWork(leaf) : toItem(leaf))),
     parents,
   };
 }
 
 /**
- * The boxes whose work is done by those below them. Kiro often gives a task one child, its optional tests.
- * Such a task is not a group, or nobody would do what it describes.
+ * Kiro often gives a task no child but its optional tests. Skipping those would skip the task,
+ * so the first of them takes on the task's own work.
  */
-function findGroups(placed: Placed[]): Set<Placed> {
-  const groups = new Set<Placed>();
-  for (const { node, holders } of placed) {
-    const parent = holders.at(-1);
-    if (parent === undefined) continue;
-    if (!isExtra(node) || isExtra(parent.node) || onlyHeadsTests(parent.node)) groups.add(parent);
-  }
-  return groups;
+function findHeirs(placed: Placed[]): Set<Placed> {
+  const families = [...groupBy(placed, (entry) => entry.holders.at(-1)?.node)];
+  const hasOwnWork = (parent?: BoxNode): boolean =>
+    parent !== undefined && !parent.box.ticked && !isExtra(parent) && !onlyHeadsTests(parent);
+  const orphaned = families.filter(
+    ([parent, children]) => hasOwnWork(parent) && children.every(({ node }) => isExtra(node)),
+  );
+  return new Set(orphaned.flatMap(([, children]) => children.slice(0, 1)));
+}
+
+function inheritWork(leaf: Placed): Item {
+  const item = toItem(leaf);
+  const ancestors = leaf.holders.map(({ node }) => node);
+  return {
+    ...item,
+    title: ancestors.at(-1)?.title ?? item.title,
+    starred: ancestors.some(({ starred }) => starred),
+  };
 }
 
 function isExtra(node: BoxNode): boolean {

@@ -27,9 +27,10 @@ test("numbers that restart get their section's position", async () => {
   expect(plan.warnings).toMatchObject([{ line: 5 }]);
 });
 
-test("a box whose children are all optional is a task", async () => {
+test("a box whose children are all optional is done by the first of them", async () => {
   const plan = await read("- [ ] 1. Sow", "- [ ]* 1.1 Test it", "- [ ] 2. More tests", "- [ ]* 2.1 Frost");
-  expect(byId(plan, (task) => task.optional)).toEqual({ 1: false, 1.1: true, 2.1: true });
+  expect(byId(plan, (task) => task.optional)).toEqual({ 1.1: false, 2.1: true });
+  expect(plan.tasks[0]?.contract).toMatchObject({ title: "Sow", goal: expect.stringContaining("Test it") });
 });
 
 test("later notes on a task do not repeat its id", async () => {
