@@ -36,7 +36,7 @@ export function parseSettings<Schema extends z.ZodObject>(
       return { file, line: lineAt(offset), message, fix: fixFor(issue, schema) };
     }),
   );
-  throw new InputError(problems);
+  throw new InputError(problems.toSorted((a, b) => (a.line ?? 0) - (b.line ?? 0)));
 }
 
 function pathsOf(issue: z.core.$ZodIssue): PropertyKey[][] {
@@ -59,5 +59,7 @@ function fixFor(issue: z.core.$ZodIssue, schema: z.ZodObject): string {
   if (issue.code === "unrecognized_keys" && issue.path.length === 0) {
     return `Use one of these keys: ${Object.keys(schema.shape).join(", ")}.`;
   }
+  if (issue.code === "invalid_type" && issue.path.join() === "budget")
+    return "Name its scope, as in `budget: { run: 5 }`.";
   return "Correct it; docs/configuration.md describes each key.";
 }

@@ -8,6 +8,7 @@ import type { Workspace } from "../workspaces/workspace.ts";
 import { type AgentJob, askToConfirm, priceUsage, readEnding } from "./agent-ending.ts";
 import { keepProduct, placeEarlierProduct, productFileOf } from "./agent-product.ts";
 import { checkpointOf, followCheckpoints, readReport } from "./agent-report.ts";
+import { keepEditedDocuments } from "./edited-documents.ts";
 import { type Prepared, placeDocuments, prepareWorkspace } from "./prepare-workspace.ts";
 import { runAgent } from "./run-agent.ts";
 import { saveWork } from "./save-work.ts";
@@ -52,6 +53,7 @@ export async function runLocalAttempt(
     conversation: job.summary?.conversation,
     usage: priceUsage({ costUsd: report.costUsd, ...job.summary?.usage }, agent, site.settings.prices),
     denials: job.summary?.denials ?? [],
+    warnings: keepEditedDocuments(site, workspace, order.folder),
     checkpoint,
   };
 }

@@ -1,6 +1,8 @@
 import { groupBy } from "../graph/group-by.ts";
 import type { Dialect } from "../plan.ts";
+import { isOptionalTitle } from "../text/task-traits.ts";
 import type { BoxNode } from "./box-tree.ts";
+import { isBlank } from "./lines.ts";
 import type { Item, Outline } from "./outline.ts";
 import { tickBoxes } from "./ticks.ts";
 
@@ -42,6 +44,7 @@ export function outlineLeaves(nodes: BoxNode[], planName: string): Outline {
   const placed = numbered ? placeByNumber(nodes) : placeByPosition(nodes);
   const holders = new Set(placed.flatMap((entry) => entry.holders));
   const leaves = placed.filter((entry) => !holders.has(entry));
+  const heirs = findHeirs(placed);
   const pairs = leaves.flatMap((leaf) => leaf.holders.map((holder) => ({ holder, id: leaf.id })));
   const parents = [...groupBy(pairs, (pair) => pair.holder)].map(([holder, below]) => ({
     leaves: below.map((pair) => pair.id),
@@ -49,9 +52,41 @@ export function outlineLeaves(nodes: BoxNode[], planName: string): Outline {
   }));
   return {
     dialect: numbered ? nameDialect(placed, planName) : "checklist",
-    items: leaves.map(toItem),
+    items: leaves.map((leaf) => (heirs.has(leaf) ? inheritWork(leaf) : toItem(leaf))),
     parents,
   };
+}
+
+/**
+ * Kiro often gives a task no child but its optional tests. Skipping those would skip the task,
+ * so the first of them takes on the task's own work.
+ */
+function findHeirs(placed: Placed[]): Set<Placed> {
+  const families = [...groupBy(placed, (entry) => entry.holders.at(-1)?.node)];
+  const hasOwnWork = (parent?: BoxNode): boolean =>
+    parent !== undefined && !parent.box.ticked && !isExtra(parent) && !onlyHeadsTests(parent);
+  const orphaned = families.filter(
+    ([parent, children]) => hasOwnWork(parent) && children.every(({ node }) => isExtra(node)),
+  );
+  return new Set(orphaned.flatMap(([, children]) => children.slice(0, 1)));
+}
+
+function inheritWork(leaf: Placed): Item {
+  const item = toItem(leaf);
+  const ancestors = leaf.holders.map(({ node }) => node);
+  return {
+    ...item,
+    title: ancestors.at(-1)?.title ?? item.title,
+    starred: ancestors.some(({ starred }) => starred),
+  };
+}
+
+function isExtra(node: BoxNode): boolean {
+  return node.starred || isOptionalTitle(node.title);
+}
+
+function onlyHeadsTests(node: BoxNode): boolean {
+  return /\btest(?:s|ing)\b/i.test(node.title) && node.body.every(isBlank);
 }
 
 /** Ids count the boxes: 1, 2, 2.1. */
