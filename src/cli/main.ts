@@ -4,6 +4,7 @@ import { hasCode, InputError, messageOf, type Problem } from "../core/errors.ts"
 import { addGateCommands } from "./commands/gate-commands.ts";
 import { addInspectCommands } from "./commands/inspect-commands.ts";
 import { addPlanCommands } from "./commands/plan-commands.ts";
+import { addQueueCommands } from "./commands/queue-commands.ts";
 import { addRunCommands } from "./commands/run-commands.ts";
 import { addUpkeepCommands } from "./commands/upkeep-commands.ts";
 import { EXIT } from "./exit-codes.ts";
@@ -28,7 +29,14 @@ const program = new Command("pawl")
   .showHelpAfterError("Add --help to see what it takes.")
   .exitOverride();
 
-for (const add of [addRunCommands, addInspectCommands, addPlanCommands, addGateCommands, addUpkeepCommands])
+for (const add of [
+  addRunCommands,
+  addInspectCommands,
+  addPlanCommands,
+  addQueueCommands,
+  addGateCommands,
+  addUpkeepCommands,
+])
   add(program);
 
 program.parseAsync().catch((error: unknown) => {

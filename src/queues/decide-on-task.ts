@@ -1,4 +1,5 @@
 import { InputError } from "../core/errors.ts";
+import { oneLine } from "../core/text.ts";
 import type { Approval } from "../engine/state/task-record.ts";
 import { answerGate } from "../gates/answer-gate.ts";
 import type { Operator } from "../gates/operator.ts";
@@ -9,6 +10,9 @@ import { recordFor } from "./record-for.ts";
 import { recordJudgement } from "./record-judgement.ts";
 import { findQueueTask } from "./store/queue-queries.ts";
 
+/** Stands in where a request for changes must have words. It is no strategy for a revision. */
+export const NO_REASON = "No reason was given.";
+
 type Decision = Omit<Approval, "subject">;
 
 /** Records the operator's word on the very work that was judged ready. After a gate's answer, a tick is due. */
@@ -18,11 +22,12 @@ export function decideOnTask(
   id: string,
   decision: Decision,
 ): QueueTask {
+  const words = decision.text ?? (decision.choice === "request-changes" ? NO_REASON : "");
   return journal.transaction(() => {
     const task = findQueueTask(journal, id);
     const { judgement } = task;
     if (judgement?.outcome === "ready_for_human_review" && judgement.gate !== undefined) {
-      answerGate(journal, operator, judgement.gate, `${decision.choice} ${decision.text ?? ""}`);
+      answerGate(journal, operator, judgement.gate, `${decision.choice} ${words}`);
       return findQueueTask(journal, id);
     }
     if (judgement?.outcome !== "ready_to_apply" && judgement?.outcome !== "completed") {
@@ -36,11 +41,8 @@ export function decideOnTask(
     recordFor(journal, task, { type: "queue.decided", approval });
     if (decision.choice === "approve") return task;
 
-    const message = `The operator asked for changes: ${decision.text}`;
-    const ruling =
-      decision.choice === "reject"
-        ? reject(approval)
-        : askForRevision({ kind: "changes-requested", message });
+    const failure = { kind: "changes-requested", message: oneLine(words), detail: words } as const;
+    const ruling = decision.choice === "reject" ? reject(approval) : askForRevision(failure);
     return recordJudgement(journal, task, { ...judgement, ...ruling });
   });
 }

@@ -99,12 +99,18 @@ function ruleOnOthers({ run, task }: Case): Ruling {
 }
 
 /** A check that never ran on the tree is unmet too. */
-function findUnmet({ run, task, checks, evidence }: Case): string[] {
+function findUnmet(subject: Case): string[] {
+  const { run, task, checks } = subject;
   if (task.state === "landed") return [];
   if (isDone(task)) return run.head?.red ?? [];
-  const onTree = evidence.filter(({ tree }) => tree === task.work?.tree);
-  const latest = new Map(onTree.map(({ check, verdict }) => [describeCheck(check), verdict]));
+  const results = latestResults(subject);
   return [...new Set([...checks, ...run.checks])].filter(
-    (check) => !isPass(latest.get(check) ?? "unrunnable"),
+    (check) => !isPass(results.get(check)?.verdict ?? "unrunnable"),
   );
+}
+
+/** The last result of each check on the tree of the task's work. */
+export function latestResults({ task, evidence }: Case): Map<string, Evidence> {
+  const onTree = evidence.filter(({ tree }) => tree === task.work?.tree);
+  return new Map(onTree.map((each) => [describeCheck(each.check), each]));
 }

@@ -1,3 +1,5 @@
+import { join } from "node:path";
+import { type Places, queueFolder } from "../config/places.ts";
 import type { Check } from "../core/contract.ts";
 import type { Failure } from "../core/failure.ts";
 import type { Audience, Destination } from "../outbox/notice.ts";
@@ -142,6 +144,10 @@ export interface QueueTask extends TaskRequest {
 /** The source of the task's run, and the stream of its queue events. */
 export function sourceOf({ queue, id }: Pick<QueueTask, "queue" | "id">): string {
   return `queue:${queue}:${id}`;
+}
+
+export function evidenceFolderOf(places: Places, { queue, id }: QueueTask): string {
+  return join(queueFolder(places, queue), "tasks", id);
 }
 
 export function contractVersionOf({ amendments }: Pick<QueueTask, "amendments">): number {

@@ -1,6 +1,5 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { loadConfig } from "../../config/load-config.ts";
 import { queueFolder, queueLockFile } from "../../config/places.ts";
 import { describeCheck } from "../../core/contract.ts";
 import { digestOf } from "../../core/digest.ts";
@@ -8,18 +7,12 @@ import { count } from "../../core/text.ts";
 import type { Repository } from "../../git/repository.ts";
 import { isLocked } from "../../journal/lock.ts";
 import { readRecord, writeRecord } from "../../process/files.ts";
-import { countQueueTasks, listQueues } from "../../queues/store/queue-queries.ts";
+import { countQueueTasks } from "../../queues/store/queue-queries.ts";
 import { asProblems, type Observation } from "../finding.ts";
 import type { Host } from "../host.ts";
 import type { Session } from "../session.ts";
 import { clearQueue, type TickFlags } from "./clear-queue.ts";
-import { openQueue, type Queue } from "./open-queue.ts";
-
-/** Those in the config, and those that have held a task. */
-export async function listKnownQueues({ place, journal }: Session): Promise<string[]> {
-  const { queues = {}, defaultQueue = [] } = await loadConfig(place.root);
-  return [...new Set([Object.keys(queues), defaultQueue, listQueues(journal)].flat())].sort();
-}
+import { listKnownQueues, openQueue, type Queue } from "./open-queue.ts";
 
 /** Doctor's findings on every queue. */
 export async function examineQueues(session: Session, repository: Repository): Promise<Observation[]> {

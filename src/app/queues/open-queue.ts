@@ -5,6 +5,7 @@ import { CONFIG_FILE } from "../../config/places.ts";
 import { queueNameSchema } from "../../config/queue-schema.ts";
 import { InputError } from "../../core/errors.ts";
 import { readTextIfPresent } from "../../process/files.ts";
+import { listQueues } from "../../queues/store/queue-queries.ts";
 import { layOver } from "../options.ts";
 import type { Session } from "../session.ts";
 
@@ -35,6 +36,12 @@ export async function openQueue(session: Session, choice: QueueChoice): Promise<
   const name = choice.queue ?? named ?? config.defaultQueue ?? DEFAULT_QUEUE;
   const own = new Map(Object.entries(config.queues ?? {})).get(name);
   return { name, config: layOver(layOver<Queue["config"]>(config, own ?? {}), fromFile) };
+}
+
+/** Those in the config, and those that have held a task. */
+export async function listKnownQueues({ place, journal }: Session): Promise<string[]> {
+  const { queues = {}, defaultQueue = [] } = await loadConfig(place.root);
+  return [...new Set([Object.keys(queues), defaultQueue, listQueues(journal)].flat())].sort();
 }
 
 async function readQueueFile(

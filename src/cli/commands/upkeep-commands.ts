@@ -3,7 +3,7 @@ import { count } from "../../core/text.ts";
 import type { JournalVerdict } from "../../journal/verify-journal.ts";
 import { execute } from "../execute.ts";
 import { exitCodeOf } from "../exit-codes.ts";
-import { table } from "../render/table.ts";
+import { renderFindings } from "../render/render-findings.ts";
 import { example } from "./shared-flags.ts";
 
 export function addUpkeepCommands(program: Command): void {
@@ -19,14 +19,7 @@ export function addUpkeepCommands(program: Command): void {
   example(doctor, "pawl doctor").action(async () => {
     await execute(doctor, {
       operation: (await import("../../operations/doctor.ts")).doctor,
-      render: ({ findings }) =>
-        table(
-          findings.map(({ status, topic, message, fix }) => [
-            status,
-            topic,
-            fix ? `${message} Fix: ${fix}` : message,
-          ]),
-        ),
+      render: renderFindings,
       exitCode: ({ ok }) => exitCodeOf(ok),
     });
   });

@@ -1,6 +1,6 @@
 import { mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { type Places, queueFolder, runFolder } from "../../config/places.ts";
+import { runFolder } from "../../config/places.ts";
 import { safeName } from "../../core/names.ts";
 import { isSettled } from "../../engine/state/task-record.ts";
 import type { Journal } from "../../journal/journal.ts";
@@ -8,7 +8,8 @@ import { writeRecord } from "../../process/files.ts";
 import { contractOf } from "../draw-up-spec.ts";
 import { judgeRun } from "../judge-run.ts";
 import type { QueueEvent } from "../queue-events.ts";
-import { contractVersionOf, type QueueTask, sourceOf } from "../queue-task.ts";
+import { contractVersionOf, evidenceFolderOf, type QueueTask, sourceOf } from "../queue-task.ts";
+import { readLineage } from "../revisions/lineage.ts";
 import type { Home } from "../steer-queue.ts";
 import { findQueueTask } from "../store/queue-queries.ts";
 import { compileEvidence, compilePlans, type Dossier, numbered } from "./compile-evidence.ts";
@@ -24,16 +25,36 @@ const INDENT = 2;
 // So that a judgement from an earlier export never stands for a task that has moved on.
 const NOT_JUDGED = { outcome: null, summary: "It has not been judged under its current contract." };
 
-export function evidenceFolderOf(places: Places, { queue, id }: QueueTask): string {
-  return join(queueFolder(places, queue), "tasks", id);
-}
-
 export function exportQueueTask(
   { journal, places }: Home,
   task: QueueTask,
   folder = evidenceFolderOf(places, task),
 ): Exported {
   return writeDossier(folder, compileQueueTask(journal, task));
+}
+
+/** The evidence of every task that is linked to this one, with an index of how each round differed and ended. */
+export function exportLineage(
+  { journal, places }: Home,
+  task: QueueTask,
+  folder = join(evidenceFolderOf(places, task), "lineage_bundle"),
+): Exported {
+  const tasks = readLineage(journal, task);
+  const documents = tasks.flatMap((each) =>
+    Object.entries(compileQueueTask(journal, each)).map(([name, document]) => [
+      `tasks/${each.id}/${name}`,
+      document,
+    ]),
+  );
+  const index = tasks.map(
+    ({ id, title, state, revision, revisedBy, supersedes, supersededBy, judgement }) => {
+      return { id, title, state, revision, revisedBy, supersedes, supersededBy, judgement };
+    },
+  );
+  return writeDossier(folder, {
+    "lineage.json": { task: task.id, tasks: index },
+    ...Object.fromEntries(documents),
+  });
 }
 
 export function exportPlanTask(
@@ -82,7 +103,7 @@ function compileQueueTask(journal: Journal, task: QueueTask): Dossier {
   };
 }
 
-export function writeDossier(folder: string, dossier: Dossier): Exported {
+function writeDossier(folder: string, dossier: Dossier): Exported {
   for (const [name, document] of Object.entries(dossier)) {
     mkdirSync(dirname(join(folder, name)), { recursive: true });
     writeRecord(join(folder, name), document, INDENT);

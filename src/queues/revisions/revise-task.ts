@@ -2,6 +2,7 @@ import { type Check, describeCheck } from "../../core/contract.ts";
 import { InputError } from "../../core/errors.ts";
 import type { Journal } from "../../journal/journal.ts";
 import { appendTask, type Receipt } from "../add-task.ts";
+import { NO_REASON } from "../decide-on-task.ts";
 import { flagsFor, type QueueTask, type Strategy } from "../queue-task.ts";
 import { recordFor } from "../record-for.ts";
 import { findQueueTask } from "../store/queue-queries.ts";
@@ -51,11 +52,11 @@ export function reviseTask(journal: Journal, id: string, order: RevisionOrder): 
 
 /** The changes that the operator asked for are a tactic, and a new check is a way to verify. */
 function completeStrategy({ judgement }: QueueTask, strategy: Strategy, added: Check[]): Strategy {
-  const asked = judgement?.failure?.kind === "changes-requested" ? judgement.failure : undefined;
+  const asked = judgement?.failure?.kind === "changes-requested" ? judgement.failure.detail : undefined;
   const verification = [strategy.verification ?? [], added.map(describeCheck)].flat().join("; ");
   return {
     ...strategy,
-    tactic: strategy.tactic ?? asked?.detail ?? asked?.message,
+    tactic: strategy.tactic ?? (asked === NO_REASON ? undefined : asked),
     verification: verification || undefined,
   };
 }

@@ -1,0 +1,49 @@
+import * as z from "zod";
+import { listKnownQueues, openQueue } from "../../app/queues/open-queue.ts";
+import type { Session } from "../../app/session.ts";
+import { InputError } from "../../core/errors.ts";
+import { classifyMessage, INTENTS, type RoutingRules } from "../../queues/routing/classify-message.ts";
+import { defineOperation } from "../operation.ts";
+import { type RouteOptions, routeOptions } from "./queue-options.ts";
+import { routingView } from "./routing-view.ts";
+
+const routeView = routingView.partial().extend({
+  intent: z.enum(INTENTS),
+  scope: z.enum(["task", "project"]),
+  queue: z.string().optional(),
+});
+
+export type RouteView = z.output<typeof routeView>;
+
+export const queueRoute = defineOperation({
+  name: "queue.route",
+  // Anyone may classify. Acting asks for the operator itself.
+  authority: "anyone",
+  input: routeOptions,
+  output: routeView,
+  async run(input, session, host): Promise<RouteView> {
+    if (input.supersedeActive && input.amendActive) {
+      const message = "--supersede-active and --amend-active contradict each other.";
+      throw new InputError({ message, fix: "Pass one of them." });
+    }
+    const rules = await readRules(session, input);
+    const reading = classifyMessage(input.message, rules);
+    const { intent, scope, queue } = reading;
+    if (!input.route) return { intent, scope, queue };
+
+    if (queue !== undefined && !rules.queues?.includes(queue)) {
+      throw new InputError({
+        message: `The message names the queue "${queue}", and there is none.`,
+        fix: `Name one of ${rules.queues?.join(", ")}, or add it under \`queues\` in the config.`,
+      });
+    }
+    const { actOnMessage } = await import("./act-on-message.ts");
+    return { intent, scope, ...(await actOnMessage(session, input, reading, host)) };
+  },
+});
+
+async function readRules(session: Session, input: RouteOptions): Promise<RoutingRules> {
+  if (!input.route && session.findPlace() === undefined) return {};
+  const { name, config } = await openQueue(session, input);
+  return { phrases: config.routing, queues: [...new Set([name, ...(await listKnownQueues(session))])] };
+}

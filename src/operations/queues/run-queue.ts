@@ -1,0 +1,66 @@
+import * as z from "zod";
+import type { Queue } from "../../app/queues/open-queue.ts";
+import { openQueue } from "../../app/queues/open-queue.ts";
+import { withDelivery } from "../../app/queues/queue-notices.ts";
+import { InputError } from "../../core/errors.ts";
+import { findQueueTask } from "../../queues/store/queue-queries.ts";
+import { defineOperation } from "../operation.ts";
+import { type TickView, tickView } from "../views/tick-view.ts";
+import { limitSchema, type TickOptions, text, tickOptions } from "./queue-options.ts";
+import { readTickFlags, reportTick } from "./report-tick.ts";
+
+export const queueRun = defineOperation({
+  name: "queue.run",
+  authority: "operator",
+  input: tickOptions.extend({ taskId: text.optional() }),
+  output: tickView,
+  async run(input, session, host) {
+    const task =
+      input.taskId === undefined ? undefined : findQueueTask(session.journal, input.taskId, input.queue);
+    const queue = await openQueue(session, { ...input, queue: task?.queue ?? input.queue });
+    refuseUnheard(queue, input);
+    session.createJournal();
+    const flags = readTickFlags(input);
+    const order = { queue: queue.name, flags, task: task?.id, interrupt: host.catchInterrupt() };
+    return withDelivery(session, queue, flags, host, () => reportTick(session, order, host));
+  },
+});
+
+export const queueDrain = defineOperation({
+  name: "queue.drain",
+  authority: "operator",
+  input: tickOptions.extend({ limit: limitSchema.optional() }),
+  output: z.object({
+    queue: z.string(),
+    end: z.enum(["idle", "busy", "limit", "interrupted"]),
+    ticks: z.array(tickView),
+  }),
+  async run(input, session, host) {
+    const queue = await openQueue(session, input);
+    refuseUnheard(queue, input);
+    session.createJournal();
+    const flags = readTickFlags(input);
+    const order = { queue: queue.name, flags, interrupt: host.catchInterrupt() };
+    const ticks: TickView[] = [];
+
+    async function drain(): Promise<"idle" | "busy" | "limit" | "interrupted"> {
+      while (ticks.length !== input.limit) {
+        const tick = await reportTick(session, order, host);
+        if (tick.outcome === "idle" || tick.outcome === "busy") return tick.outcome;
+        ticks.push(tick);
+        // A fault of the machine would meet the same task again, without end.
+        if (order.interrupt.aborted || tick.outcome === "runtime_interrupted") return "interrupted";
+      }
+      return "limit";
+    }
+    return { queue: queue.name, end: await withDelivery(session, queue, flags, host, drain), ticks };
+  },
+});
+
+function refuseUnheard({ config }: Queue, { notify, notifyCommand }: TickOptions): void {
+  if (notify !== true || config.sinks !== undefined || notifyCommand !== undefined) return;
+  throw new InputError({
+    message: "--notify has no sink to send to.",
+    fix: "Add one under `sinks` in .pawl/config.yaml, or pass --notify-command.",
+  });
+}

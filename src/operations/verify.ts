@@ -1,0 +1,12 @@
+import { verifyQueues } from "../app/queues/verify-queues.ts";
+import { defineOperation } from "./operation.ts";
+import { queueChoice } from "./queues/queue-options.ts";
+import { findingsView, viewFindings } from "./views/findings-view.ts";
+
+export const verify = defineOperation({
+  name: "verify",
+  authority: "anyone",
+  input: queueChoice,
+  output: findingsView,
+  run: async (choice, session) => viewFindings(await verifyQueues(session, choice)),
+});

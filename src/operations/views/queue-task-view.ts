@@ -1,0 +1,65 @@
+import * as z from "zod";
+import type { Places } from "../../config/places.ts";
+import {
+  contractVersionOf,
+  evidenceFolderOf,
+  type Outcome,
+  QUEUE_STATES,
+  type QueueTask,
+  STATE_AFTER,
+} from "../../queues/queue-task.ts";
+
+export const judgementView = z.object({
+  outcome: z.enum(Object.keys(STATE_AFTER) as Outcome[]),
+  summary: z.string(),
+  next: z.string().optional(),
+  contractVersion: z.number(),
+  tree: z.string().optional(),
+  commit: z.string().optional(),
+  unmet: z.array(z.string()),
+  blocker: z.string().optional(),
+  gate: z.string().optional(),
+  signature: z.string().optional(),
+  diff: z.string().optional(),
+  isUnverified: z.boolean(),
+});
+
+export const queueTaskView = z.object({
+  id: z.string(),
+  queue: z.string(),
+  state: z.enum(QUEUE_STATES),
+  title: z.string(),
+  message: z.string(),
+  priority: z.number(),
+  contractVersion: z.number(),
+  addedAt: z.string(),
+  origin: z.record(z.string(), z.string()).optional(),
+  project: z.object({ name: z.string(), item: z.string() }).optional(),
+  run: z.string().optional(),
+  judgement: judgementView.optional(),
+  parking: z.object({ reason: z.string(), until: z.number().optional() }).optional(),
+  revision: z
+    .object({
+      source: z.string(),
+      round: z.number(),
+      strategy: z.record(z.string(), z.string()),
+      overrode: z.array(z.string()),
+    })
+    .optional(),
+  revisedBy: z.string().optional(),
+  supersedes: z.array(z.string()),
+  supersededBy: z.string().optional(),
+  /** The folder that its last judgement's evidence was written to. */
+  evidence: z.string().optional(),
+});
+
+export type QueueTaskView = z.output<typeof queueTaskView>;
+
+export function viewQueueTask({ places }: { places: Places }, task: QueueTask): QueueTaskView {
+  return queueTaskView.parse({
+    ...task,
+    contractVersion: contractVersionOf(task),
+    addedAt: new Date(task.addedAt).toISOString(),
+    evidence: task.run && task.judgement && evidenceFolderOf(places, task),
+  });
+}
