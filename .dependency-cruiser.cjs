@@ -3,6 +3,7 @@ const layers = [
   ["cli"],
   ["operations"],
   ["app"],
+  ["projects"],
   ["queues"],
   ["plans"],
   ["engine"],

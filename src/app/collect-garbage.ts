@@ -11,7 +11,7 @@ import { openRepository, type Repository } from "../git/repository.ts";
 import { tryLock, withLock } from "../journal/lock.ts";
 import { listFolder } from "../process/files.ts";
 import { removeFolder } from "../process/remove-folder.ts";
-import { DRAFTS } from "./commission-plan.ts";
+import { DRAFTS } from "./commission-draft.ts";
 import type { Session } from "./session.ts";
 
 const COLLECTOR = "gc";

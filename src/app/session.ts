@@ -7,6 +7,7 @@ import { gateProjection } from "../gates/gate-store.ts";
 import { locateRepository, type RepositoryPlace } from "../git/locate-repository.ts";
 import { Journal } from "../journal/journal.ts";
 import { outboxProjection } from "../outbox/outbox-projection.ts";
+import { projectProjection } from "../projects/project-store.ts";
 import { memoryProjection } from "../queues/store/memory.ts";
 import { queueProjection } from "../queues/store/queue-projection.ts";
 
@@ -62,7 +63,14 @@ export class Session {
 
 export function openJournal(file: string): Journal {
   return new Journal(file, {
-    projections: [runProjection, gateProjection, outboxProjection, queueProjection, memoryProjection],
+    projections: [
+      runProjection,
+      gateProjection,
+      outboxProjection,
+      queueProjection,
+      projectProjection,
+      memoryProjection,
+    ],
     mask: createMask(process.env),
   });
 }

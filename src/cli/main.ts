@@ -4,6 +4,7 @@ import { hasCode, InputError, messageOf, type Problem } from "../core/errors.ts"
 import { addGateCommands } from "./commands/gate-commands.ts";
 import { addInspectCommands } from "./commands/inspect-commands.ts";
 import { addPlanCommands } from "./commands/plan-commands.ts";
+import { addProjectCommands } from "./commands/project-commands.ts";
 import { addQueueCommands } from "./commands/queue-commands.ts";
 import { addRunCommands } from "./commands/run-commands.ts";
 import { addUpkeepCommands } from "./commands/upkeep-commands.ts";
@@ -34,6 +35,7 @@ for (const add of [
   addInspectCommands,
   addPlanCommands,
   addQueueCommands,
+  addProjectCommands,
   addGateCommands,
   addUpkeepCommands,
 ])

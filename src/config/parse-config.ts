@@ -1,6 +1,6 @@
 import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument } from "yaml";
 import type * as z from "zod";
-import { InputError, type Problem } from "../core/errors.ts";
+import { InputError, messageOf, type Problem } from "../core/errors.ts";
 import { type Config, configSchema } from "./config-schema.ts";
 
 export function parseConfig(text: string, file: string): Config {
@@ -12,6 +12,7 @@ export function parseSettings<Schema extends z.ZodObject>(
   text: string,
   file: string,
   schema: Schema,
+  manual = "docs/configuration.md",
 ): z.output<Schema> {
   const lineCounter = new LineCounter();
   const document = parseDocument(text, { lineCounter, prettyErrors: false });
@@ -23,9 +24,7 @@ export function parseSettings<Schema extends z.ZodObject>(
     );
   }
 
-  // A key whose value is all commented out counts as absent.
-  const value = document.toJS({ reviver: (_, each) => each ?? undefined });
-  const result = schema.safeParse(value ?? {});
+  const result = schema.safeParse(valueIn(document, file) ?? {});
   if (result.success) return result.data;
 
   const problems = result.error.issues.flatMap((issue) =>
@@ -33,10 +32,20 @@ export function parseSettings<Schema extends z.ZodObject>(
       const offset = offsetOf(document, path);
       const cause = issue.code === "unrecognized_keys" ? "There is no such key" : issue.message;
       const message = `${path.join(".") || "The file"}: ${cause}.`;
-      return { file, line: lineAt(offset), message, fix: fixFor(issue, schema) };
+      return { file, line: lineAt(offset), message, fix: fixFor(issue, schema, manual) };
     }),
   );
   throw new InputError(problems.toSorted((a, b) => (a.line ?? 0) - (b.line ?? 0)));
+}
+
+function valueIn(document: Document, file: string): unknown {
+  try {
+    // A key whose value is all commented out counts as absent.
+    return document.toJS({ reviver: (_, each) => each ?? undefined });
+  } catch (error) {
+    // An alias has no anchor, or aliases expand without bound.
+    throw new InputError({ file, message: `${messageOf(error)}.`, fix: "Quote a value that starts with *." });
+  }
 }
 
 function pathsOf(issue: z.core.$ZodIssue): PropertyKey[][] {
@@ -54,12 +63,12 @@ function offsetOf(document: Document, path: PropertyKey[]): number {
   return isNode(node) && node.range ? node.range[0] : offsetOf(document, above);
 }
 
-function fixFor(issue: z.core.$ZodIssue, schema: z.ZodObject): string {
+function fixFor(issue: z.core.$ZodIssue, schema: z.ZodObject, manual: string): string {
   if (issue.code === "custom" && issue.params?.fix !== undefined) return String(issue.params.fix);
   if (issue.code === "unrecognized_keys" && issue.path.length === 0) {
     return `Use one of these keys: ${Object.keys(schema.shape).join(", ")}.`;
   }
   if (issue.code === "invalid_type" && issue.path.join() === "budget")
     return "Name its scope, as in `budget: { run: 5 }`.";
-  return "Correct it; docs/configuration.md describes each key.";
+  return `Correct it; ${manual} describes each key.`;
 }

@@ -26,9 +26,14 @@ function reduceGate(journal: Journal, { event, stream, at }: StoredEvent<GateEve
   return gate.state === "open" ? { ...gate, state: "withdrawn" } : gate;
 }
 
-export function findGate(journal: Journal, id: string): GateRecord {
+export function readGate(journal: Journal, id: string): GateRecord | undefined {
   const record = journal.sql("SELECT record FROM gates WHERE id = ?").pluck().get(id);
-  if (typeof record === "string") return JSON.parse(record);
+  return typeof record === "string" ? JSON.parse(record) : undefined;
+}
+
+export function findGate(journal: Journal, id: string): GateRecord {
+  const gate = readGate(journal, id);
+  if (gate !== undefined) return gate;
   throw new InputError({
     message: `There is no gate "${id}".`,
     fix: "Run `pawl gate list` for the open ones.",

@@ -1,9 +1,11 @@
-import { existsSync, mkdirSync, writeFileSync } from "node:fs";
-import { dirname, resolve } from "node:path";
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
 import * as z from "zod";
-import { commissionPlan } from "../app/commission-plan.ts";
+import { commissionDraft } from "../app/commission-draft.ts";
 import { agentOptions } from "../app/options.ts";
 import { InputError } from "../core/errors.ts";
+import { draftPlan } from "../plans/draft/draft-plan.ts";
+import { type Draft, type Drafter, saveDraft } from "../plans/draft/redraft.ts";
 import { checkPlan } from "./check-plan.ts";
 import { defineOperation } from "./operation.ts";
 import { describeUsage } from "./views/describe-event.ts";
@@ -34,12 +36,10 @@ export const newPlan = defineOperation({
         fix: "Name a .md file with --output.",
       });
 
-    const { text, problems, usage } = await commissionPlan(session, request, host);
+    const draftWith = (drafter: Drafter): Promise<Draft> => draftPlan(drafter, request.brief, request.output);
+    const { text, problems, usage } = await commissionDraft(session, { ...request, draftWith }, host);
     host.notify(describeUsage(usage));
-    // An unsound draft is kept too, as it was paid for, but never under the plan's name.
-    const file = problems === undefined ? planFile : `${planFile}.rejected`;
-    mkdirSync(dirname(file), { recursive: true });
-    writeFileSync(file, text, { flag: problems === undefined ? "wx" : "w" });
+    const file = saveDraft(planFile, { text, problems });
     if (problems !== undefined) return { file, problems };
     return { file, plan: await checkPlan.run({ plan: file, checks: true }, session, host) };
   },

@@ -102,8 +102,8 @@ export interface TaskRequest {
   files: string[];
   criteria: string[];
   origin?: Origin;
-  /** The backlog item that it does. Revisions inherit it. */
-  project?: { name: string; item: string };
+  /** The backlog item that it does, and the branch that it lands on for the next item. Revisions inherit it. */
+  project?: { name: string; item: string; branch: string };
   revision?: Revision;
   /** The tasks that it replaced. */
   supersedes: string[];

@@ -18,7 +18,7 @@ import { runEngine } from "../run-engine.ts";
 import type { Session } from "../session.ts";
 import { clearQueue, refuseUnchecked, type TickFlags } from "./clear-queue.ts";
 import { examineChangedSettings } from "./examine-queues.ts";
-import { openQueue } from "./open-queue.ts";
+import { openQueue, type Queue } from "./open-queue.ts";
 import { announceRun, chooseAudience } from "./queue-notices.ts";
 
 /** The task was parked, canceled or replaced while its tick got ready. */
@@ -34,11 +34,14 @@ export async function workOnTask(
 ): Promise<boolean> {
   const { journal, places } = session;
   const flags = flagsOf(session, task, given);
-  const queue = await openQueue(session, { queue: task.queue, config: flags.config });
+  const queue = fitToProject(await openQueue(session, { queue: task.queue, config: flags.config }), task);
   const repository = await openRepository(session.place);
   await examineChangedSettings(session, repository, queue, flags, host);
   // The run stays with the branch that it began on, wherever the user has gone since.
-  const cleared = await clearQueue(repository, queue, { ...flags, onto: task.target ?? flags.onto });
+  const cleared = await clearQueue(repository, queue, {
+    ...flags,
+    onto: task.target ?? task.project?.branch ?? flags.onto,
+  });
   refuseUnchecked(cleared.choices, task.id, contractOf(task));
 
   const { target } = cleared;
@@ -90,6 +93,12 @@ export async function workOnTask(
   } finally {
     await supervisor.close();
   }
+}
+
+/** Whoever ticks it, a project's item lands on the project's branch. */
+function fitToProject(queue: Queue, { project }: QueueTask): Queue {
+  if (project === undefined) return queue;
+  return { ...queue, config: { ...queue.config, land: true, onto: project.branch } };
 }
 
 /** A bare tick must not drop the checks or the approval that the task began under. */

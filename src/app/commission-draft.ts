@@ -9,7 +9,7 @@ import { createCommit, emptyTree } from "../git/commits.ts";
 import { resolveCommit } from "../git/refs.ts";
 import { openRepository } from "../git/repository.ts";
 import { withLock } from "../journal/lock.ts";
-import { type Draft, draftPlan } from "../plans/draft/draft-plan.ts";
+import type { Draft, Drafter } from "../plans/draft/redraft.ts";
 import { chooseAgents } from "./choose-agents.ts";
 import { chooseChecks } from "./choose-checks.ts";
 import type { Host } from "./host.ts";
@@ -20,10 +20,14 @@ import { localSettingsOf } from "./settings.ts";
 // Takes the place of a run's id: for the lock, the workspace and the transcripts.
 export const DRAFTS = "drafts";
 
-type Request = Partial<RunOptions> & { brief: string; output: string };
+type Request = Partial<RunOptions> & {
+  /** The file that the draft is for. */
+  output: string;
+  draftWith(drafter: Drafter): Promise<Draft>;
+};
 
-/** Has a read-only agent draft a plan from the committed files. Returns a draft that is sound, or the last one and its problems. */
-export async function commissionPlan(
+/** Has a read-only agent draft a document from the committed files. Returns a draft that is sound, or the last one and its problems. */
+export async function commissionDraft(
   session: Session,
   request: Request,
   host: Host,
@@ -51,7 +55,7 @@ export async function commissionPlan(
     let usage: Usage = {};
 
     async function ask(prompt: string): Promise<string> {
-      host.notify(`${crew.agent.name} is drafting the plan`);
+      host.notify(`${crew.agent.name} is drafting ${request.output}`);
       const folder = join(runFolder(places, DRAFTS), `${Date.now()}`);
       const reply = await executor.consult(
         { agent: crew.agent, folder, commit, prompt, env: { PAWL_ACTION: "plan" } },
@@ -66,9 +70,7 @@ export async function commissionPlan(
     }
 
     try {
-      const draft = await draftPlan({
-        brief: request.brief,
-        name: request.output,
+      const draft = await request.draftWith({
         checkout: repository.root,
         checks: checks.map(describeCheck),
         ask,

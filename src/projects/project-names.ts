@@ -1,0 +1,38 @@
+import { join } from "node:path";
+import * as z from "zod";
+import { CONFIG_FOLDER, type Places } from "../config/places.ts";
+
+export const SPECS_FOLDER = `${CONFIG_FOLDER}/projects`;
+
+/** Safe as a part of a file's, a branch's and a queue's name. */
+export const projectNameSchema = z
+  .string()
+  .refine((name) => /^[\p{L}\p{N}][\p{L}\p{N}_-]{0,39}$/u.test(name), {
+    message: "it is not a project's name",
+    params: { fix: "Use up to 40 letters, digits, - and _, starting with a letter or a digit." },
+  });
+
+export function specFileOf(project: string): string {
+  return `${SPECS_FOLDER}/${project}.yaml`;
+}
+
+export function streamOf(project: string): string {
+  return `project:${project}`;
+}
+
+/** A queue of its own, so that a tick takes no other work and a chat message replaces none of its tasks. */
+export function queueOf(project: string): string {
+  return `project-${project}`;
+}
+
+export function ownBranchOf(project: string): string {
+  return `pawl-projects/${project}`;
+}
+
+export function projectFolder({ state }: Places, project: string): string {
+  return join(state, "projects", project);
+}
+
+export function projectLockFile({ state }: Places, project: string): string {
+  return join(state, "locks", `project-${project}`);
+}
