@@ -58,16 +58,19 @@ export function drainOf({ journal, places }: Session, router: Router): Drain {
 
 /**
  * Delivers notices while `work` goes on, and those that are left when it ends. Nothing that befalls a notice
- * holds up or fails the work. The session's journal must exist, and stay open throughout.
+ * holds up or fails the work. The session's journal must exist, and stay open throughout. A `scope` keeps
+ * a `--notify-command` from being handed the notices of other work.
  */
 export async function deliverDuring<T>(
   session: Session,
   router: Router,
   host: Host,
   work: () => Promise<T>,
+  scope?: string,
 ): Promise<T> {
   const courier = new Courier({
     ...drainOf(session, router),
+    selection: { scope },
     onOutcome({ state, to, reason }) {
       if (state === "failed")
         host.notify(`warning: a notice to ${describeDestination(to)} failed: ${reason}`);
@@ -79,7 +82,7 @@ export async function deliverDuring<T>(
   } finally {
     try {
       await courier.finish({ waitMs: SHORT_WAIT_MS, limitMs: FAREWELL_MS });
-      const { length } = listDeliveries(session.journal, UNSENT);
+      const { length } = listDeliveries(session.journal, UNSENT, { scope });
       if (length > 0)
         host.notify(`warning: ${count(length, "notice")} not sent yet. Run \`pawl outbox drain\`.`);
     } catch (error) {

@@ -18,14 +18,13 @@ export async function prepareNotices(
 
   const { audienceOf, deliverDuring, openRouter } = await import("./notify.ts");
   const { announce, noticeOfRunEvent } = await import("./run-notices.ts");
-  // Without the command, which must not stand in for a misspelt name.
-  const named = openRouter(session, config);
-  for (const to of audienceOf(config, { notify }).destinations) named.require(to);
-
+  const router = openRouter(session, config, notifyCommand);
   const audience = audienceOf(config, { notify, notifyCommand });
+  for (const to of audience.destinations) router.require(to);
+
   const topic = { scope: `run:${run}`, subject: source };
   return (work) => {
     const onWrite = announce(session.journal, audience, (stored) => noticeOfRunEvent(topic, stored));
-    return deliverDuring(session, openRouter(session, config, notifyCommand), host, () => work(onWrite));
+    return deliverDuring(session, router, host, () => work(onWrite), topic.scope);
   };
 }

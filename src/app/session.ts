@@ -8,6 +8,7 @@ import { locateRepository, type RepositoryPlace } from "../git/locate-repository
 import { Journal } from "../journal/journal.ts";
 import { outboxProjection } from "../outbox/outbox-projection.ts";
 import { projectProjection } from "../projects/project-store.ts";
+import { codeProjection } from "../queues/code/review-store.ts";
 import { memoryProjection } from "../queues/store/memory.ts";
 import { queueProjection } from "../queues/store/queue-projection.ts";
 
@@ -68,6 +69,7 @@ export function openJournal(file: string): Journal {
       gateProjection,
       outboxProjection,
       queueProjection,
+      codeProjection,
       projectProjection,
       memoryProjection,
     ],

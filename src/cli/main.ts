@@ -1,8 +1,10 @@
 import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { hasCode, InputError, messageOf, type Problem } from "../core/errors.ts";
+import { addCodeCommands } from "./commands/code-commands.ts";
 import { addGateCommands } from "./commands/gate-commands.ts";
 import { addInspectCommands } from "./commands/inspect-commands.ts";
+import { addOutboxCommands } from "./commands/outbox-commands.ts";
 import { addPlanCommands } from "./commands/plan-commands.ts";
 import { addProjectCommands } from "./commands/project-commands.ts";
 import { addQueueCommands } from "./commands/queue-commands.ts";
@@ -36,7 +38,9 @@ for (const add of [
   addPlanCommands,
   addQueueCommands,
   addProjectCommands,
+  addCodeCommands,
   addGateCommands,
+  addOutboxCommands,
   addUpkeepCommands,
 ])
   add(program);

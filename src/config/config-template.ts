@@ -42,6 +42,10 @@ export function configTemplate({ agent = "claude", checks, setup = "npm ci", loc
 ## Whether pushing, deploying and the like wait for your confirmation. By default, only in queues.
 # confirm: true
 
+## Who is told of failures, gates and endings. Types: slack, telegram, ntfy, webhook, command.
+# sinks: { team: { type: slack, target: C0123456789, tokenEnv: SLACK_BOT_TOKEN } }
+# notify: [team]
+
 ## What runs in a sandbox: agents, all (setup, checks and agent commands too) or none.
 # confine: agents
 `;

@@ -41,7 +41,11 @@ async function readDiff(
 }
 
 export async function diffTrees(repository: Repository, from: string, to: string): Promise<Change[]> {
-  const fields = await readDiff(repository, ["--no-renames", "--ignore-submodules=none"], from, to);
+  return parseRawDiff(await readDiff(repository, ["--no-renames", "--ignore-submodules=none"], from, to));
+}
+
+/** The fields of `diff-tree -z --no-renames`. */
+export function parseRawDiff(fields: string[]): Change[] {
   const changes: Change[] = [];
   for (let index = 0; index < fields.length; index += 2) {
     const [oldMode = "", newMode = "", oldId = "", newId = ""] = (fields[index] ?? "").slice(1).split(" ");

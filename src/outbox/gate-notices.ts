@@ -2,7 +2,7 @@ import { formatDuration, HOUR } from "../core/duration.ts";
 import { answerCommand, type Gate } from "../gates/gate.ts";
 import { listGates } from "../gates/gate-store.ts";
 import type { Journal } from "../journal/journal.ts";
-import type { Notice } from "./notice.ts";
+import type { Delivery, Notice } from "./notice.ts";
 import { listAskings, readDelivery } from "./outbox-queries.ts";
 import { deliveryIdOf, queueNotices } from "./queue-notices.ts";
 
@@ -30,14 +30,18 @@ export function reminderOf(asking: Notice, waitedMs: number): Notice | undefined
   return { ...asking, key: `${asking.key}:after:${afterMs}`, kind: "reminder", text };
 }
 
-/** For each open gate, to each destination that has had its question. */
+/** The reminders that are due and not yet queued: of each open gate, to each destination that has had its question. */
+export function listDueReminders(journal: Journal, now: number): Pick<Delivery, "id" | "notice" | "to">[] {
+  const askings = listGates(journal, { all: false }).flatMap(({ id }) => listAskings(journal, id));
+  return askings.flatMap(({ notice: asking, to, state, queuedAt }) => {
+    const notice = state === "sent" ? reminderOf(asking, now - queuedAt) : undefined;
+    if (notice === undefined) return [];
+    const id = deliveryIdOf(notice, to);
+    return readDelivery(journal, id) === undefined ? [{ id, notice, to }] : [];
+  });
+}
+
 export function queueReminders(journal: Journal, now: number): void {
-  for (const gate of listGates(journal, { all: false })) {
-    for (const { notice, to, state, queuedAt } of listAskings(journal, gate.id)) {
-      const reminder = state === "sent" ? reminderOf(notice, now - queuedAt) : undefined;
-      // Looked up first, so that a poll which finds nothing new takes no write lock.
-      if (reminder === undefined || readDelivery(journal, deliveryIdOf(reminder, to)) !== undefined) continue;
-      queueNotices(journal, { destinations: [to] }, [reminder], now);
-    }
-  }
+  for (const { notice, to } of listDueReminders(journal, now))
+    queueNotices(journal, { destinations: [to] }, [notice], now);
 }

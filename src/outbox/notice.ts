@@ -79,3 +79,10 @@ export function laneOf({ channel, account, target }: Destination): string {
 export function describeDestination({ channel, target }: Destination): string {
   return target === undefined ? channel : `${channel}:${target}`;
 }
+
+export function newDelivery(
+  { id, notice, to }: Pick<Delivery, "id" | "notice" | "to">,
+  now: number,
+): Delivery {
+  return { id, notice, to, state: "pending", queuedAt: now, tries: 0, dueAt: now, mayRepeat: false };
+}

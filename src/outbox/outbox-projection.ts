@@ -1,6 +1,6 @@
 import type { StoredEvent } from "../journal/event.ts";
 import type { Journal, Projection } from "../journal/journal.ts";
-import { type Delivery, laneOf, OUTBOX_STREAM, type OutboxEvent } from "./notice.ts";
+import { type Delivery, laneOf, newDelivery, OUTBOX_STREAM, type OutboxEvent } from "./notice.ts";
 import { readDelivery } from "./outbox-queries.ts";
 
 export const outboxProjection: Projection = {
@@ -23,16 +23,7 @@ export const outboxProjection: Projection = {
 function project(journal: Journal, { seq, at, event }: StoredEvent<OutboxEvent>): void {
   if (event.type === "notice.queued") {
     const { id, notice, to } = event;
-    const fresh: Delivery = {
-      id,
-      notice,
-      to,
-      state: "pending",
-      queuedAt: at,
-      tries: 0,
-      dueAt: at,
-      mayRepeat: false,
-    };
+    const fresh = newDelivery(event, at);
     journal
       .sql("INSERT INTO notices VALUES (?, ?, ?, ?, ?, ?, ?, ?)")
       .run(

@@ -1,5 +1,5 @@
 import type { Journal } from "../journal/journal.ts";
-import type { Delivery, NoticeKind } from "./notice.ts";
+import type { Delivery, Notice, NoticeKind } from "./notice.ts";
 
 /** Which notices a command is about. The parts that are absent do not narrow it. */
 export interface Selection {
@@ -13,6 +13,12 @@ export const UNSENT: Delivery["state"][] = ["pending", "sending"];
 const SELECTED = `state IN (SELECT value FROM json_each(@states))
   AND (@scope IS NULL OR instr(scope || ':', @scope || ':') = 1)
   AND (@kinds IS NULL OR kind IN (SELECT value FROM json_each(@kinds)))`;
+
+/** The same test, for a notice that is not in the table yet. */
+export function isSelected({ scope, kind }: Notice, selection: Selection): boolean {
+  const isInScope = selection.scope === undefined || `${scope}:`.startsWith(`${selection.scope}:`);
+  return isInScope && (selection.kinds?.includes(kind) ?? true);
+}
 
 function valuesOf(
   states: readonly Delivery["state"][],

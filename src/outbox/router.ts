@@ -16,7 +16,7 @@ export interface Route {
 
 export interface RouterSettings {
   sinks: Record<string, SinkConfig>;
-  /** `--notify-command`. It takes what no sink of the config is for. */
+  /** `--notify-command`. It takes its own notices and, in place of any sink, the replies to chat messages. */
   command?: string;
   environment: Environment;
   /** Where commands run. */
@@ -66,8 +66,21 @@ export class Router {
     if ("fix" in route) throw new InputError(route);
   }
 
-  #match({ channel, account }: Destination): [string, SinkConfig] | Problem {
+  #match({ channel, account, messageId }: Destination): [string, SinkConfig] | Problem {
     const { sinks, command } = this.#settings;
+    if (
+      command !== undefined &&
+      (messageId !== undefined || channel === destinationOfCommand(command).channel)
+    ) {
+      return ["--notify-command", { type: "command", command }];
+    }
+    if (channel.startsWith(COMMAND_CHANNEL)) {
+      return {
+        message: "It is for a --notify-command.",
+        fix: "Pass the same one to `pawl outbox drain --scope SCOPE`.",
+      };
+    }
+
     const [match, rival] = listCandidates(sinks, channel, account);
     if (rival !== undefined) {
       const fix = "Use a sink's name as the channel, or give each sink an `account`.";
@@ -75,15 +88,6 @@ export class Router {
     }
     if (match !== undefined) return match;
 
-    const isForCommand = channel.startsWith(COMMAND_CHANNEL);
-    // Another run's command is not this one's to stand in for.
-    if (command !== undefined && (!isForCommand || channel === destinationOfCommand(command).channel)) {
-      return ["--notify-command", { type: "command", command }];
-    }
-    if (isForCommand) {
-      const fix = "Pass the same --notify-command to `pawl outbox drain`.";
-      return { message: "It is for a --notify-command.", fix };
-    }
     const known = Object.keys(sinks).join(", ") || "none yet";
     return {
       message: `No sink is for the channel "${channel}"${account === undefined ? "" : ` and the account "${account}"`}.`,

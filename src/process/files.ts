@@ -14,6 +14,10 @@ export function readTextIfPresent(file: string): string | undefined {
   return unlessMissing(() => readFileSync(file, "utf8"));
 }
 
+export function readBytesIfPresent(file: string): Buffer | undefined {
+  return unlessMissing(() => readFileSync(file));
+}
+
 export function listFolder(folder: string): string[] {
   return unlessMissing(() => readdirSync(folder)) ?? [];
 }

@@ -47,13 +47,12 @@ export function requireRoute(
 /** Delivers the notices of what `work` does. A named sink that cannot send is refused first. */
 export function withDelivery<T>(
   session: Session,
-  { config }: Queue,
+  { name, config }: Queue,
   { notify, notifyCommand }: Listeners,
   host: Host,
   work: () => Promise<T>,
 ): Promise<T> {
-  // Without the command, which must not stand in for a misspelt name.
-  const named = openRouter(session, config);
-  for (const to of audienceOf(config, { notify }).destinations) named.require(to);
-  return deliverDuring(session, openRouter(session, config, notifyCommand), host, work);
+  const router = openRouter(session, config, notifyCommand);
+  for (const to of audienceOf(config, { notify }).destinations) router.require(to);
+  return deliverDuring(session, router, host, work, `queue:${name}`);
 }

@@ -3,6 +3,7 @@ import { execute } from "../execute.ts";
 import { exitCodeOf } from "../exit-codes.ts";
 import { renderFindings } from "../render/render-findings.ts";
 import { renderExport, renderStatus, renderSummary, renderTasks } from "../render/render-queue.ts";
+import { addQueueNotifyCommands } from "./outbox-commands.ts";
 import { withQueueFlags, withTaskFlags } from "./queue-flags.ts";
 import { addQueueTaskCommands } from "./queue-task-commands.ts";
 import { addQueueWorkCommands } from "./queue-work-commands.ts";
@@ -10,7 +11,13 @@ import { example } from "./shared-flags.ts";
 
 export function addQueueCommands(program: Command): void {
   const queue = program.command("queue").description("take tasks one at a time, from you or from a chat");
-  for (const add of [addQueueWorkCommands, addLookCommands, addQueueTaskCommands, addLineageCommands])
+  for (const add of [
+    addQueueWorkCommands,
+    addLookCommands,
+    addQueueTaskCommands,
+    addLineageCommands,
+    addQueueNotifyCommands,
+  ])
     add(queue);
   addEvidenceCommands(program);
 }

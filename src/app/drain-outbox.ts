@@ -1,0 +1,45 @@
+import { Courier, SHORT_WAIT_MS } from "../outbox/courier.ts";
+import { isObsolete } from "../outbox/drain-lane.ts";
+import { listDueReminders } from "../outbox/gate-notices.ts";
+import { type Delivery, newDelivery } from "../outbox/notice.ts";
+import { isSelected, listDeliveries, type Selection, UNSENT } from "../outbox/outbox-queries.ts";
+import { reviveNotices } from "../outbox/revive-notices.ts";
+import type { Router } from "../outbox/router.ts";
+import { drainOf } from "./notify.ts";
+import type { Session } from "./session.ts";
+
+export interface DrainOrder extends Selection {
+  /** Failed notices are tried afresh. */
+  retry?: boolean;
+  /** How far off a retry may be for the drain to stay for it. */
+  wait?: number;
+}
+
+/** Sends the selected notices. Returns those that it dealt with, then those that are left. */
+export async function drainOutbox(session: Session, router: Router, order: DrainOrder): Promise<Delivery[]> {
+  const { journal } = session;
+  if (order.retry) reviveNotices(journal, order);
+
+  const ended: Delivery[] = [];
+  const onOutcome = (delivery: Delivery): void => {
+    if (!UNSENT.includes(delivery.state)) ended.push(delivery);
+  };
+  const courier = new Courier({ ...drainOf(session, router), selection: order, onOutcome });
+  await courier.finish({ waitMs: order.wait ?? SHORT_WAIT_MS });
+  return [...ended, ...listDeliveries(journal, UNSENT, order).map((left) => explainDelay(router, left))];
+}
+
+/** What a drain would send. It writes nothing. */
+export function rehearseDrain({ journal }: Session, router: Router, order: DrainOrder): Delivery[] {
+  const now = Date.now();
+  const queued = listDeliveries(journal, order.retry ? [...UNSENT, "failed"] : UNSENT, order);
+  const reminders = listDueReminders(journal, now).filter(({ notice }) => isSelected(notice, order));
+  return [...queued, ...reminders.map((reminder) => newDelivery(reminder, now))]
+    .filter((delivery) => !isObsolete(journal, delivery))
+    .map((delivery) => explainDelay(router, delivery));
+}
+
+function explainDelay(router: Router, delivery: Delivery): Delivery {
+  const route = router.find(delivery.to);
+  return "fix" in route ? { ...delivery, reason: `${route.message} ${route.fix}` } : delivery;
+}

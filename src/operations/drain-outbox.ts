@@ -1,0 +1,65 @@
+import * as z from "zod";
+import { type DrainOrder, drainOutbox, rehearseDrain } from "../app/drain-outbox.ts";
+import { openRouter } from "../app/notify.ts";
+import { notifyOptions } from "../app/options.ts";
+import { openQueue } from "../app/queues/open-queue.ts";
+import type { Session } from "../app/session.ts";
+import { type Config, durationSchema } from "../config/config-schema.ts";
+import { loadConfig } from "../config/load-config.ts";
+import type { NoticeKind } from "../outbox/notice.ts";
+import { defineOperation, type Operation } from "./operation.ts";
+import { queueChoice } from "./queues/queue-options.ts";
+import { noticeView, viewNotice } from "./views/notice-view.ts";
+
+const drainOptions = z.object({
+  notifyCommand: notifyOptions.shape.notifyCommand,
+  dryRun: z.boolean().default(false),
+  retry: z.boolean().optional(),
+  wait: durationSchema.optional(),
+});
+
+const queueDrainOptions = drainOptions.extend(queueChoice.shape);
+
+const drainView = z.object({ dryRun: z.boolean(), notices: z.array(noticeView) });
+
+export type DrainView = z.output<typeof drainView>;
+
+export const outboxDrain = defineOperation({
+  name: "outbox.drain",
+  authority: "operator",
+  input: drainOptions.extend({ scope: z.string().optional() }),
+  output: drainView,
+  run: async (options, session) => drain(session, await loadConfig(session.place.root), options),
+});
+
+export const terminalNotify = defineQueueDrain("queue.terminal-notify", ["ending"]);
+
+export const humanInputNotify = defineQueueDrain("queue.human-input-notify", ["gate", "reminder"]);
+
+function defineQueueDrain(
+  name: string,
+  kinds: NoticeKind[],
+): Operation<z.output<typeof queueDrainOptions>, DrainView> {
+  return defineOperation({
+    name,
+    authority: "operator",
+    input: queueDrainOptions,
+    output: drainView,
+    async run(options, session) {
+      const queue = await openQueue(session, options);
+      return drain(session, queue.config, { ...options, scope: `queue:${queue.name}`, kinds });
+    },
+  });
+}
+
+async function drain(
+  session: Session,
+  config: Config,
+  { dryRun, notifyCommand, ...order }: z.output<typeof drainOptions> & DrainOrder,
+): Promise<DrainView> {
+  const router = openRouter(session, config, notifyCommand);
+  const deliveries = dryRun
+    ? rehearseDrain(session, router, order)
+    : await drainOutbox(session, router, order);
+  return { dryRun, notices: deliveries.map(viewNotice) };
+}
