@@ -86,7 +86,9 @@ async function collectRun(
   const refs = await listRefs(repository, workRefsOf(run.id));
   const tasks = listTasks(journal, run.id);
   const spent: string[] = [];
-  for (const { id, state, commit } of tasks) {
+  for (const { id, state, commit, report } of tasks) {
+    // A report is its task's product, and lies among its transcripts.
+    if (report !== undefined) continue;
     if (state !== "verified" && !(state === "landed" && (await isOnTarget(repository, commit, target))))
       continue;
     spent.push(...refs.filter((ref) => ref.startsWith(`${workRefsOf(run.id)}/tasks/${safeName(id)}/`)));

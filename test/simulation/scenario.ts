@@ -13,7 +13,7 @@ const task = fc.record({
   needs: fc.uniqueArray(fc.nat(MOST_TASKS - 1), { maxLength: 3 }),
   opensWave: fc.boolean(),
   files: rarely(fc.subarray(["a", "b", "c"]), 2, []),
-  kind: rarely(fc.constantFrom("unchecked", "tests-first", "manual"), 4, "plain"),
+  kind: rarely(fc.constantFrom("unchecked", "tests-first", "manual", "approved"), 4, "plain"),
   agent: rarely(fc.constant("cursor"), 8),
   habit: rarely(fc.constantFrom(...MISBEHAVIOURS), 8),
 });
@@ -30,6 +30,7 @@ export const scenario = fc.record({
     folderBoundAgents: fc.constantFrom([], ["claude"]),
     budget: fc.record({ task: limit, run: limit, day: limit }),
     holds: rarely(fc.constant(true), 10, false),
+    endsOnRefusal: rarely(fc.constant(true), 8, false),
     waitsForGates: fc.boolean(),
   }),
   /** A command that the others overtake, as an even choice among them hardly ever lets them. */

@@ -3,7 +3,7 @@ import { FACTS } from "../engine/decide/specs.ts";
 import { checkMemory, checkRecovery } from "./laws/endings.ts";
 import { uphold } from "./laws/uphold.ts";
 import { Runner } from "./runner.ts";
-import { amendTask, answerGate, doOneOf, EDITS, MEDDLING } from "./world/user.ts";
+import { amendTask, answerGate, doOneOf, EDITS, MEDDLING, supersedeTask } from "./world/user.ts";
 import { World } from "./world/world.ts";
 
 const MOST_STEPS = 8000;
@@ -24,7 +24,7 @@ export function simulate(scenario, reach: (what: string) => void = () => {}) {
     }
     world.isCalm = true;
     world.isTargetBlocked = false;
-    world.policy = { ...world.policy, holds: false, waitsForGates: true };
+    world.policy = { ...world.policy, holds: false, endsOnRefusal: false, waitsForGates: true };
     for (let start = 0; start < MOST_CALM_STARTS; start++) {
       runOnce(world, world.plan.specs());
       if (["success", "held"].includes(world.journal.run.ending.outcome)) break;
@@ -64,6 +64,7 @@ function meddle(runner: Runner, hasPlan: boolean) {
   if (world.dice.chance(meddlingRate)) doOneOf(world, MEDDLING);
   if (world.dice.chance(meddlingRate / 8)) runner.stopReason = "Interrupted.";
   if (hasPlan && world.dice.chance(amendmentRate)) amendTask(world);
+  if (hasPlan && world.dice.chance(amendmentRate / 8)) supersedeTask(world);
 }
 
 function takeStep(runner: Runner) {

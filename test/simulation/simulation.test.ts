@@ -13,8 +13,9 @@ const MUST_REACH = {
   outcome: ["success", "failed", "held", "waiting", "canceled", "interrupted", "crashed"],
   task: ["quarantined", "skipped", "canceled", "superseded"],
   placed: ["landed", "integrated", "queued", "undone", "lost"],
-  answer: ["retry", "reply", "continue", "done", "skip", "stop"],
-  amended: ["pending", "running", "verifying", "queued", "waiting"],
+  answer: ["retry", "reply", "continue", "done", "skip", "stop", "approve", "request-changes", "reject"],
+  amended: ["pending", "running", "verifying", "queued", "waiting", "integrated", "too late"],
+  superseded: ["running", "verifying"],
   event: ["batch.refused", "advance.blocked", "target.moved", "provider.parked", "budget.raised"],
   agent: ["claude", "codex", "cursor", "adopted"],
   failure: [

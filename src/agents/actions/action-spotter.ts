@@ -6,19 +6,27 @@ import { classifyScript } from "./classify-script.ts";
 const MOST_CALLS = 20;
 const LONGEST_COMMAND = 1000;
 
+interface Call {
+  id: string;
+  actions: SensitiveAction[];
+  isOver: boolean;
+  wasRefused?: boolean;
+}
+
 /** Notes the tool calls that need confirmation. */
 export class ActionSpotter {
   readonly #guarded: ActionPatterns;
-  readonly #calls: { id: string; actions: SensitiveAction[]; isOver: boolean; wasRefused?: boolean }[] = [];
+  readonly #calls: Call[] = [];
 
   constructor(guarded: ActionPatterns) {
     this.#guarded = guarded;
   }
 
   follow(event: AgentEvent): void {
-    if (event.kind === "tool-start") this.#start(event.id, event.command ?? "");
+    if (event.kind === "tool-start" || event.kind === "tool-command")
+      this.#start(event.id, event.command ?? "");
     if (event.kind !== "tool-end") return;
-    const call = this.#calls.find(({ id, isOver }) => id === event.id && !isOver);
+    const call = this.#findOpen(event.id);
     if (call !== undefined) Object.assign(call, { isOver: true, wasRefused: event.refused });
   }
 
@@ -33,8 +41,12 @@ export class ActionSpotter {
     );
   }
 
+  #findOpen(id: string): Call | undefined {
+    return this.#calls.find((call) => call.id === id && !call.isOver);
+  }
+
   #start(id: string, script: string): void {
-    if (this.#calls.length >= MOST_CALLS) return;
+    if (this.#calls.length >= MOST_CALLS || this.#findOpen(id) !== undefined) return;
     const actions = classifyScript(script, this.#guarded).map((action) => ({
       ...action,
       command: oneLine(action.command, LONGEST_COMMAND),

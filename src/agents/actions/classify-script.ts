@@ -10,9 +10,16 @@ import { listCommands } from "./list-commands.ts";
 export function classifyScript(script: string, patterns: ActionPatterns): SensitiveAction[] {
   const commands = listPatterns(patterns).length === 0 ? [] : listCommands(script);
   return ACTION_CLASSES.flatMap((name) => {
-    const command = commands.find((each) => patterns[name]?.some((pattern) => matches(each, pattern)));
+    const command = commands.find((each) =>
+      patterns[name]?.some((pattern) => matches(each, fromProgramName(pattern))),
+    );
     return command === undefined ? [] : { class: name, command };
   });
+}
+
+/** Commands are listed without their program's folder, so that `/usr/bin/adb` is `adb`. */
+function fromProgramName(pattern: string): string {
+  return pattern.replace(/^[^\s*]*\//, "");
 }
 
 /** `*` is any text. As in the agents' own rules, a last ` *` also matches no argument at all. */

@@ -57,6 +57,8 @@ function readToolCall(call: Json): AgentEvent[] {
   const events: AgentEvent[] = [];
   if (call.sessionUpdate === "tool_call")
     events.push({ kind: "tool-start", id, action: asText(call.title) ?? "tool", command: commandOf(call) });
+  if (call.sessionUpdate === "tool_call_update" && call.status === "in_progress")
+    events.push({ kind: "tool-command", id, command: commandOf(call) });
   if (call.status === "completed") events.push({ kind: "tool-end", id });
   if (call.status === "failed") events.push({ kind: "tool-end", id, error: asText(call.title) ?? "tool" });
   return events;

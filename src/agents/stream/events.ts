@@ -11,6 +11,8 @@ export type AgentEvent =
   | { kind: "text"; text: string; partial?: boolean }
   /** `command`: the whole script, for a call to the shell. */
   | { kind: "tool-start"; id: string; action?: string; command?: string }
+  /** The script of a call that began without it. */
+  | { kind: "tool-command"; id: string; command?: string }
   /** `refused`: a permission rule stopped the call. */
   | { kind: "tool-end"; id: string; error?: string; refused?: boolean }
   /** A refusal that is reported apart from its call. */

@@ -104,6 +104,8 @@ export class RecordWatcher implements Watcher<AgentSummary> {
       case "tool-start":
         this.#startTool(shortLine(event.id), event.action);
         break;
+      case "tool-command":
+        break;
       case "tool-end":
         this.#endTool(shortLine(event.id), event.refused === true);
         break;

@@ -54,7 +54,7 @@ export async function runAgent(request: AgentRequest, options: RunOptions): Prom
       if (!hasCode(error, "ESRCH")) throw error;
     }
   };
-  const watcher = watchAgent(request);
+  const watcher = watchAgent({ ...request, guarded: request.actions?.guarded });
   const output: OutputLine[] = [];
   for (const stream of ["stdout", "stderr"] as const) {
     const input = child[stream];

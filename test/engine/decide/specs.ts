@@ -23,7 +23,15 @@ export const POLICY: Policy = {
 };
 
 export function specOf(id: string, traits: Partial<Contract & TaskSpec> = {}): TaskSpec {
-  const { digest = `digest-${id}`, needs = [], wave, ...terms } = traits;
+  const { digest = `digest-${id}`, needs = [], wave, version, startsFrom, ...terms } = traits;
   const blank = { files: [], deletes: [], checks: [], criteria: [], leavesRed: false, manual: false };
-  return { id, digest, needs, wave, contract: { title: digest, goal: digest, ...blank, ...terms } };
+  return {
+    id,
+    digest,
+    needs,
+    wave,
+    version,
+    startsFrom,
+    contract: { title: digest, goal: digest, ...blank, ...terms },
+  };
 }

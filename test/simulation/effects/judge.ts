@@ -5,7 +5,10 @@ import { ownChecks, runChecks, SETUP_FAILURE } from "./run-checks.ts";
 
 const REFUSALS = [
   ...["check-timeout", "weakened-check", "review-refused", "permission"].map((kind) => ({ kind })),
-  ...["check-unrunnable", "review-unavailable", "budget"].map((kind) => ({ kind, rejudge: true })),
+  ...["check-unrunnable", "check-blocked", "review-unavailable", "budget"].map((kind) => ({
+    kind,
+    rejudge: true,
+  })),
   ...["rate-limited", "auth"].map((kind) => ({ kind, rejudge: true, provider: "reviewer" })),
   SETUP_FAILURE,
 ];

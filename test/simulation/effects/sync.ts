@@ -6,6 +6,7 @@ const DIVERGED = { kind: "branch-diverged", message: "It needs a rebase." };
 
 export function* sync(context, _command, signal) {
   const { world, state } = context;
+  const withdrawals = state.run.withdrawn?.length;
   const { head, sighting } = survey(world, state.run);
   const unlanded = [...state.tasks.values()].filter(({ digest }) => sighting.unlanded.has(digest));
   const own = ownChecks(state, sighting.hasDiverged ? [] : unlanded.map(({ id }) => id));
@@ -13,7 +14,7 @@ export function* sync(context, _command, signal) {
   if (world.goesWrong(0.2))
     return [{ type: "run.blocked", failure: world.dice.pick([SETUP_FAILURE, DIVERGED]) }];
   const placements = reconcile(state, sighting);
-  return [{ type: "branch.synced", head: { ...head, red }, placements, droppedChecks: [] }];
+  return [{ type: "branch.synced", head: { ...head, red }, placements, droppedChecks: [], withdrawals }];
 }
 
 function survey(world, run) {
@@ -28,15 +29,17 @@ function survey(world, run) {
   const known = [...git.history(target), ...git.history(run.head?.landed)];
   const commits = ownCommits(git.history(tip).filter((commit) => !known.includes(commit)));
   const [first] = commits;
+  const isWithdrawn = (commit) => run.withdrawn?.includes(git.read(commit).digest);
   const hasDiverged =
-    first !== undefined && !(git.isAncestor(target, tip) && git.isAncestor(git.read(first).parent, target));
+    commits.some(isWithdrawn) ||
+    (first !== undefined && !(git.isAncestor(target, tip) && git.isAncestor(git.read(first).parent, target)));
   const ref = `branches/${tip}`;
   if (hasDiverged) git.refs.set(ref, tip);
 
   const unlanded = new Map();
   for (const [order, commit] of commits.entries()) {
     const { parent, tree, digest } = git.read(commit);
-    if (hasDiverged && onTarget.has(digest)) continue;
+    if (isWithdrawn(commit) || (hasDiverged && onTarget.has(digest))) continue;
     const work = { base: parent, commit, tree, ref, message: digest, order };
     unlanded.set(digest, [...(unlanded.get(digest) ?? []), work]);
   }

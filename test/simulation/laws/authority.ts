@@ -32,6 +32,11 @@ export function watchAuthority(world) {
       useAnswer(key, "continue");
       allowed.set(key, ceilingUsd);
     },
+    "task.decided"({ task, approval }) {
+      useAnswer(`task:${task}`, approval.choice);
+      const { digest } = world.journal.tasks.get(task);
+      if (approval.choice === "approve") world.approved.add(`${digest} ${approval.subject.tree}`);
+    },
     "task.released": ({ task, answer }) => answer !== undefined && useAnswer(`task:${task}`, "reply"),
     "task.verified": ({ task, reason }) => /operator/.test(reason) && useAnswer(`task:${task}`, "done"),
     "task.ended"({ task }) {

@@ -28,7 +28,11 @@ export function checkEnding(world, { outcome, summary, next }, specs) {
 
 function checkFailure(task, spec) {
   uphold(hasFailed(task), "A failed run has done all that it could", task.id);
-  uphold(spec !== undefined && task.state !== "superseded", "Only the plan's tasks fail a run", task.id);
+  uphold(
+    spec !== undefined && (task.state !== "superseded" || task.isReplaced),
+    "Only the plan's tasks fail a run",
+    task.id,
+  );
 }
 
 function checkSuccess({ journal, git, target, hasUnseenMove }, tasks, specs) {

@@ -22,7 +22,11 @@ export class Plan {
       const { digest, wave, files, kind, agent } = draft;
       const needs = draft.needed.filter((need) => this.#drafts.includes(need)).map(idOf);
       const checks = kind === "unchecked" || kind === "manual" ? [] : [{ command: productOf(digest) }];
-      const traits = { manual: kind === "manual", leavesRed: kind === "tests-first" };
+      const traits = {
+        manual: kind === "manual",
+        leavesRed: kind === "tests-first",
+        needsApproval: kind === "approved",
+      };
       return specOf(idOf(draft), { digest, wave, needs, files, checks, agent, ...traits });
     });
   }

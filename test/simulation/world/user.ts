@@ -1,3 +1,4 @@
+import { planAmendment, planSupersession } from "../../../src/engine/decide/steer.ts";
 import { isUnfinished } from "../../../src/engine/state/run-record.ts";
 import { isSettled } from "../../../src/engine/state/task-record.ts";
 import type { World } from "./world.ts";
@@ -57,27 +58,44 @@ export function doOneOf(world: World, actions) {
   actions[name](world);
 }
 
-/** A new version of a contract, sent to a run that is under way. */
-export function amendTask(world: World) {
-  const { plan, dice, journal } = world;
-  const position = dice.below(plan.size);
-  const task = journal.tasks.get(plan.specs()[position].id);
-  if (task === undefined || isSettled(task)) return;
-  plan.reword(position);
-  world.reach(`amended: ${task.queued ? "queued" : task.state}`);
-  const version = { contractVersion: task.contractVersion + 1, isUnverified: false, isFresh: false };
-  const spec = plan.specs()[position];
-  journal.append([{ type: "task.defined", task: task.id, spec, position, ...version }], world.now);
+/** Picks a task that another process may still steer, and gives its place in the plan new text. */
+function steer(world: World, verb: string, plan) {
+  const { dice, journal } = world;
+  const position = dice.below(world.plan.size);
+  const task = journal.tasks.get(world.plan.specs()[position].id);
+  if (task === undefined) return;
+  try {
+    planSupersession(journal.run, task, "");
+  } catch {
+    return world.reach(`${verb}: too late`);
+  }
+  if (task.isReplaced) return;
+  world.plan.reword(position);
+  world.reach(`${verb}: ${task.queued ? "queued" : task.state}`);
+  // A regression's first commit may be on the target already.
+  if (!world.git.history(world.target).some((commit) => world.git.read(commit).digest === task.digest))
+    world.withdrawn.add(task.digest);
+  journal.append(plan(task, world.plan.specs()[position]), world.now);
 }
 
-/** The first option always goes on; the last gives up. */
+export function amendTask(world: World) {
+  steer(world, "amended", (task, spec) => planAmendment(world.journal.run, task, spec));
+}
+
+/** Its replacement is the new text, which the next start finds in the plan. */
+export function supersedeTask(world: World) {
+  steer(world, "superseded", (task) => planSupersession(world.journal.run, task, "Replaced."));
+}
+
+/** The first option always goes on; the others refuse or give up. */
 export function answerGate(world: World) {
   const { journal, dice } = world;
   const open = Object.values(journal.run.gates).filter(({ answer }) => answer === undefined);
   if (open.length === 0) return;
   const { id, options } = dice.pick(open).gate;
   const hasPatience = dice.chance(0.8) && journal.entries.length < PATIENCE_IN_EVENTS;
-  const { name, takesText } = options.at(world.isCalm || hasPatience ? 0 : -1);
+  const refusal = 1 + dice.below(options.length - 1);
+  const { name, takesText } = options[world.isCalm || hasPatience ? 0 : refusal];
   const answer = { choice: name, text: takesText ? `reply to ${id}` : undefined };
   journal.append([{ type: "gate.answered", id, answer }], world.now);
 }

@@ -30,6 +30,10 @@ export class World {
   readonly judged = new Set<string>();
   /** The commits of the batches whose checks passed. */
   readonly certified = new Set<string>();
+  /** The contracts that were amended or superseded from outside the run. */
+  readonly withdrawn = new Set<string>();
+  /** Contract and tree, for each snapshot that the operator approved. */
+  readonly approved = new Set<string>();
   /** By contract: how often it was reopened for a regression. */
   readonly regressions = new Map<string, number>();
 
