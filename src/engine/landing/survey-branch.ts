@@ -38,20 +38,30 @@ export async function surveyBranch(repository: Repository, state: RunState): Pro
     await setAside(repository, run, actual);
   const ref = setAsideRef(run, tip ?? "");
 
-  const unlanded: Sighting["unlanded"] = new Map();
-  for (const [order, { commit, parent, message }] of commits.entries()) {
-    // A person may have cherry-picked it.
-    for (const digest of contractsIn(message).filter((each) => !(hasDiverged && onTarget.has(each)))) {
-      if (isWithdrawn(digest)) continue;
-      const work = { base: parent, commit, tree: await treeOf(repository, commit), ref, message, order };
-      unlanded.set(digest, [...(unlanded.get(digest) ?? []), work]);
-    }
-  }
+  // A person may have cherry-picked it.
+  const counts = (digest: string): boolean => !isWithdrawn(digest) && !(hasDiverged && onTarget.has(digest));
+  const unlanded = await groupByContract(repository, commits, ref, counts);
   return {
     head: { tip: newTip, landed, target },
     sighting: { onTarget, unlanded, hasDiverged },
     needsRebase: hasDiverged && commits.some(({ message }) => !message.includes(runTrailer(run.id))),
   };
+}
+
+async function groupByContract(
+  repository: Repository,
+  commits: LoggedCommit[],
+  ref: string,
+  counts: (digest: string) => boolean,
+): Promise<Sighting["unlanded"]> {
+  const groups: Sighting["unlanded"] = new Map();
+  for (const [order, { commit, parent, message }] of commits.entries()) {
+    for (const digest of contractsIn(message).filter(counts)) {
+      const work = { base: parent, commit, tree: await treeOf(repository, commit), ref, message, order };
+      groups.set(digest, [...(groups.get(digest) ?? []), work]);
+    }
+  }
+  return groups;
 }
 
 /** From the run's first commit that has not landed. Older ones missing from the target were dropped on purpose. */

@@ -60,3 +60,10 @@ test("a secret that was changed on disk is asked for again, and a cancel destroy
   await project.pawl("cancel");
   expect(storedModes(project)).toBe("");
 });
+
+test("a gate that hands nothing to an agent takes no secret", async ({ project }) => {
+  project.init({ "plan.md": planOf([{ title: "Manual: sign it", files: [], check: null }]) });
+  await project.run(WRITE, "--check", "true");
+  expect((await answer(project, SECRET, "--secret")).stderr).toContain("takes no secret");
+  expect(storedModes(project)).toBe("");
+});
