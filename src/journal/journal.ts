@@ -17,6 +17,7 @@ export interface JournalOptions {
 }
 
 const BUSY_TIMEOUT_MS = 30_000;
+const NAME_FIELDS = ["type", "id", "task", "source", "target"];
 
 const EVENTS: Schema = {
   name: "events",
@@ -63,9 +64,7 @@ export class Journal {
     return this.transaction(() => {
       let head = this.head();
       return events.map((event) => {
-        const data = JSON.stringify(event, (_, value) =>
-          typeof value === "string" ? this.#mask(value) : value,
-        );
+        const data = this.#serialise(stream, event);
         const row = { seq: head.seq + 1, at, stream, type: event.type, data };
         head = { seq: row.seq, hash: hashRow(head.hash, row) };
         this.sql("INSERT INTO events VALUES (?, ?, ?, ?, ?, ?)").run(
@@ -80,6 +79,14 @@ export class Journal {
         this.project(stored);
         return stored;
       });
+    });
+  }
+
+  /** Names are not masked: a variable such as `PROJECT_KEY` may equal a branch or a plan, and records are found by them. */
+  #serialise(stream: string, event: Event): string {
+    return JSON.stringify(event, (key, value) => {
+      if (typeof value !== "string" || NAME_FIELDS.includes(key)) return value;
+      return value.split(stream).map(this.#mask).join(stream);
     });
   }
 

@@ -8,15 +8,23 @@ const RECENT_RUNS = 10;
 export const showStatus = defineOperation({
   name: "status",
   authority: "anyone",
-  input: z.object({ run: z.string().optional(), all: z.boolean().optional() }),
+  input: z.object({
+    run: z.string().optional(),
+    all: z.boolean().optional(),
+    newestTasksOnly: z.boolean().optional(),
+  }),
   output: z.object({ runs: z.array(runView) }),
-  run({ run, all }, session) {
+  run({ run, all, newestTasksOnly }, session) {
     const { journal } = session;
     // One read transaction, so that a run and its tasks are from the same moment.
     const read = journal.database.transaction(() => {
       const runs =
         run === undefined ? listRuns(journal, all ? undefined : RECENT_RUNS) : [findRun(journal, run)];
-      return { runs: runs.map((each) => viewRun(session, each)) };
+      return {
+        runs: runs.map((each, index) =>
+          viewRun(session, each, { withTasks: index === 0 || !newestTasksOnly }),
+        ),
+      };
     });
     return read.deferred();
   },

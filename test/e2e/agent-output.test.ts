@@ -85,3 +85,12 @@ test("terminal escapes in an agent's output or a plan stay text", async ({ proje
   expect(shown).toContain("red");
   expect(shown).not.toMatch(/[^\P{Cc}\n\t]/u);
 });
+
+test("a secret that equals the plan's name or the branch does not hide the run", async ({ project }) => {
+  project.init({ "my-service.md": planOf(1) }).git("switch", "--create", "my-service");
+  project.env.PROJECT_KEY = "my-service";
+  const args = ["run", "my-service.md", "--agent-command", WRITE];
+  await project.pawl(...args, "--hold");
+  expect((await project.json(...args)).tasks).toMatchObject([{ state: "landed", attempts: 1 }]);
+  expect(project.landed("my-service")).toEqual(["1"]);
+});

@@ -58,8 +58,9 @@ export type SpendView = z.output<typeof spendView>;
 export type TaskView = z.output<typeof taskView>;
 export type RunView = z.output<typeof runView>;
 
-export function viewRun(session: Session, run: RunRecord): RunView {
-  const tasks = listTasks(session.journal, run.id);
+export function viewRun(session: Session, run: RunRecord, { withTasks } = { withTasks: true }): RunView {
+  // A run that has not ended is summed up from its tasks.
+  const tasks = withTasks || run.ending === undefined ? listTasks(session.journal, run.id) : [];
   const isRunning = run.ending === undefined && isLocked(runLockFile(session.places, run.id));
   const standing = isRunning
     ? { outcome: "running" as const, summary: tallyOf(run, tasks) }
