@@ -13,7 +13,7 @@ export function addInspectCommands(program: Command): void {
     const { renderStatus } = await import("../render/render-run.ts");
     await execute(status, {
       operation: showStatus,
-      input: { run },
+      input: { run, newestTasksOnly: !status.optsWithGlobals<GlobalOptions>().json },
       render: ({ runs }) => renderStatus(runs),
     });
   });
