@@ -6,7 +6,7 @@ import { count } from "../core/text.ts";
 import { Courier, SHORT_WAIT_MS } from "../outbox/courier.ts";
 import type { Drain } from "../outbox/drain-lane.ts";
 import { type Audience, type Destination, describeDestination, type Origin } from "../outbox/notice.ts";
-import { listDeliveries, UNSENT } from "../outbox/outbox-queries.ts";
+import { countUnsent } from "../outbox/outbox-queries.ts";
 import { destinationOfCommand, Router } from "../outbox/router.ts";
 import type { Host } from "./host.ts";
 import type { Session } from "./session.ts";
@@ -82,9 +82,9 @@ export async function deliverDuring<T>(
   } finally {
     try {
       await courier.finish({ waitMs: SHORT_WAIT_MS, limitMs: FAREWELL_MS });
-      const { length } = listDeliveries(session.journal, UNSENT, { scope });
-      if (length > 0)
-        host.notify(`warning: ${count(length, "notice")} not sent yet. Run \`pawl outbox drain\`.`);
+      const unsent = countUnsent(session.journal, { scope });
+      if (unsent > 0)
+        host.notify(`warning: ${count(unsent, "notice")} not sent yet. Run \`pawl outbox drain\`.`);
     } catch (error) {
       host.notify(`warning: notices could not be sent: ${messageOf(error)}`);
     }

@@ -1,4 +1,6 @@
+import type { Failure } from "../core/failure.ts";
 import { count, listSome } from "../core/text.ts";
+import { hasLadder } from "../engine/decide/ladder.ts";
 import type { Listener } from "../engine/run-log.ts";
 import type { EngineEvent } from "../engine/state/events.ts";
 import type { StoredEvent } from "../journal/event.ts";
@@ -6,6 +8,8 @@ import type { Journal } from "../journal/journal.ts";
 import { noticeOfGate } from "../outbox/gate-notices.ts";
 import type { Audience, Notice } from "../outbox/notice.ts";
 import { queueNotices } from "../outbox/queue-notices.ts";
+
+type News = Pick<Notice, "kind" | "text">;
 
 export interface Topic {
   scope: string;
@@ -37,7 +41,7 @@ export function noticeOfRunEvent(
   return { key: `event:${seq}:${at}`, scope, kind: news.kind, text: `${subject}: ${news.text}` };
 }
 
-function newsOf(event: EngineEvent): Pick<Notice, "kind" | "text"> | undefined {
+function newsOf(event: EngineEvent): News | undefined {
   switch (event.type) {
     case "run.start":
       return { kind: "status", text: `${event.resumes ? "resumed" : "started"}, on ${event.facts.target}.` };
@@ -58,17 +62,10 @@ function newsOf(event: EngineEvent): Pick<Notice, "kind" | "text"> | undefined {
         text: `${event.provider} is parked until ${new Date(event.until).toISOString()}: ${event.reason}`,
       };
     case "attempt.ended":
-      if (event.end.how !== "failed") return undefined;
-      return {
-        kind: "failure",
-        text: `task ${event.task} failed (${event.end.failure.kind}): ${event.end.failure.message}`,
-      };
+      return event.end.how === "failed" ? newsOfFailure(event.task, event.end.failure) : undefined;
     case "task.failed":
     case "task.reopened":
-      return {
-        kind: "failure",
-        text: `task ${event.task} failed (${event.failure.kind}): ${event.failure.message}`,
-      };
+      return newsOfFailure(event.task, event.failure);
     case "task.ended":
       // The ending counts the tasks that were skipped or canceled, which may be hundreds.
       if (event.state !== "quarantined") return undefined;
@@ -81,4 +78,10 @@ function newsOf(event: EngineEvent): Pick<Notice, "kind" | "text"> | undefined {
     default:
       return undefined;
   }
+}
+
+/** A failure with no repair opens a gate or parks a provider, which has a notice of its own. */
+function newsOfFailure(task: string, failure: Failure): News | undefined {
+  if (!hasLadder(failure)) return undefined;
+  return { kind: "failure", text: `task ${task} failed (${failure.kind}): ${failure.message}` };
 }

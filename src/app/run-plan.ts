@@ -7,47 +7,55 @@ import type { Host } from "./host.ts";
 import type { RunOptions } from "./options.ts";
 import { type Cleared, preflight } from "./preflight.ts";
 import { prepareNotices } from "./prepare-notices.ts";
-import { runEngine } from "./run-engine.ts";
+import { type EngineStart, runEngine } from "./run-engine.ts";
 import type { Session } from "./session.ts";
 
 /** Runs a plan to its end, or follows the process that already does. Returns what preflight settled. */
 export async function runPlan(session: Session, options: RunOptions, host: Host): Promise<Cleared> {
-  const { places } = session;
   // Started first, so that it boots while preflight reads.
-  const supervisor = startSupervisor(places);
+  const supervisor = startSupervisor(session.places);
   try {
     const cleared = await preflight(session, options, host);
-    const { run, opened } = cleared;
     const withNotices = await prepareNotices(session, host, cleared, options);
-    if (opened.tasks.length === 0) return cleared;
+    if (cleared.opened.tasks.length === 0) return cleared;
 
-    const journal = session.createJournal();
-    const interrupt = host.catchInterrupt();
-    const lock = await ownRun(run, {
-      journal,
-      places,
-      interrupt,
-      listener: host.onEvent,
-      onFollow: () => host.onRun(run, "follow"),
-    });
-    if (lock === undefined) return cleared;
-    try {
-      host.onRun(run, "own");
-      const start = {
-        ...cleared,
-        specs: opened.tasks,
-        supervisor,
-        operator: requireOperator(places),
-        interrupt,
-      };
-      await withNotices((onWrite) => runEngine(session, host, { ...start, onWrite }));
-      if (options.tick) await tickLandedTasks(session, cleared, host);
-    } finally {
-      lock.release();
-    }
+    session.createJournal();
+    // Around the run's lock, so that the last notices keep no other start of the plan waiting.
+    await withNotices((onWrite) => ownAndRun(session, host, { cleared, options, supervisor, onWrite }));
     return cleared;
   } finally {
     await supervisor.close();
+  }
+}
+
+interface PlanStart extends Pick<EngineStart, "supervisor" | "onWrite"> {
+  cleared: Cleared;
+  options: RunOptions;
+}
+
+async function ownAndRun(
+  session: Session,
+  host: Host,
+  { cleared, options, ...start }: PlanStart,
+): Promise<void> {
+  const { journal, places } = session;
+  const { run, opened } = cleared;
+  const interrupt = host.catchInterrupt();
+  const lock = await ownRun(run, {
+    journal,
+    places,
+    interrupt,
+    listener: host.onEvent,
+    onFollow: () => host.onRun(run, "follow"),
+  });
+  if (lock === undefined) return;
+  try {
+    host.onRun(run, "own");
+    const operator = requireOperator(places);
+    await runEngine(session, host, { ...cleared, ...start, specs: opened.tasks, operator, interrupt });
+    if (options.tick) await tickLandedTasks(session, cleared, host);
+  } finally {
+    lock.release();
   }
 }
 

@@ -22,9 +22,10 @@ export class Courier {
   readonly #drain: Drain;
   readonly #halt = new AbortController();
   readonly #underWay = new Map<string, Promise<void>>();
-  /** When each lane that has had its turn is next worth a look. */
+  /** When each lane with notices to send is next worth a look. */
   readonly #dueAt = new Map<string, number>();
   readonly #faults: unknown[] = [];
+  #seenSeq = 0;
   #timer: NodeJS.Timeout | undefined;
   #wake = (): void => {};
 
@@ -58,13 +59,12 @@ export class Courier {
 
   /** Starts the lanes that are due, and returns when the next of the others is. */
   #dispatch(): number {
-    const { journal, selection, now } = this.#drain;
+    const { now } = this.#drain;
     let nextAt = Number.POSITIVE_INFINITY;
     try {
-      queueReminders(journal, now());
-      for (const lane of listBusyLanes(journal, selection)) {
+      this.#findNewLanes();
+      for (const [lane, dueAt] of this.#dueAt) {
         if (this.#underWay.has(lane)) continue;
-        const dueAt = this.#dueAt.get(lane) ?? 0;
         if (dueAt <= now() && this.#underWay.size < MOST_LANES) this.#launch(lane);
         else nextAt = Math.min(nextAt, dueAt);
       }
@@ -74,9 +74,22 @@ export class Courier {
     return nextAt;
   }
 
+  /** Only what is new is read, so that a backlog with no sink costs nothing while the work goes on. */
+  #findNewLanes(): void {
+    const { journal, selection, now } = this.#drain;
+    queueReminders(journal, now());
+    const { seq } = journal.head();
+    if (seq === this.#seenSeq) return;
+    for (const lane of listBusyLanes(journal, selection, this.#seenSeq)) this.#dueAt.set(lane, 0);
+    this.#seenSeq = seq;
+  }
+
   #launch(lane: string): void {
+    this.#dueAt.delete(lane);
     const turn = drainLane(this.#drain, lane, this.#halt.signal)
-      .then((dueAt) => void this.#dueAt.set(lane, dueAt))
+      .then((dueAt) => {
+        if (dueAt !== undefined) this.#dueAt.set(lane, dueAt);
+      })
       .catch((fault: unknown) => this.#fail(fault))
       .finally(() => {
         this.#underWay.delete(lane);

@@ -24,15 +24,15 @@ export interface Drain {
 
 /**
  * Sends what is due in one lane, in order, and returns when the lane is next worth a look.
- * That is never for a lane with no route. `halt` cuts a send short.
+ * Undefined means that it is empty, or has no route. `halt` cuts a send short.
  */
-export async function drainLane(drain: Drain, lane: string, halt: AbortSignal): Promise<number> {
+export async function drainLane(drain: Drain, lane: string, halt: AbortSignal): Promise<number | undefined> {
   const { journal, router, selection } = drain;
   while (!halt.aborted) {
     const head = readLaneHead(journal, lane, selection);
     if (head === undefined) break;
     const route = router.find(head.to);
-    if ("fix" in route) return Number.POSITIVE_INFINITY;
+    if ("fix" in route) break;
     const dueAt = dueTimeOf(journal, head, route);
     if (dueAt > drain.now()) return dueAt;
 
@@ -48,7 +48,7 @@ export async function drainLane(drain: Drain, lane: string, halt: AbortSignal): 
       lock.release();
     }
   }
-  return drain.now();
+  return undefined;
 }
 
 export function isObsolete(journal: Journal, { notice }: Delivery): boolean {

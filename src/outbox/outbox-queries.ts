@@ -51,9 +51,18 @@ export function listDeliveries(
   return readDeliveries(journal, `WHERE ${SELECTED} ORDER BY seq DESC LIMIT @limit`, values).reverse();
 }
 
-export function listBusyLanes(journal: Journal, selection: Selection): string[] {
-  const lanes = journal.sql(`SELECT DISTINCT lane FROM notices WHERE ${SELECTED}`).pluck();
-  return lanes.all(valuesOf(UNSENT, selection)) as string[];
+/** The lanes with an unsent notice that was queued after the event `afterSeq`. */
+export function listBusyLanes(journal: Journal, selection: Selection, afterSeq: number): string[] {
+  const lanes = journal
+    .sql(`SELECT DISTINCT lane FROM notices WHERE seq > @afterSeq AND ${SELECTED}`)
+    .pluck();
+  return lanes.all({ ...valuesOf(UNSENT, selection), afterSeq }) as string[];
+}
+
+export function countUnsent(journal: Journal, selection: Selection): number {
+  return Number(
+    journal.sql(`SELECT count(*) FROM notices WHERE ${SELECTED}`).pluck().get(valuesOf(UNSENT, selection)),
+  );
 }
 
 /** The oldest unsent notice of a lane. Those behind it wait for it. */

@@ -1,6 +1,7 @@
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
+import { tryLock } from "../../../src/journal/lock.ts";
 import { PAWL, type Project, test, until } from "../../support/project.ts";
 
 const TASK = ["--task-id", "q1"];
@@ -186,6 +187,9 @@ test("an apply that fails is undone, and one that is killed is finished; cleanup
   project.sh(`git worktree add -q ../look ${task.branch}; git -C ../look commit -q --allow-empty -m Mine`);
   expect((await cleanUp(project)).stderr).toContain("is checked out");
   project.git("worktree", "remove", "../look");
+  const runLock = tryLock(join(project.root, ".git/pawl/locks", task.branch.replace("pawl-runs/", "run-")));
+  expect((await cleanUp(project)).stderr).toContain("is running");
+  runLock?.release();
   expect((await cleanUp(project)).stdout).toContain(`Kept refs/heads/${task.branch}`);
   expect(project.git("log", "-1", "--format=%s", task.branch)).toBe("Mine");
 });
