@@ -58,7 +58,7 @@ export function drainOf({ journal, places }: Session, router: Router): Drain {
 
 /**
  * Delivers notices while `work` goes on, and those that are left when it ends. Nothing that befalls a notice
- * holds up or fails the work. The session's journal must exist, and stay open throughout. A `scope` keeps
+ * holds up or fails the work. The session's journal must exist, and stay open throughout. The `scopes` keep
  * a `--notify-command` from being handed the notices of other work.
  */
 export async function deliverDuring<T>(
@@ -66,11 +66,11 @@ export async function deliverDuring<T>(
   router: Router,
   host: Host,
   work: () => Promise<T>,
-  scope?: string,
+  scopes: string[],
 ): Promise<T> {
   const courier = new Courier({
     ...drainOf(session, router),
-    selection: { scope },
+    selection: { scopes },
     onOutcome({ state, to, reason }) {
       if (state === "failed")
         host.notify(`warning: a notice to ${describeDestination(to)} failed: ${reason}`);
@@ -82,7 +82,7 @@ export async function deliverDuring<T>(
   } finally {
     try {
       await courier.finish({ waitMs: SHORT_WAIT_MS, limitMs: FAREWELL_MS });
-      const unsent = countUnsent(session.journal, { scope });
+      const unsent = countUnsent(session.journal, { scopes });
       if (unsent > 0)
         host.notify(`warning: ${count(unsent, "notice")} not sent yet. Run \`pawl outbox drain\`.`);
     } catch (error) {

@@ -25,6 +25,6 @@ export async function prepareNotices(
   const topic = { scope: `run:${run}`, subject: source };
   return (work) => {
     const onWrite = announce(session.journal, audience, (stored) => noticeOfRunEvent(topic, stored));
-    return deliverDuring(session, router, host, () => work(onWrite), topic.scope);
+    return deliverDuring(session, router, host, () => work(onWrite), [topic.scope]);
   };
 }

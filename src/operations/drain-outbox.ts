@@ -27,9 +27,10 @@ export type DrainView = z.output<typeof drainView>;
 export const outboxDrain = defineOperation({
   name: "outbox.drain",
   authority: "operator",
-  input: drainOptions.extend({ scope: z.string().optional() }),
+  input: drainOptions.extend({ scope: z.array(z.string()).optional() }),
   output: drainView,
-  run: async (options, session) => drain(session, await loadConfig(session.place.root), options),
+  run: async ({ scope, ...options }, session) =>
+    drain(session, await loadConfig(session.place.root), { ...options, scopes: scope }),
 });
 
 export const terminalNotify = defineQueueDrain("queue.terminal-notify", ["ending"]);
@@ -47,7 +48,7 @@ function defineQueueDrain(
     output: drainView,
     async run(options, session) {
       const queue = await openQueue(session, options);
-      return drain(session, queue.config, { ...options, scope: `queue:${queue.name}`, kinds });
+      return drain(session, queue.config, { ...options, scopes: [`queue:${queue.name}`], kinds });
     },
   });
 }

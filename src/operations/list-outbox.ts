@@ -9,13 +9,16 @@ export const listOutbox = defineOperation({
   authority: "anyone",
   input: z.object({
     all: z.boolean().default(false),
-    scope: z.string().optional(),
+    scope: z.array(z.string()).optional(),
     limit: z.coerce.number().int().positive().default(100),
   }),
   output: z.object({ notices: z.array(noticeView) }),
   run: ({ all, scope, limit }, { journal }) => ({
-    notices: listDeliveries(journal, all ? NOTICE_STATES : [...UNSENT, "failed"], { scope }, limit).map(
-      viewNotice,
-    ),
+    notices: listDeliveries(
+      journal,
+      all ? NOTICE_STATES : [...UNSENT, "failed"],
+      { scopes: scope },
+      limit,
+    ).map(viewNotice),
   }),
 });

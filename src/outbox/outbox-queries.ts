@@ -3,30 +3,30 @@ import type { Delivery, Notice, NoticeKind } from "./notice.ts";
 
 /** Which notices a command is about. The parts that are absent do not narrow it. */
 export interface Selection {
-  /** A scope, or the start of one up to a colon, such as `queue:default`. */
-  scope?: string;
+  /** Each is a scope, or the start of one up to a colon, such as `queue:default`. */
+  scopes?: string[];
   kinds?: NoticeKind[];
 }
 
 export const UNSENT: Delivery["state"][] = ["pending", "sending"];
 
 const SELECTED = `state IN (SELECT value FROM json_each(@states))
-  AND (@scope IS NULL OR instr(scope || ':', @scope || ':') = 1)
+  AND (@scopes IS NULL OR EXISTS (SELECT 1 FROM json_each(@scopes) WHERE instr(scope || ':', value || ':') = 1))
   AND (@kinds IS NULL OR kind IN (SELECT value FROM json_each(@kinds)))`;
 
 /** The same test, for a notice that is not in the table yet. */
 export function isSelected({ scope, kind }: Notice, selection: Selection): boolean {
-  const isInScope = selection.scope === undefined || `${scope}:`.startsWith(`${selection.scope}:`);
+  const isInScope = selection.scopes?.some((each) => `${scope}:`.startsWith(`${each}:`)) ?? true;
   return isInScope && (selection.kinds?.includes(kind) ?? true);
 }
 
 function valuesOf(
   states: readonly Delivery["state"][],
-  { scope, kinds }: Selection,
+  { scopes, kinds }: Selection,
 ): Record<string, string | null> {
   return {
     states: JSON.stringify(states),
-    scope: scope ?? null,
+    scopes: scopes ? JSON.stringify(scopes) : null,
     kinds: kinds ? JSON.stringify(kinds) : null,
   };
 }

@@ -51,8 +51,9 @@ export function withDelivery<T>(
   { notify, notifyCommand }: Listeners,
   host: Host,
   work: () => Promise<T>,
+  otherScopes: string[] = [],
 ): Promise<T> {
   const router = openRouter(session, config, notifyCommand);
   for (const to of audienceOf(config, { notify }).destinations) router.require(to);
-  return deliverDuring(session, router, host, work, `queue:${name}`);
+  return deliverDuring(session, router, host, work, [`queue:${name}`, ...otherScopes]);
 }

@@ -3,7 +3,7 @@ import type { DrainView } from "../../operations/drain-outbox.ts";
 import { execute } from "../execute.ts";
 import { exitCodeOf } from "../exit-codes.ts";
 import { withQueueFlags } from "./queue-flags.ts";
-import { example } from "./shared-flags.ts";
+import { collect, example } from "./shared-flags.ts";
 
 type Drains = typeof import("../../operations/drain-outbox.ts");
 
@@ -36,7 +36,11 @@ export function addQueueNotifyCommands(queue: Command): void {
 }
 
 function withScopeFlag(command: Command): Command {
-  return command.option("--scope <scope>", "only those about run:ID, queue:NAME or queue:NAME:TASK");
+  return command.option(
+    "--scope <scope>",
+    "only those of run:ID, queue:NAME[:TASK] or project:NAME; repeatable",
+    collect,
+  );
 }
 
 function asDrain(command: Command, name: keyof Drains): void {

@@ -65,7 +65,8 @@ async function withProject(
   const name = chooseProject(session, request.project);
   const queue = await openQueue(session, { queue: queueOf(name) });
   await openProject(session, name, request.onto);
-  return withDelivery(session, queue, request, host, () => work(name, audienceOf(queue.config, request)));
+  const audience = audienceOf(queue.config, request);
+  return withDelivery(session, queue, request, host, () => work(name, audience), [streamOf(name)]);
 }
 
 /** The file is a copy for people and scripts. Pawl never reads it. */

@@ -59,7 +59,7 @@ test("a service that hangs holds up no work; after kill -9 in a send, a drain se
   await running.kill();
 
   const { head } = await project.json("journal", "verify");
-  const rehearsed = await project.json("outbox", "drain", "--dry-run");
+  const rehearsed = await project.json("outbox", "drain", "--dry-run", "--scope", "run");
   expect(rehearsed.notices.map(({ state }) => state)).toEqual(["sending", "pending", "pending"]);
   expect([hook.received.length, (await project.json("journal", "verify")).head]).toEqual([1, head]);
 
