@@ -47,7 +47,7 @@ function blockersOfItem(facts: Facts, { item, state, task, isFollowUp }: ItemSta
   const isBlocked = state === "waiting" || (state === "stopped" && !isFollowUp);
   if (!isBlocked || task === undefined) return [];
   const why = task.parking ? `It is parked: ${task.parking.reason}` : task.judgement?.summary;
-  const reason = [`Task ${task.id}:`, why, ...(facts.refusals.get(task.id) ?? [])].join(" ");
+  const reason = [why, ...(facts.refusals.get(task.id) ?? [])].join(" ");
   return [{ subject: item.id, reason, unblock: unblockOf(facts, item.id, task), gate: task.judgement?.gate }];
 }
 

@@ -5,7 +5,7 @@ import { foldText, hide, hideCitations } from "./fold-text.ts";
 import { formsOf } from "./forms.ts";
 import { anyOf, contains, literals, whole } from "./patterns.ts";
 import { type Request, readRequest } from "./read-request.ts";
-import { LOOP_MENTION, OTHER_LOOPS, STATUS_WORD } from "./wording.ts";
+import { LOOP_MENTION, ONLY_STATUS, OTHER_LOOPS, STATUS_WORD } from "./wording.ts";
 
 export const INTENTS = ["execute", "enqueue", "amend", "status", "direct"] as const;
 export type Intent = (typeof INTENTS)[number];
@@ -31,6 +31,7 @@ export interface RoutingRules {
 
 const OTHER_LOOP = new RegExp(whole(OTHER_LOOPS), "g");
 const MENTION = contains(LOOP_MENTION);
+const ASKS_ONLY_STATUS = new RegExp(`^${ONLY_STATUS}[ .?!]{0,4}$`);
 const STATUS = contains(STATUS_WORD);
 
 /** Says what a chat message asks of the loop. Only an explicit invocation starts work. */
@@ -46,10 +47,17 @@ export function classifyMessage(message: string, rules: RoutingRules = {}): Clas
   }
 
   const request = readRequest(message, text, invocation, phrases);
+  const { action, queue } = invocation;
+  if (ASKS_ONLY_STATUS.test(foldText(request.text)) && !request.isAddition && action !== "amend") {
+    // "Run the queue and report the status" asks for a tick. "Loop: status" does not.
+    if (action === "run" || action === "continue")
+      return { intent: "execute", request: "", queue, scope: "task" };
+    return { intent: "status", request: message.trim(), queue, scope: "task" };
+  }
   return {
     intent: intentOf(invocation, request),
     request: request.text,
-    queue: invocation.queue,
+    queue,
     scope: classifyScope(request.text, phrases),
   };
 }

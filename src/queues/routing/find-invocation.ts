@@ -41,6 +41,8 @@ const DENIED = new RegExp(`${whole(words.NEGATION)}(?: [a-z]+)? *$`);
 const POLITE_ASK = contains(words.POLITE_ASK);
 const TALK_BEFORE = contains(words.TALK_BEFORE);
 const TALK_AFTER = startsWith(words.TALK_AFTER);
+const SECOND_THOUGHT = startsWith(words.SECOND_THOUGHT);
+const ONLY_CITED = /^ +\ufffc{8,}[ .]*$/;
 const ASKS = /(?:[吗呢么]|是什么意思) *$/;
 const CONDITION = startsWith(words.CONDITION);
 const REPORTING = new RegExp(`${whole(words.REPORTING)}[ .]{0,4}[,:\n]$`);
@@ -99,12 +101,12 @@ function isFollowedWell(form: Form, { before, after, mark, next }: Setting, matc
   const isPolite = POLITE_ASK.test(before);
   if (isPolite && !/please/.test(before + after)) return false;
   const isAsked = !isPolite && (mark === "?" || ASKS.test(after));
-  if (endsClause) return !isAsked && !(mark === "," && TALK_AFTER.test(next) && !OPENS_TASK.test(next));
+  if (endsClause) return !isAsked && !(mark === "," && SECOND_THOUGHT.test(next));
 
   if (form.after === "nothing" || TALK_AFTER.test(after)) return false;
   // "走 loop 查一下为什么失败？" asks the loop, and not about it.
   if (OPENS_TASK.test(after)) return !ASKS.test(after);
-  return !isAsked && (form.after === "text" || ENDS_IN_LINK.test(matched));
+  return !isAsked && (form.after === "text" || ONLY_CITED.test(after) || ENDS_IN_LINK.test(matched));
 }
 
 /** The queue of that name, else the only one whose name has it as a part. */

@@ -5,8 +5,8 @@ import { NOT_YET, QUEUE_ONLY } from "./wording.ts";
 /** One way to invoke the loop. A pattern's first group, if it matched, is the name given to the loop. */
 export interface Form {
   pattern: RegExp;
-  /** `continue` runs what is queued, or amends if text follows. */
-  action: "execute" | "enqueue" | "amend" | "continue";
+  /** Alone, `run` and `continue` ask for a tick. Text after the first is a task, and after the second an amendment. */
+  action: "execute" | "enqueue" | "amend" | "run" | "continue";
   /** What its clause may hold before it: only lead-ins, an order such as "fix it", or any plain statement. */
   before: "nothing" | "order" | "statement";
   /** What may follow with no punctuation between: nothing, a task that opens as one, or any text. */
@@ -47,14 +47,9 @@ const BUILT_IN: Form[] = [
     `(?:run|put|send|push|throw) ${THIS} (?:through|into|in|to|via) ${THE}${LOOP}`,
   ),
   form("execute", "order", "nothing", `(?:through|via|using) ${THE}${LOOP}`),
-  form(
-    "execute",
-    "nothing",
-    "nothing",
-    `(?:run|start|运行|执行|跑一下|启动) ${THE}${LOOP_OR_QUEUE}(?: once| now)?`,
-  ),
+  form("run", "nothing", "task", `(?:run|start|运行|执行|跑一下|启动) ${THE}${LOOP_OR_QUEUE}(?: once| now)?`),
   form("execute", "nothing", "task", `enqueue(?: ${THIS})?(?: (?:in|into|on|to) ${THE}${LOOP_OR_QUEUE})?`),
-  form("execute", "nothing", "text", "enqueue(?=\\x20(?:an?|the)\\x20)"),
+  form("execute", "nothing", "text", "enqueue(?=\\x20(?:an?|the|task|job)\\x20)"),
   form("execute", "statement", "task", "(?<![只仅加进放插写])入队"),
   form("execute", "nothing", "nothing", "立[刻即]执行"),
   form("execute", "nothing", "task", `loop (?:engineering|ironman)|ironman loop|${RUNNER}`),
@@ -64,6 +59,7 @@ const BUILT_IN: Form[] = [
   form("enqueue", "nothing", "task", QUEUE_ONLY, `queue (?:up )?${THIS}(?: up)?`),
   form("enqueue", "nothing", "task", `(?:add|put) ${THIS} (?:to|in|on) ${THE}(?:${NAME}\\x20)?queue`),
   form("enqueue", "statement", "nothing", `(?:加入|加到|[放丢][进到入]) ${NAME}? 队列里?`),
+  form("enqueue", "nothing", "nothing", `^(?!不要|别)${NOT_YET}(?=[ .!]{0,4}$)`),
   { ...form("enqueue", "nothing", "nothing", NOT_YET), needsColon: true },
 ];
 

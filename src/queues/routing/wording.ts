@@ -7,6 +7,7 @@ export const OTHER_LOOPS = anyOf(
   "(?:for|while|foreach|do-while|event|game|render|main|inner|outer|nested|infinite|endless|busy)-? loops?",
   "(?:feedback|retry|polling|control|message|redirect|tight|hot|training)-? loops?",
   "loop (?:variable|counter|index|body|condition|invariant|unrolling)s?",
+  "loop (?:in|at|on|inside) (?:line|[\\w/-]{1,80}\\.[a-z]{1,4})",
   "(?:keep|keeps|kept|stay|human)[a-z -]{1,20}in[ -]the[ -]loop",
   "(?:priority|message|event|microtask|dead-letter|circular|print) queues?",
   "(?:消息|优先|优先级|循环|阻塞)队列",
@@ -15,8 +16,8 @@ export const OTHER_LOOPS = anyOf(
 /** What may come before an order without changing it. */
 export const LEAD_IN = anyOf(
   "please|pls|kindly|ok|okay|yes|hi|hey|now|so|then|and|but|also|just|instead|go ahead and|let's|let us",
-  "i (?:want|need|would like) you to|i'd like you to|@[\\w.-]{1,40}",
-  "请你?|麻烦你?|帮我|帮忙|给我|现在|直接|那就|那么?|好的?|然后|但是?|不过|并且?|先|就|再",
+  "i (?:want|need|would like) (?:you )?to|i'd like (?:you )?to|@[\\w.-]{1,40}",
+  "请你?|我[想要]|麻烦你?|帮我|帮忙|给我|现在|直接|那就|那么?|好的?|然后|但是?|不过|并且?|先|就|再",
 );
 
 /** An order in the form of a question. It counts only with "please" or a colon. */
@@ -36,7 +37,7 @@ export const NEGATION = anyOf(
 /** Before an invocation in its clause, these show that it is asked about, supposed or recounted. */
 export const TALK_BEFORE = anyOf(
   "为什么|为啥|为何|怎么|怎样|如何|什么|是否|能否|可否|是不是|该不该|谁|哪|何时",
-  "如果|假如|要是|万一|昨天|上次|之前|刚才|已经|曾经|正在|通常|一般|平时|经常|解释|介绍|说|关于|所谓",
+  "如果|假如|要是|万一|昨天|上次|之前|刚才|已经|曾经|正在|通常|一般|平时|经常|喜欢|习惯|讨厌|解释|介绍|说|关于|所谓",
 );
 
 /** Straight after an invocation, these make it the subject of a remark. */
@@ -45,6 +46,12 @@ export const TALK_AFTER = anyOf(
   "为什么|为啥|怎么|怎样|如何|什么|啥|多久|和|跟|与|或|太|很|挺|真|比|时(?![间区])|之[前后]|以[前后]|后(?![端台])|这个?(?:词|说法|功能|命令)",
   "(?:失败|成功|报错|出错|卡住|完成|结束)(?:了|$)|(?:状态|进度|情况|结果)(?:$|如何|怎|呢|是)|不了|不行|不好|没",
   "is|isn't|was|means?|does|doesn't|did|didn't|fails|failed|seems|keeps|or|vs|to (?:iterate|traverse|loop)",
+);
+
+/** Behind an invocation and a comma, these ask about it or take it back. Any other question is the task. */
+export const SECOND_THOUGHT = anyOf(
+  "是什么|是啥|什么意思|好不好|行不行|[好行]吗|可以吗|还是|算了|不用了",
+  "not|or|right|never mind|what does (?:that|it) mean|is that",
 );
 
 /** A clause that makes the next one a supposition. */
@@ -78,10 +85,18 @@ export const ADDITION = anyOf(
   "(?:with )?(?:an? |one |this )?(?:additional|extra|new|more|added) requirements?|(?:with this )?amendment",
 );
 
-export const LOOP_MENTION = anyOf("loops?|queues?|queued|enqueued?|task-? runner|队列|入队|排队");
+export const LOOP_MENTION = anyOf(
+  "loops?|queues?|queued|enqueued?|(?:ironman-)?task-? runner|队列|入队|排队",
+);
 
 export const STATUS_WORD = anyOf(
   "status|progress|health|healthy|audit|summary|summari[sz]e|evidence|results?|fail(?:s|ed|ing|ures?)?|stuck|blocked",
-  "done|finished|running|doing|going|pending|waiting|what's (?:in|on|left)|what is (?:in|on|left)|how many|how far",
-  "状态|进度|进展|健康|审计|总结|汇总|摘要|证据|结果|情况|失败|报错|出错|卡住|怎么样|咋样|[跑做]完|完成了|到哪|还有(?:多少|几|哪些)",
+  "done|finished|stop(?:ped)?|working on|(?:show|list|peek at) (?:me )?the queues?|running|doing|going|pending|waiting|what's (?:in|on|left)|what is (?:in|on|left)|how many|how far",
+  "状态|进度|进展|健康|审计|总结|汇总|摘要|证据|结果|情况|失败|报错|出错|卡住|怎么样|咋样|(?:查看|看一?下|看看)(?= (?:loop|队列))|[跑做]完|完成了|到哪|还有(?:多少|几|哪些)",
+);
+
+/** A request that asks for nothing but a report. */
+export const ONLY_STATUS = anyOf(
+  "(?:(?:tell|show|give) me |show |report )?(?:the |its )?(?:status|progress|health|summary)",
+  "(?:并|然后)?(?:告诉我|汇报|查看)?(?:状态|进度|进展)",
 );

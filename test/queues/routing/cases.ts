@@ -41,6 +41,12 @@ export const WORK: [string, string, string][] = [
   ["execute", "run queue", ""],
   ["execute", "Run the queue now, please.", ""],
   ["execute", "continue the loop", ""],
+  ["execute", "run the queue and tell me the status", ""],
+  ["execute", "继续当前 loop，汇报进度", ""],
+  ["execute", "I want to use the loop to fix login", "fix login"],
+  ["execute", "我想走 loop：修复登录", "修复登录"],
+  ["execute", 'please enqueue "fix login"', '"fix login"'],
+  ["execute", "走 loop，为什么登录会失败，查一下", "为什么登录会失败，查一下"],
 
   // The task's own text may hold anything.
   ["execute", "走 loop：为什么登录失败？", "为什么登录失败？"],
@@ -71,6 +77,7 @@ export const WORK: [string, string, string][] = [
   ["enqueue", "只入队：修复登录", "修复登录"],
   ["enqueue", "只排队，修复登录", "修复登录"],
   ["enqueue", "暂不执行：修复登录", "修复登录"],
+  ["enqueue", "不立即执行", ""],
   ["enqueue", "Queue only: fix login", "fix login"],
   ["enqueue", "enqueue only: fix login", "fix login"],
   ["enqueue", "use the loop, queue only: fix login", "fix login"],
@@ -92,6 +99,11 @@ export const WORK: [string, string, string][] = [
 export const STATUS = [
   "Why did enqueue fail?",
   "loop status",
+  "Loop: status",
+  "why did the loop stop?",
+  "show the queue",
+  "看一下队列",
+  "ironman-task-runner 状态",
   "Loop status: anything new?",
   "queue health",
   "What's the progress of the loop?",
@@ -174,6 +186,11 @@ export const DIRECT = [
   "enqueue is slow",
   "don't run it yet, I am still editing",
   "use the loophole",
+  "Use the loop, not recursion",
+  "The loop in parser.ts fails on empty input",
+  "I don't want to use the loop",
+  "走 loop，算了不用了",
+  "他喜欢走 loop",
 ];
 
 export const PROJECTS = [
