@@ -3,6 +3,8 @@ import { sha256 } from "../../core/digest.ts";
 import { count } from "../../core/text.ts";
 import { resolveCommit } from "../../git/refs.ts";
 import { openRepository, type Repository } from "../../git/repository.ts";
+import { reviewFileOf } from "../../queues/code/code-task.ts";
+import { readReview } from "../../queues/code/review-store.ts";
 import { gatherCase } from "../../queues/evidence/task-history.ts";
 import { contractVersionOf, type QueueTask } from "../../queues/queue-task.ts";
 import { listBegunTasks } from "../../queues/store/queue-queries.ts";
@@ -59,15 +61,24 @@ async function verifyEvidence(
     : [{ status: "ok", message: `${queue}: ${count(tasks.length, "accepted task")}, intact` }];
 }
 
-async function findFlaws({ journal }: Session, repository: Repository, task: QueueTask): Promise<string[]> {
+async function findFlaws(
+  { journal, places }: Session,
+  repository: Repository,
+  task: QueueTask,
+): Promise<string[]> {
   const { id, run = "", judgement } = task;
   const subject = gatherCase(journal, run, id, false);
   const flaws: string[] = [];
   if (judgement?.contractVersion !== contractVersionOf(task)) flaws.push("It was judged on an old contract.");
-  if (judgement?.outcome === "ready_to_apply" && !(await resolveCommit(repository, judgement.commit ?? "")))
+  // After a cleanup git may prune the commit, and the exported patch stands for it.
+  const { cleanup, exported } = readReview(journal, id);
+  const patch = cleanup &&
+    exported && { file: reviewFileOf(places, task, "change.patch"), digest: exported.digest };
+  const isHeld = judgement?.outcome === "ready_to_apply" && !(patch && existsSync(patch.file));
+  if (isHeld && !(await resolveCommit(repository, judgement.commit ?? "")))
     flaws.push(`Its commit ${judgement.commit} is gone.`);
   // `pawl gc` removes old output, so only a file that is there can be wrong.
-  for (const kept of [subject.task.report, ...subject.evidence.map(({ output }) => output)]) {
+  for (const kept of [patch, subject.task.report, ...subject.evidence.map(({ output }) => output)]) {
     if (kept && existsSync(kept.file) && sha256(readFileSync(kept.file)) !== kept.digest)
       flaws.push(`${kept.file} has changed since Pawl recorded it.`);
   }

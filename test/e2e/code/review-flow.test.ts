@@ -73,6 +73,7 @@ test("every kind of change survives export, cleanup and apply, and the user's ow
   await project.pawl("gc");
   project.sh("git reflog expire --expire=now --all; git prune");
   expect(() => project.git("cat-file", "-e", inspected.tree)).toThrow();
+  expect((await project.pawl("verify")).code).toBe(0);
 
   project.sh("echo 2 > mine.txt; git add mine.txt; echo 3 > mine.txt");
   const index = readFileSync(join(project.root, ".git/index"));
