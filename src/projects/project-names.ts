@@ -25,11 +25,6 @@ export function queueOf(project: string): string {
   return `project-${project}`;
 }
 
-/** Its own notices are delivered and fetched with its queue's. */
-export function noticeScopeOf(project: string): string {
-  return `queue:${queueOf(project)}`;
-}
-
 export function ownBranchOf(project: string): string {
   return `pawl-projects/${project}`;
 }

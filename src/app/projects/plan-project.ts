@@ -10,7 +10,7 @@ import { adoptSpec } from "../../projects/adopt-spec.ts";
 import type { Facts } from "../../projects/assess-items.ts";
 import { gatherFacts } from "../../projects/gather-facts.ts";
 import { linkTasks } from "../../projects/link-tasks.ts";
-import { noticeScopeOf, queueOf, specFileOf } from "../../projects/project-names.ts";
+import { queueOf, specFileOf, streamOf } from "../../projects/project-names.ts";
 import { branchOf, type ProjectRecord } from "../../projects/project-record.ts";
 import { findProject, readProject } from "../../projects/project-store.ts";
 import { readSpec } from "../../projects/spec/read-spec.ts";
@@ -73,7 +73,7 @@ export async function syncProject(session: Session, name: string, audience: Audi
     const facts = gatherFacts(journal, name, surroundings);
     const gates = [...facts.decisions.map(({ gate }) => gate), ...(facts.proposal ? [facts.proposal] : [])];
     const open = gates.filter(({ state }) => state === "open");
-    const notices = open.map((gate) => noticeOfGate(noticeScopeOf(name), `Project ${name}`, gate));
+    const notices = open.map((gate) => noticeOfGate(streamOf(name), `Project ${name}`, gate));
     queueNotices(journal, audience, notices);
     return facts;
   });

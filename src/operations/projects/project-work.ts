@@ -15,7 +15,7 @@ import { digestOf } from "../../core/digest.ts";
 import type { Audience } from "../../outbox/notice.ts";
 import { queueNotices } from "../../outbox/queue-notices.ts";
 import { writeRecord } from "../../process/files.ts";
-import { noticeScopeOf, projectFolder, projectNameSchema, queueOf } from "../../projects/project-names.ts";
+import { projectFolder, projectNameSchema, queueOf, streamOf } from "../../projects/project-names.ts";
 import { recordProjectEvent } from "../../projects/project-store.ts";
 import { defineOperation } from "../operation.ts";
 import { reportTick } from "../queues/report-tick.ts";
@@ -85,6 +85,6 @@ function recordEnding({ journal }: Session, view: ProjectView, audience: Audienc
   const key = `ending:${digestOf([text, version, checked?.tree])}`;
   journal.transaction(() => {
     recordProjectEvent(journal, { type: "project.stopped", project: name, status, summary });
-    queueNotices(journal, audience, [{ key, scope: noticeScopeOf(name), kind: "ending", text }]);
+    queueNotices(journal, audience, [{ key, scope: streamOf(name), kind: "ending", text }]);
   });
 }
