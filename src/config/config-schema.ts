@@ -60,6 +60,7 @@ const settingsSchema = z
     confirm: confirmSchema,
     confine: z.enum(["agents", "all", "none"]),
     routing: routingSchema,
+    sinks: sinksSchema,
     notify: listOf(text),
     progressEvery: durationSchema,
   })
@@ -69,7 +70,6 @@ export const queueSchema = settingsSchema.extend(queueKeys);
 
 export const configSchema = settingsSchema.extend({
   queues: z.record(queueNameSchema, queueSchema.default({})).optional(),
-  sinks: sinksSchema.optional(),
   defaultQueue: queueNameSchema.optional(),
 });
 

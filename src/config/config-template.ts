@@ -46,6 +46,9 @@ export function configTemplate({ agent = "claude", checks, setup = "npm ci", loc
 # sinks: { team: { type: slack, target: C0123456789, tokenEnv: SLACK_BOT_TOKEN } }
 # notify: [team]
 
+## Settings for each queue, over those above. A queue holds its work for you unless it sets \`land\`.
+# queues: { docs: { land: true, approval: true } }
+
 ## What runs in a sandbox: agents, all (setup, checks and agent commands too) or none.
 # confine: agents
 `;

@@ -32,6 +32,7 @@ export function judgeRun(subject: Case): FinalJudgement {
     contractVersion: task.contractVersion,
     tree: task.work?.tree,
     commit: task.commit ?? task.work?.commit,
+    report: task.report?.file,
     unmet: findUnmet(subject),
     isUnverified: task.isUnverified,
   };

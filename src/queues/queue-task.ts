@@ -45,6 +45,8 @@ export interface FinalJudgement {
   /** The tree of the task's work, and the commit that holds it. */
   tree?: string;
   commit?: string;
+  /** The file that holds its report, if its product is one. */
+  report?: string;
   /** The checks that did not pass on that tree. */
   unmet: string[];
   /** What stands in the way. */
@@ -109,7 +111,7 @@ export interface TaskRequest {
   supersedes: string[];
   /** It was asked to start at once, so it can be amended or replaced before its first tick. */
   isImmediate?: boolean;
-  /** The flags of its latest tick. A later tick that gives none uses these. */
+  /** The flags that it was added and last ticked with. A later tick lays its own over them. */
   flags?: Record<string, unknown>;
 }
 

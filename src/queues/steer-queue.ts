@@ -2,6 +2,7 @@ import type { Places } from "../config/places.ts";
 import { InputError } from "../core/errors.ts";
 import type { EngineEvent } from "../engine/state/events.ts";
 import { isUnfinished } from "../engine/state/run-record.ts";
+import { hasFailed } from "../engine/state/task-record.ts";
 import { amendTask, supersedeTask } from "../engine/steer-task.ts";
 import { readRun, readTask } from "../engine/store/run-queries.ts";
 import type { Journal } from "../journal/journal.ts";
@@ -33,12 +34,11 @@ export function amendQueueTask(home: Home, task: QueueTask, addition: Omit<Amend
     type: "queue.amended",
     amendment: { ...addition, version: contractVersionOf(task) + 1 },
   });
-  // A requeued task's last run is over, and its next one reads the contract anew.
-  const run = readRun(journal, task.run ?? "");
-  if (run !== undefined && (task.state === "active" || isUnfinished(run))) {
-    const needsApproval = readTask(journal, run.id, task.id)?.needsApproval ?? false;
-    amendTask(home, run.id, drawUpSpec(journal, amended, needsApproval));
-  }
+  const { run = "" } = task;
+  const begun = readTask(journal, run, task.id);
+  // A task that was requeued after it failed starts afresh, and reads the contract then.
+  if (begun !== undefined && (task.state === "active" || !hasFailed(begun)))
+    amendTask(home, run, drawUpSpec(journal, amended, begun.needsApproval === true));
   return amended;
 }
 

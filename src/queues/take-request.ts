@@ -5,7 +5,7 @@ import { isStopping, type Origin, type QueueTask } from "./queue-task.ts";
 import { amendQueueTask, type Home, supersedeQueueTask } from "./steer-queue.ts";
 import { listCurrentTasks, readQueueTaskOfMessage } from "./store/queue-queries.ts";
 
-type Message = NewTask & { origin: Origin };
+export type Message = NewTask & { origin: Origin };
 
 /** Adds a task in place of what is under way. `isForced` stands for `--supersede-active`. */
 export function takeReplacement(home: Home, request: Message, isForced: boolean): Receipt {

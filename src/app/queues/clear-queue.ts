@@ -1,16 +1,14 @@
-import type { Contract } from "../../core/contract.ts";
 import { InputError } from "../../core/errors.ts";
 import type { Repository } from "../../git/repository.ts";
+import type { NewTask } from "../../queues/add-task.ts";
 import { chooseAgents } from "../choose-agents.ts";
 import { chooseChecks } from "../choose-checks.ts";
 import { chooseTarget, confirmGit } from "../choose-target.ts";
-import { overrideConfig, type RunOptions } from "../options.ts";
+import { overrideConfig } from "../options.ts";
 import type { Choices } from "../settings.ts";
 import { vetBudget } from "../vet-budget.ts";
-import type { Queue, QueueChoice } from "./open-queue.ts";
-
-/** What a tick takes from the command line. */
-export type TickFlags = Partial<RunOptions> & Pick<QueueChoice, "config">;
+import type { Queue } from "./open-queue.ts";
+import type { TickFlags } from "./tick-flags.ts";
 
 export interface ClearedQueue {
   target: string;
@@ -38,11 +36,15 @@ export async function clearQueue(
 }
 
 /** An empty list of checks, from the config or from `--no-checks`, is the operator's consent. */
-export function refuseUnchecked({ config, commands }: Choices, id: string, contract: Contract): void {
-  const hasCheck = contract.checks.length + (commands?.checks.length ?? 0) > 0;
-  if (hasCheck || config.checks !== undefined || contract.product === "report") return;
+export function refuseUnchecked(
+  { config, commands }: Choices,
+  { checks = [], product }: Pick<NewTask, "checks" | "product">,
+): void {
+  const hasCheck = checks.length + (commands?.checks.length ?? 0) > 0;
+  if (hasCheck || config.checks !== undefined || product === "report") return;
   throw new InputError({
-    message: `There is no check: task ${id} has none, and no test command was found. Pawl would have only the agent's word.`,
+    message:
+      "There is no check: the task has none, and no test command was found. Pawl would have only the agent's word.",
     fix: 'Set `checks` for the queue, pass --check "COMMAND", or pass --no-checks to accept unverified work.',
   });
 }

@@ -11,8 +11,9 @@ import { countQueueTasks } from "../../queues/store/queue-queries.ts";
 import { asProblems, type Observation } from "../finding.ts";
 import type { Host } from "../host.ts";
 import type { Session } from "../session.ts";
-import { clearQueue, type TickFlags } from "./clear-queue.ts";
+import { clearQueue } from "./clear-queue.ts";
 import { listKnownQueues, openQueue, type Queue } from "./open-queue.ts";
+import type { TickFlags } from "./tick-flags.ts";
 
 /** Doctor's findings on every queue. */
 export async function examineQueues(session: Session, repository: Repository): Promise<Observation[]> {

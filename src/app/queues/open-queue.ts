@@ -21,6 +21,8 @@ export interface Queue {
   name: string;
   /** The repository's settings, under the queue's own, under those of `--config FILE`. */
   config: Config & QueueConfig;
+  /** The whole path of that file. */
+  file?: string;
 }
 
 export async function openQueue(session: Session, choice: QueueChoice): Promise<Queue> {
@@ -35,7 +37,14 @@ export async function openQueue(session: Session, choice: QueueChoice): Promise<
   }
   const name = choice.queue ?? named ?? config.defaultQueue ?? DEFAULT_QUEUE;
   const own = new Map(Object.entries(config.queues ?? {})).get(name);
-  return { name, config: layOver(layOver<Queue["config"]>(config, own ?? {}), fromFile) };
+  const merged = layOver(layOver<Queue["config"]>(config, own ?? {}), fromFile);
+  // A queue's sinks are beside the repository's, and not in their place.
+  const sinks = merged.sinks && { ...config.sinks, ...own?.sinks, ...fromFile.sinks };
+  return {
+    name,
+    config: { ...merged, sinks },
+    file: choice.config && resolve(session.folder, choice.config),
+  };
 }
 
 /** Those in the config, and those that have held a task. */

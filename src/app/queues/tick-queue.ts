@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { queueLockFile } from "../../config/places.ts";
-import { readRun } from "../../engine/store/run-queries.ts";
+import { readRun, readTask } from "../../engine/store/run-queries.ts";
 import type { Journal } from "../../journal/journal.ts";
 import { type Lock, tryLock } from "../../journal/lock.ts";
 import { hasEnded, isStopping, type QueueTask } from "../../queues/queue-task.ts";
@@ -14,8 +14,8 @@ import {
 } from "../../queues/store/queue-queries.ts";
 import type { Host } from "../host.ts";
 import type { Session } from "../session.ts";
-import type { TickFlags } from "./clear-queue.ts";
 import { concludeTask, windUpTask } from "./conclude-task.ts";
+import type { TickFlags } from "./tick-flags.ts";
 import { workOnTask } from "./work-on-task.ts";
 
 const POLL_MS = 50;
@@ -49,7 +49,7 @@ export async function tickQueue(session: Session, order: TickOrder, host: Host):
       const due = order.interrupt.aborted ? undefined : findDueTask(session.journal, order);
       if (due === undefined) return { found: "idle" };
       const task = await advance(session, due, order, host);
-      if (task === undefined) continue;
+      if (task === undefined || hasLateNews(session.journal, task)) continue;
       order.onJudged?.(task);
       if (order.task === undefined || order.task === task.id) return { found: "task", task };
     }
@@ -101,8 +101,17 @@ async function advance(
 ): Promise<QueueTask | undefined> {
   if (isStopping(task)) return windUpTask(session, task, host);
   // Its worker died between the run's end and the judgement.
-  const hasRun = task.state === "active" && readRun(session.journal, task.run ?? "")?.ending !== undefined;
+  const ending = readRun(session.journal, task.run ?? "")?.ending;
+  const hasRun = task.state === "active" && ending !== undefined && ending.outcome !== "interrupted";
   if (hasRun || (await workOnTask(session, task, order.flags ?? {}, host, order.interrupt)))
     return concludeTask(session, task);
   return undefined;
+}
+
+/** An answer or an amendment came as the run ended. Its sender found the lock held, and counts on this tick. */
+function hasLateNews(journal: Journal, { id, run = "", state }: QueueTask): boolean {
+  const { ending, gates = {} } = readRun(journal, run) ?? {};
+  if (state !== "queued" || ending?.outcome === "interrupted") return false;
+  const isAnswered = Object.values(gates).some(({ answer }) => answer !== undefined);
+  return isAnswered || readTask(journal, run, id)?.state === "pending";
 }

@@ -1,4 +1,3 @@
-import { resolve } from "node:path";
 import { runLockFile } from "../../config/places.ts";
 import type { TaskSpec } from "../../core/contract.ts";
 import { runBranchOf, runIdOf } from "../../engine/run-names.ts";
@@ -16,10 +15,11 @@ import { confirmNotCheckedOut } from "../choose-target.ts";
 import type { Host } from "../host.ts";
 import { runEngine } from "../run-engine.ts";
 import type { Session } from "../session.ts";
-import { clearQueue, refuseUnchecked, type TickFlags } from "./clear-queue.ts";
+import { clearQueue, refuseUnchecked } from "./clear-queue.ts";
 import { examineChangedSettings } from "./examine-queues.ts";
 import { openQueue, type Queue } from "./open-queue.ts";
 import { announceRun, chooseAudience } from "./queue-notices.ts";
+import { mergeTickFlags, type TickFlags } from "./tick-flags.ts";
 
 /** The task was parked, canceled or replaced while its tick got ready. */
 class Withdrawn extends Error {}
@@ -33,16 +33,15 @@ export async function workOnTask(
   interrupt: AbortSignal,
 ): Promise<boolean> {
   const { journal, places } = session;
-  const flags = flagsOf(session, task, given);
+  const flags = mergeTickFlags(task.flags ?? {}, given, session.folder);
   const queue = fitToProject(await openQueue(session, { queue: task.queue, config: flags.config }), task);
   const repository = await openRepository(session.place);
   await examineChangedSettings(session, repository, queue, flags, host);
-  // The run stays with the branch that it began on, wherever the user has gone since.
-  const cleared = await clearQueue(repository, queue, {
-    ...flags,
-    onto: task.target ?? task.project?.branch ?? flags.onto,
-  });
-  refuseUnchecked(cleared.choices, task.id, contractOf(task));
+  // A task and its revisions stay with the branch that it began on, wherever the user has gone since.
+  const inherited = task.revision && findQueueTask(journal, task.revision.source).target;
+  const onto = task.target ?? inherited ?? task.project?.branch ?? flags.onto;
+  const cleared = await clearQueue(repository, queue, { ...flags, onto });
+  refuseUnchecked(cleared.choices, { ...task, checks: contractOf(task).checks });
 
   const { target } = cleared;
   const source = sourceOf(task);
@@ -99,17 +98,4 @@ export async function workOnTask(
 function fitToProject(queue: Queue, { project }: QueueTask): Queue {
   if (project === undefined) return queue;
   return { ...queue, config: { ...queue.config, land: true, onto: project.branch } };
-}
-
-/** A bare tick must not drop the checks or the approval that the task began under. */
-function flagsOf({ folder }: Session, task: QueueTask, flags: TickFlags): TickFlags {
-  // Who is told is not how the task runs, and a notify command may hold a secret.
-  const { config, checks, notify: _sinks, notifyCommand: _command, ...others } = flags;
-  const { config: earlierFile, ...earlier }: TickFlags = task.flags ?? {};
-  const given = { ...others, checks: checks === false ? false : undefined };
-  const isBare = Object.values(given).every((value) => value === undefined);
-  return {
-    ...(isBare ? earlier : given),
-    config: config === undefined ? earlierFile : resolve(folder, config),
-  };
 }

@@ -18,6 +18,7 @@ export function renderTask(task: QueueTaskView, more: string[][] = []): string {
     [judgement?.blocker === undefined ? "result" : "blocker", judgement?.summary],
     ...more,
     ["unmet", judgement?.unmet.join("; ")],
+    ["report", judgement?.report],
     ["evidence", evidence],
     revisedBy === undefined ? ["next", judgement?.next] : ["revised by", revisedBy],
   ].flatMap(([label = "", value]) => (value ? [[label, value]] : []));

@@ -24,6 +24,8 @@ const markLanded: Rule = ({ state }) => {
 
 /** A task that left the plan stays only until its agent has been stopped and its work saved. */
 const removeDeparted: Rule = ({ state }) => {
+  // A run that is taken up only to be canceled has no specs, though its tasks have not left.
+  if (state.run.isCanceled) return [];
   const departed = state
     .inState("superseded")
     .filter(({ id, isAttemptOpen }) => !isAttemptOpen && !state.findSpec(id));

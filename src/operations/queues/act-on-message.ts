@@ -1,14 +1,15 @@
 import type { Host } from "../../app/host.ts";
-import { openQueue, type Queue } from "../../app/queues/open-queue.ts";
+import { clearQueue, refuseUnchecked } from "../../app/queues/clear-queue.ts";
+import { openQueue } from "../../app/queues/open-queue.ts";
 import { requireRoute, withDelivery } from "../../app/queues/queue-notices.ts";
 import type { Session } from "../../app/session.ts";
 import { InputError } from "../../core/errors.ts";
 import { requireOperator } from "../../gates/operator.ts";
+import { openRepository } from "../../git/repository.ts";
 import { addTask, type Receipt } from "../../queues/add-task.ts";
-import type { Origin } from "../../queues/queue-task.ts";
 import type { Classification } from "../../queues/routing/classify-message.ts";
 import { findQueueTask } from "../../queues/store/queue-queries.ts";
-import { takeAmendment, takeReplacement } from "../../queues/take-request.ts";
+import { type Message, takeAmendment, takeReplacement } from "../../queues/take-request.ts";
 import { viewQueueTask } from "../views/queue-task-view.ts";
 import { SHOWN, viewStatus } from "./inspect-queue.ts";
 import { type RouteOptions, readRequest, requireOrigin } from "./queue-options.ts";
@@ -35,11 +36,16 @@ export async function actOnMessage(
   // A message's --check is its task's own, beside the queue's.
   const flags = { ...readTickFlags(input), check: undefined };
   requireRoute(session, queue, origin, flags, input.notify === true);
+  const request = { ...readRequest(input, queue), title: input.title ?? reading.request, origin };
+  // Work under way is not given up for a replacement that cannot start.
+  if (action === "executed") {
+    const { choices } = await clearQueue(await openRepository(session.place), queue, flags);
+    refuseUnchecked(choices, request);
+  }
   const journal = session.createJournal();
 
   return withDelivery(session, queue, flags, host, async () => {
-    const receipt =
-      action === "continued" ? undefined : take(session, queue, { input, reading, origin, action });
+    const receipt = action === "continued" ? undefined : take(session, action, request, input);
     const id = receipt?.task.id;
     const starts = reading.intent !== "enqueue" && !receipt?.isRepeat;
     // A replacement waits for the lock. An amendment is taken up by the worker that holds it.
@@ -80,17 +86,7 @@ function chooseAction(input: RouteOptions, { intent, request, scope }: Classific
   return intent === "enqueue" ? "enqueued" : "executed";
 }
 
-function take(
-  session: Session,
-  queue: Queue,
-  {
-    input,
-    reading,
-    origin,
-    action,
-  }: { input: RouteOptions; reading: Classification; origin: Origin; action: Action },
-): Receipt {
-  const request = { ...readRequest(input), title: input.title ?? reading.request, queue: queue.name, origin };
+function take(session: Session, action: Action, request: Message, input: RouteOptions): Receipt {
   if (action === "enqueued") return addTask(session.journal, request);
   if (action === "amended") return takeAmendment(session, request);
   return takeReplacement(session, request, input.supersedeActive === true);

@@ -22,8 +22,7 @@ export const queueAdd = defineOperation({
       requireRoute(session, queue, origin, {}, false);
     }
     const { task, isRepeat } = addTask(session.createJournal(), {
-      ...readRequest(input),
-      queue: queue.name,
+      ...readRequest(input, queue),
       origin,
     });
     return { task: viewQueueTask(session, task), isRepeat };

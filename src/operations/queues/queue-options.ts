@@ -1,8 +1,10 @@
 import * as z from "zod";
 import { runOptions } from "../../app/options.ts";
+import type { Queue } from "../../app/queues/open-queue.ts";
 import { queueNameSchema } from "../../config/queue-schema.ts";
 import { InputError } from "../../core/errors.ts";
-import type { Origin, TaskRequest } from "../../queues/queue-task.ts";
+import type { NewTask } from "../../queues/add-task.ts";
+import type { Origin } from "../../queues/queue-task.ts";
 
 const LONGEST_MESSAGE = 100_000;
 
@@ -63,10 +65,20 @@ export const routeOptions = tickOptions.extend({
 
 export type RouteOptions = z.output<typeof routeOptions>;
 
-export function readRequest(options: RequestOptions): Pick<TaskRequest, "message"> & Partial<TaskRequest> {
+export function readRequest(options: RequestOptions, queue: Queue): NewTask {
   const { message, title, priority, check, file, report } = options;
   const checks = check?.map((command) => ({ command }));
-  return { message, title, priority, checks, files: file, product: report ? "report" : "change" };
+  const product = report ? "report" : "change";
+  return {
+    queue: queue.name,
+    message,
+    title,
+    priority,
+    checks,
+    files: file,
+    product,
+    flags: { config: queue.file },
+  };
 }
 
 /** Undefined when no source flag is given. */

@@ -1,5 +1,5 @@
 import type { Host } from "../../app/host.ts";
-import type { TickFlags } from "../../app/queues/clear-queue.ts";
+import type { TickFlags } from "../../app/queues/tick-flags.ts";
 import { type TickOrder, tickQueue } from "../../app/queues/tick-queue.ts";
 import type { Session } from "../../app/session.ts";
 import { oneLine } from "../../core/text.ts";

@@ -16,6 +16,7 @@ export const judgementView = z.object({
   contractVersion: z.number(),
   tree: z.string().optional(),
   commit: z.string().optional(),
+  report: z.string().optional(),
   unmet: z.array(z.string()),
   blocker: z.string().optional(),
   gate: z.string().optional(),
