@@ -76,8 +76,8 @@ export class Arena {
       stdio: ["ignore", "pipe", "pipe"],
       maxBuffer: 2 ** 30,
     };
-    const { stdout, stderr } = spawnSync(program, args, options);
-    return { seconds: (performance.now() - began) / 1000, output: stdout + stderr };
+    const { status, stdout, stderr } = spawnSync(program, args, options);
+    return { seconds: (performance.now() - began) / 1000, exitCode: status, output: stdout + stderr };
   }
 
   countTasksOnMain() {

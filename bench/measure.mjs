@@ -6,6 +6,8 @@ import { CONTENDERS } from "./contenders.mjs";
 // Loaded into the runner, and only there, to have it report its own peak memory.
 const REPORT_MEMORY = `data:text/javascript,import {writeFileSync} from "node:fs"; process.on("exit", () => writeFileSync("../peak-kb", String(process.resourceUsage().maxRSS)))`;
 
+const SHORT_ROUNDS = 21;
+
 export function median(values) {
   return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
 }
@@ -37,4 +39,15 @@ export function race(names, work, rounds, peerPrograms) {
     names.map((name) => measure(name, work, peerPrograms).seconds),
   );
   return Object.fromEntries(names.map((name, index) => [name, median(times.map((round) => round[index]))]));
+}
+
+/** The median seconds of each short command, given as `[arena, argv]`. They take turns too. */
+export function timeInTurns(commands) {
+  const timeOnce = ([arena, argv]) => {
+    const { seconds, exitCode, output } = arena.time(argv);
+    if (exitCode !== 0) throw new Error(`${argv.join(" ")} failed:\n${output}`);
+    return seconds;
+  };
+  const rounds = Array.from({ length: SHORT_ROUNDS }, () => commands.map(timeOnce));
+  return commands.map((_, index) => median(rounds.map((round) => round[index])));
 }

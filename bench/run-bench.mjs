@@ -1,6 +1,7 @@
 // Usage: npm run bench [-- ROW...]. Prints a Markdown table; docs/performance.md explains each row.
 import { measure, median, race } from "./measure.mjs";
 import { installPeers } from "./peers.mjs";
+import { measureQueue } from "./queue-bench.mjs";
 import { measureStatus } from "./status-bench.mjs";
 
 const PEERS = ["ralphy", "ralph-tui"];
@@ -83,10 +84,21 @@ const ROWS = {
   status: [
     "`pawl status`, 1,000,000 events",
     () => {
-      const { node, text, json } = measureStatus(100);
+      const { node, text, json } = measureStatus({ tasksPerRun: 100, events: 1_000_000 });
       const ratio = Math.max(text, json) / node;
       const measured = `${milliseconds(text)}, with --json ${milliseconds(json)}; \`node -e 0\` ${milliseconds(node)}`;
       return { measured, result: times(ratio), target: "2.5x", isMet: ratio <= 2.5 };
+    },
+  ],
+  queue: [
+    "`queue status` and `queue add`, 10,000 tasks against none",
+    () => {
+      const pairs = Object.values(measureQueue(10_000));
+      const measured = pairs
+        .map(([empty, long]) => `${milliseconds(long)} against ${milliseconds(empty)}`)
+        .join("; ");
+      const ratio = Math.max(...pairs.map(([empty, long]) => long / empty));
+      return { measured, result: times(ratio), target: "1.5x", isMet: ratio <= 1.5 };
     },
   ],
 };

@@ -1,0 +1,20 @@
+import { execFileSync } from "node:child_process";
+import { fileURLToPath } from "node:url";
+import { buildSync } from "esbuild";
+
+const here = (path) => fileURLToPath(new URL(path, import.meta.url));
+
+/** Runs a TypeScript file of this folder, which may use Pawl's own source. */
+export function runSource(file, ...args) {
+  // Inside the project, where the bundle finds SQLite.
+  const outfile = here(`../node_modules/.cache/${file}.mjs`);
+  buildSync({
+    entryPoints: [here(file)],
+    outfile,
+    bundle: true,
+    format: "esm",
+    platform: "node",
+    packages: "external",
+  });
+  execFileSync(process.execPath, [outfile, ...args], { stdio: "inherit" });
+}
