@@ -21,6 +21,7 @@ export function serveJobs(createWatcher: (watch: unknown) => Watcher): void {
     started: identify(process.pid).started,
   };
   const running = new Set<SupervisedJob>();
+  let unfinished = 0;
 
   async function supervise(job: Job): Promise<JobResult> {
     // Throws if a later runner took the ticket back, so that no job starts twice.
@@ -36,15 +37,27 @@ export function serveJobs(createWatcher: (watch: unknown) => Watcher): void {
     return result;
   }
 
+  /** Everything is on disk by then, and Node's orderly exit can deadlock (nodejs/node#54918). */
+  function leaveIfDone(): void {
+    if (unfinished === 0 && !process.connected) process.kill(process.pid, "SIGKILL");
+  }
+
   process.on("message", (job: Job) => {
     const { folder } = job;
-    supervise(job).then(
-      (result) => reply({ folder, result }),
-      (error: unknown) => reply({ folder, error: messageOf(error) }),
-    );
+    unfinished++;
+    supervise(job)
+      .then(
+        (result) => reply({ folder, result }),
+        (error: unknown) => reply({ folder, error: messageOf(error) }),
+      )
+      .finally(() => {
+        unfinished--;
+        leaveIfDone();
+      });
   });
   process.on("disconnect", () => {
     for (const each of running) if (!each.job.outlivesRunner) each.stop();
+    leaveIfDone();
   });
   process.on("SIGTERM", () => {
     for (const each of running) each.stop();
