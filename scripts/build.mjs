@@ -14,7 +14,8 @@ const shared = {
   format: "cjs",
   platform: "node",
   target: "node20",
-  minifyWhitespace: true,
+  // A smaller source loads faster. Build with PAWL_DEBUG=1 for readable stack traces.
+  minify: !process.env.PAWL_DEBUG,
   lineLimit: 500,
   logLevel: "warning",
   define: { "import.meta.url": "bundleUrl" },

@@ -1,4 +1,4 @@
-import { type Command, commandsToAbort } from "./decide/commands.ts";
+import { BRANCH, type Command, commandsToAbort } from "./decide/commands.ts";
 import { decide } from "./decide/decide.ts";
 import type { Situation } from "./decide/situation.ts";
 import { perform } from "./perform.ts";
@@ -34,7 +34,8 @@ export async function driveRun(context: RunContext, log: RunLog, interrupt: Abor
       )
       .finally(() => {
         underWay.delete(command.key);
-        wake();
+        // While the merge queue is busy, a judgement can share the next write to the journal.
+        if (command.do !== "judge" || !underWay.has(BRANCH)) wake();
       });
     underWay.set(command.key, { controller, settled });
   }

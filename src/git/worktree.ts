@@ -18,7 +18,17 @@ const SETTINGS = [
 ];
 
 // What a killed git command, or an agent's unfinished rebase, leaves behind.
-const LEFTOVERS = ["index.lock", "HEAD.lock", "rebase-merge", "rebase-apply", "sequencer", "BISECT_START"];
+const LEFTOVERS = [
+  "index.lock",
+  "HEAD.lock",
+  "rebase-merge",
+  "rebase-apply",
+  "sequencer",
+  "BISECT_START",
+  "MERGE_HEAD",
+  "CHERRY_PICK_HEAD",
+  "REVERT_HEAD",
+];
 
 const ADD_TRIES = 4;
 

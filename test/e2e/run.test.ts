@@ -242,3 +242,21 @@ test("tasks stay done when their commits are merged into another target, or rewo
     ["1 start", "2 start"],
   ]);
 });
+
+test("in a large repository too, each attempt starts from exactly its base", async ({ project }) => {
+  project.init({ "plan.md": planOf(3), ".gitignore": "*.log\n", thing: "a file\n" });
+  project.sh(
+    "mkdir many; i=0; while [ $i -lt 3000 ]; do : > many/a-file-$i; i=$((i + 1)); done; git add .; git commit -qm Many",
+  );
+  const agent = `git status --porcelain --ignored >> $OUT/dirt; ${WRITE}; touch left.log
+    [ $PAWL_TASK_ID = 1 ] || exit 0
+    rm -rf thing many/a-file-1; mkdir thing; touch thing/inside; echo more >> README.md; [ $PAWL_ATTEMPT = 3 ]`;
+  const { code } = await project.run(`[ $PAWL_ACTION != resume ] || exit 1; ${agent}`, "--jobs", "1");
+
+  expect([code, project.lines("dirt").join(""), project.read("README.md")]).toEqual([
+    0,
+    "",
+    "# Example\nmore\n",
+  ]);
+  expect(project.git("diff", "--no-renames", "--name-only", "main~3", "main").split("\n")).toHaveLength(7);
+});

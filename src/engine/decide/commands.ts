@@ -16,7 +16,7 @@ export type Command = { key: string } & (
   | { do: "check-final" }
 );
 
-const BRANCH = "branch";
+export const BRANCH = "branch";
 export const TARGET = "target";
 
 const TASK_PREFIX = "task:";

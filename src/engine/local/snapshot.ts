@@ -41,6 +41,7 @@ export async function takeSnapshot(
     const paths = reserved.slice(first, first + PATHS_PER_COMMAND);
     await git.text(["--literal-pathspecs", "reset", "--quiet", base, "--", ...paths]);
   }
+  if (reserved.length === 0 && complaint === undefined) workspace.noteScanned(staged.tree);
   return {
     tree: reserved.length > 0 ? await git.line(["write-tree"]) : staged.tree,
     hasChanges: changes.length > reserved.length,

@@ -2,6 +2,7 @@ import { mkdirSync, rmSync } from "node:fs";
 import { join, relative } from "node:path";
 import type { Places } from "../../config/places.ts";
 import type { Repository } from "../../git/repository.ts";
+import { switchQuickly } from "../../git/switch-quickly.ts";
 import { Worktree } from "../../git/worktree.ts";
 import { listFolder, readRecord, writeRecord } from "../../process/files.ts";
 import { adoptJob } from "../../process/jobs/adopt-job.ts";
@@ -33,6 +34,7 @@ export class Workspace {
   #vacated: Promise<unknown> | undefined;
   /** The commit that it was made at, until anything uses it. */
   #unusedAt: string | undefined;
+  #scannedTree: string | undefined;
 
   constructor(repository: Repository, places: Places, folder: string) {
     this.#repository = repository;
@@ -77,7 +79,13 @@ export class Workspace {
 
   /** Notes the job that is about to run here, for the next runner. */
   admit(jobFolder: string): void {
+    this.#scannedTree = undefined;
     this.#mark("job", jobFolder);
+  }
+
+  /** Notes that git has just found exactly this tree here, which spares the next reset a scan. */
+  noteScanned(tree: string): void {
+    this.#scannedTree = tree;
   }
 
   /** Waits for the job that a dead runner may have left running here. */
@@ -97,7 +105,9 @@ export class Workspace {
   /** Leaves exactly the commit's files, and what setup made. */
   async reset(commit: string): Promise<Worktree> {
     const isUnused = this.#unusedAt === commit;
+    const scannedTree = this.#scannedTree;
     this.#unusedAt = undefined;
+    this.#scannedTree = undefined;
     await this.vacate();
     for (const folder of [this.temp, this.scratch]) {
       if (listFolder(folder).length > 0) await removeFolder(folder);
@@ -109,7 +119,9 @@ export class Workspace {
     try {
       worktree.pointAt(worktree.gitDir);
       worktree.clearLeftovers();
-      await worktree.checkOut(commit);
+      const isSwitched =
+        scannedTree !== undefined && (await switchQuickly(this.#repository, worktree, scannedTree, commit));
+      if (!isSwitched) await worktree.checkOut(commit);
       await worktree.clean(this.record.setupMade);
       for (const path of this.record.setupMade.filter((each) => each.endsWith(EMPTY_FOLDER_SUFFIX))) {
         mkdirSync(join(this.folder, path), { recursive: true });
