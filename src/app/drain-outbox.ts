@@ -26,20 +26,26 @@ export async function drainOutbox(session: Session, router: Router, order: Drain
   };
   const courier = new Courier({ ...drainOf(session, router), selection: order, onOutcome });
   await courier.finish({ waitMs: order.wait ?? SHORT_WAIT_MS });
-  return [...ended, ...listDeliveries(journal, UNSENT, order).map((left) => explainDelay(router, left))];
+  return [...ended, ...(await explainDelays(router, listDeliveries(journal, UNSENT, order)))];
 }
 
 /** What a drain would send. It writes nothing. */
-export function rehearseDrain({ journal }: Session, router: Router, order: DrainOrder): Delivery[] {
+export function rehearseDrain({ journal }: Session, router: Router, order: DrainOrder): Promise<Delivery[]> {
   const now = Date.now();
   const queued = listDeliveries(journal, order.retry ? [...UNSENT, "failed"] : UNSENT, order);
   const reminders = listDueReminders(journal, now).filter(({ notice }) => isSelected(notice, order));
-  return [...queued, ...reminders.map((reminder) => newDelivery(reminder, now))]
-    .filter((delivery) => !isObsolete(journal, delivery))
-    .map((delivery) => explainDelay(router, delivery));
+  const due = [...queued, ...reminders.map((reminder) => newDelivery(reminder, now))];
+  return explainDelays(
+    router,
+    due.filter((delivery) => !isObsolete(journal, delivery)),
+  );
 }
 
-function explainDelay(router: Router, delivery: Delivery): Delivery {
-  const route = router.find(delivery.to);
-  return "fix" in route ? { ...delivery, reason: `${route.message} ${route.fix}` } : delivery;
+function explainDelays(router: Router, deliveries: Delivery[]): Promise<Delivery[]> {
+  return Promise.all(
+    deliveries.map(async (delivery) => {
+      const route = await router.findFor(delivery);
+      return "fix" in route ? { ...delivery, reason: `${route.message} ${route.fix}` } : delivery;
+    }),
+  );
 }

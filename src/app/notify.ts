@@ -9,15 +9,21 @@ import { type Audience, type Destination, describeDestination, type Origin } fro
 import { countUnsent } from "../outbox/outbox-queries.ts";
 import { destinationOfCommand, Router } from "../outbox/router.ts";
 import type { Host } from "./host.ts";
+import { createSinkFinder } from "./scope-sinks.ts";
 import type { Session } from "./session.ts";
 
 // How long the last notices may keep a command from exiting.
 const FAREWELL_MS = 30 * SECOND;
 
-/** `router.require(origin)` refuses an origin that cannot be delivered to. */
-export function openRouter(session: Session, config: Config, notifyCommand?: string): Router {
-  const sinks = config.sinks ?? {};
-  return new Router({ sinks, command: notifyCommand, environment: process.env, folder: session.place.root });
+/** `router.require(origin)` refuses an origin that cannot be delivered to. `file` is that of `--config`. */
+export function openRouter(session: Session, config: Config, notifyCommand?: string, file?: string): Router {
+  return new Router({
+    sinks: config.sinks ?? {},
+    sinksOf: createSinkFinder(session, file),
+    command: notifyCommand,
+    environment: process.env,
+    folder: session.place.root,
+  });
 }
 
 export interface Listeners {

@@ -4,13 +4,8 @@ import { queueNameSchema } from "../config/queue-schema.ts";
 import { InputError } from "../core/errors.ts";
 import { openRepository } from "../git/repository.ts";
 import { readBytesIfPresent } from "../process/files.ts";
-import {
-  type CodeTask,
-  type Desk,
-  isExported,
-  readCodeTask,
-  reviewFileOf,
-} from "../queues/code/code-task.ts";
+import { type CodeTask, type Desk, readCodeTask } from "../queues/code/code-task.ts";
+import { readOrExportPatch } from "../queues/code/export-patch.ts";
 import { readTaskOfPatch } from "../queues/code/patch-file.ts";
 import { findQueueTask } from "../queues/store/queue-queries.ts";
 import type { Session } from "./session.ts";
@@ -41,9 +36,9 @@ export async function openPatch(
   if (file === undefined) {
     if (taskId === undefined)
       throw new InputError({ message: "No patch is named.", fix: "Pass --patch FILE or --task-id ID." });
-    const opened = await openTask(session, { queue, taskId });
-    const exported = reviewFileOf(session.places, opened.subject.task, "change.patch");
-    return { ...opened, patch: isExported(opened.subject) ? readBytesIfPresent(exported) : undefined };
+    const { desk, subject } = await openTask(session, { queue, taskId });
+    const patch = await readOrExportPatch(desk, subject);
+    return { desk, subject: readCodeTask(desk.journal, subject.task), patch };
   }
 
   const patch = readBytesIfPresent(resolve(session.folder, file));

@@ -2,9 +2,9 @@ import * as z from "zod";
 import { type DrainOrder, drainOutbox, rehearseDrain } from "../app/drain-outbox.ts";
 import { openRouter } from "../app/notify.ts";
 import { notifyOptions } from "../app/options.ts";
-import { openQueue } from "../app/queues/open-queue.ts";
+import { openQueue, type Queue } from "../app/queues/open-queue.ts";
 import type { Session } from "../app/session.ts";
-import { type Config, durationSchema } from "../config/config-schema.ts";
+import { durationSchema } from "../config/config-schema.ts";
 import { loadConfig } from "../config/load-config.ts";
 import type { NoticeKind } from "../outbox/notice.ts";
 import { defineOperation, type Operation } from "./operation.ts";
@@ -30,7 +30,7 @@ export const outboxDrain = defineOperation({
   input: drainOptions.extend({ scope: z.array(z.string()).optional() }),
   output: drainView,
   run: async ({ scope, ...options }, session) =>
-    drain(session, await loadConfig(session.place.root), { ...options, scopes: scope }),
+    drain(session, { config: await loadConfig(session.place.root) }, { ...options, scopes: scope }),
 });
 
 export const terminalNotify = defineQueueDrain("queue.terminal-notify", ["ending"]);
@@ -48,19 +48,17 @@ function defineQueueDrain(
     output: drainView,
     async run(options, session) {
       const queue = await openQueue(session, options);
-      return drain(session, queue.config, { ...options, scopes: [`queue:${queue.name}`], kinds });
+      return drain(session, queue, { ...options, scopes: [`queue:${queue.name}`], kinds });
     },
   });
 }
 
 async function drain(
   session: Session,
-  config: Config,
+  { config, file }: Pick<Queue, "config" | "file">,
   { dryRun, notifyCommand, ...order }: z.output<typeof drainOptions> & DrainOrder,
 ): Promise<DrainView> {
-  const router = openRouter(session, config, notifyCommand);
-  const deliveries = dryRun
-    ? rehearseDrain(session, router, order)
-    : await drainOutbox(session, router, order);
+  const router = openRouter(session, config, notifyCommand, file);
+  const deliveries = await (dryRun ? rehearseDrain : drainOutbox)(session, router, order);
   return { dryRun, notices: deliveries.map(viewNotice) };
 }

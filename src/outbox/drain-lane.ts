@@ -5,7 +5,7 @@ import { findGate } from "../gates/gate-store.ts";
 import type { Journal } from "../journal/journal.ts";
 import { tryLock } from "../journal/lock.ts";
 import { type Delivery, OUTBOX_STREAM, type OutboxEvent } from "./notice.ts";
-import { readDelivery, readLaneHead, readPace, type Selection } from "./outbox-queries.ts";
+import { listScopeHeads, readDelivery, readLaneHead, readPace, type Selection } from "./outbox-queries.ts";
 import { earliestSend, eventOfResult, usedAfterSend } from "./retry.ts";
 import type { Route, Router } from "./router.ts";
 import type { Message } from "./sink.ts";
@@ -27,12 +27,11 @@ export interface Drain {
  * Undefined means that it is empty, or has no route. `halt` cuts a send short.
  */
 export async function drainLane(drain: Drain, lane: string, halt: AbortSignal): Promise<number | undefined> {
-  const { journal, router, selection } = drain;
+  const { journal } = drain;
   while (!halt.aborted) {
-    const head = readLaneHead(journal, lane, selection);
-    if (head === undefined) break;
-    const route = router.find(head.to);
-    if ("fix" in route) break;
+    const next = await findNext(drain, lane);
+    if (next === undefined || halt.aborted) break;
+    const { head, route } = next;
     const dueAt = dueTimeOf(journal, head, route);
     if (dueAt > drain.now()) return dueAt;
 
@@ -40,13 +39,30 @@ export async function drainLane(drain: Drain, lane: string, halt: AbortSignal): 
     const lock = tryLock(join(drain.lockFolder, `outbox-${digestOf([lane])}`));
     if (lock === undefined) return drain.now() + LOCK_POLL_MS;
     try {
-      const claimed = journal.transaction(() => claim(drain, lane, head.id, route));
+      const claimed = journal.transaction(() => claim(drain, lane, head, route));
       if (claimed?.state === "sending") await send(drain, claimed, route, halt);
       const after = claimed && readDelivery(journal, claimed.id);
       if (after !== undefined) drain.onOutcome(after);
     } finally {
       lock.release();
     }
+  }
+  return undefined;
+}
+
+/** Scopes may have sinks of their own, so one with no route does not hold back the others. */
+async function findNext(
+  { journal, router, selection }: Drain,
+  lane: string,
+): Promise<{ head: Delivery; route: Route } | undefined> {
+  const first = readLaneHead(journal, lane, selection);
+  if (first === undefined) return undefined;
+  const firstRoute = await router.findFor(first);
+  if (!("fix" in firstRoute)) return { head: first, route: firstRoute };
+
+  for (const head of listScopeHeads(journal, lane, selection)) {
+    const route = await router.findFor(head);
+    if (!("fix" in route)) return { head, route };
   }
   return undefined;
 }
@@ -63,10 +79,10 @@ function dueTimeOf(journal: Journal, { dueAt }: Delivery, { pace }: Route): numb
 function claim(
   { journal, selection, now }: Drain,
   lane: string,
-  id: string,
+  { id, notice }: Delivery,
   route: Route,
 ): Delivery | undefined {
-  const head = readLaneHead(journal, lane, selection);
+  const head = readLaneHead(journal, lane, { ...selection, scopes: [notice.scope] });
   if (head?.id !== id || dueTimeOf(journal, head, route) > now()) return undefined;
 
   const { name, pace } = route;

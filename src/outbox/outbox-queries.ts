@@ -65,6 +65,13 @@ export function countUnsent(journal: Journal, selection: Selection): number {
   );
 }
 
+/** The oldest unsent notice of each scope in a lane, oldest first. */
+export function listScopeHeads(journal: Journal, lane: string, selection: Selection): Delivery[] {
+  const heads = `SELECT min(seq) FROM notices WHERE lane = @lane AND ${SELECTED} GROUP BY scope`;
+  const values = { ...valuesOf(UNSENT, selection), lane };
+  return readDeliveries(journal, `WHERE lane = @lane AND seq IN (${heads}) ORDER BY seq`, values);
+}
+
 /** The oldest unsent notice of a lane. Those behind it wait for it. */
 export function readLaneHead(journal: Journal, lane: string, selection: Selection): Delivery | undefined {
   const values = { ...valuesOf(UNSENT, selection), lane };

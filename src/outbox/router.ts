@@ -3,7 +3,7 @@ import { digestOf } from "../core/digest.ts";
 import { SECOND } from "../core/duration.ts";
 import { InputError, type Problem } from "../core/errors.ts";
 import { createMask, type Environment, type Mask } from "../core/secrets.ts";
-import type { Destination } from "./notice.ts";
+import type { Delivery, Destination } from "./notice.ts";
 import type { Pace, Sink } from "./sink.ts";
 import { createSink } from "./sinks/create-sink.ts";
 
@@ -14,8 +14,12 @@ export interface Route {
   timeoutMs: number;
 }
 
+export type Sinks = Record<string, SinkConfig>;
+
 export interface RouterSettings {
-  sinks: Record<string, SinkConfig>;
+  sinks: Sinks;
+  /** The sinks of a notice's scope, which go over those above, or why they cannot be read. */
+  sinksOf?(scope: string): Promise<{ sinks: Sinks } | Problem>;
   /** `--notify-command`. It takes its own notices and, in place of any sink, the replies to chat messages. */
   command?: string;
   environment: Environment;
@@ -41,8 +45,13 @@ export class Router {
     this.mask = createMask(settings.environment);
   }
 
-  find(to: Destination): Route | Problem {
-    const match = this.#match(to);
+  async findFor({ notice, to }: Delivery): Promise<Route | Problem> {
+    const own = this.#commandFor(to) ? undefined : await this.#settings.sinksOf?.(notice.scope);
+    return own !== undefined && "fix" in own ? own : this.find(to, own?.sinks);
+  }
+
+  find(to: Destination, ownSinks: Sinks = {}): Route | Problem {
+    const match = this.#match(to, { ...this.#settings.sinks, ...ownSinks });
     if (!Array.isArray(match)) return match;
     const [name, config] = match;
     const sink = createSink(config, this.#settings.environment, this.#settings.folder);
@@ -66,14 +75,16 @@ export class Router {
     if ("fix" in route) throw new InputError(route);
   }
 
-  #match({ channel, account, messageId }: Destination): [string, SinkConfig] | Problem {
-    const { sinks, command } = this.#settings;
-    if (
-      command !== undefined &&
-      (messageId !== undefined || channel === destinationOfCommand(command).channel)
-    ) {
-      return ["--notify-command", { type: "command", command }];
-    }
+  #commandFor({ channel, messageId }: Destination): string | undefined {
+    const { command } = this.#settings;
+    if (command === undefined) return undefined;
+    return messageId !== undefined || channel === destinationOfCommand(command).channel ? command : undefined;
+  }
+
+  #match(to: Destination, sinks: Sinks): [string, SinkConfig] | Problem {
+    const { channel, account } = to;
+    const command = this.#commandFor(to);
+    if (command !== undefined) return ["--notify-command", { type: "command", command }];
     if (channel.startsWith(COMMAND_CHANNEL)) {
       return {
         message: "It is for a --notify-command.",
@@ -97,11 +108,7 @@ export class Router {
 }
 
 /** By name before type, and the account's own before those that are for any account. */
-function listCandidates(
-  sinks: Record<string, SinkConfig>,
-  channel: string,
-  account: string | undefined,
-): [string, SinkConfig][] {
+function listCandidates(sinks: Sinks, channel: string, account: string | undefined): [string, SinkConfig][] {
   const all = Object.entries(sinks);
   const named = all.filter(([name]) => name === channel);
   const candidates = [...named, ...all.filter(([name, { type }]) => name !== channel && type === channel)];

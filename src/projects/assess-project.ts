@@ -76,7 +76,8 @@ function chooseStep(
   const settled = new Set(items.filter(isSettled).map(({ item }) => item.id));
   for (const { requirement, finding, items: ids } of requirements) {
     const mayExtend = followUpsOf(project, requirement).length < project.spec.followUps;
-    if (finding?.isMet === false && mayExtend && ids.every((id) => settled.has(id)))
+    const isFailing = finding?.isMet === false && finding.obstacle === undefined;
+    if (isFailing && mayExtend && ids.every((id) => settled.has(id)))
       return { do: "extend", requirement, finding };
   }
   return undefined;

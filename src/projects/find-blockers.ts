@@ -2,7 +2,7 @@ import { answerCommand } from "../gates/gate.ts";
 import { flagsFor, type QueueTask } from "../queues/queue-task.ts";
 import type { Facts, ItemStanding } from "./assess-items.ts";
 import { specFileOf } from "./project-names.ts";
-import type { Acceptance } from "./project-record.ts";
+import type { Acceptance, Finding } from "./project-record.ts";
 
 /** Something that only a person can clear, and exactly how. */
 export interface Blocker {
@@ -28,7 +28,13 @@ export function findBlockers(facts: Facts, items: ItemStanding[], acceptance?: A
     ...decisions,
     ...items.flatMap((standing) => blockersOfItem(facts, standing)),
     ...(message === undefined ? [] : [{ subject: "setup", reason: message, unblock: fix }]),
+    ...(acceptance?.findings ?? []).flatMap(blockersOfFinding),
   ];
+}
+
+function blockersOfFinding({ requirement, obstacle }: Finding): Blocker[] {
+  if (obstacle === undefined) return [];
+  return [{ subject: requirement, reason: obstacle.message, unblock: obstacle.fix ?? "Clear the cause." }];
 }
 
 function blockersOfSpec({ project, drift, proposal }: Facts): Blocker[] {

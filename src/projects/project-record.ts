@@ -10,6 +10,8 @@ export interface Finding {
   evidence: Evidence[];
   /** The first check that did not pass, and the end of its output. */
   failure?: { message: string; detail: string };
+  /** A check could not run, or lacked a permission. That says nothing of the work, and only a person can clear it. */
+  obstacle?: Failure;
 }
 
 /** Every requirement's checks, run on one tree under one version of the contract. It says nothing of any other. */

@@ -29,10 +29,6 @@ export function findProject(journal: Journal, name: string): ProjectRecord {
   });
 }
 
-export function listProjects(journal: Journal): ProjectRecord[] {
-  return readRecords(journal, "SELECT record FROM projects ORDER BY name");
-}
-
 export function recordProjectEvent(journal: Journal, event: ProjectEvent): void {
   journal.append(streamOf(event.project), [event]);
 }

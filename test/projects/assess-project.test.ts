@@ -20,7 +20,7 @@ function assess({ tasks = {}, verdict = "passed", tree = "tip", version = 1, fol
   const project = { name: "shop", spec, digest: "", version, base: "main", links: [], followUps: [] };
   const evidence = verdict === "" ? [] : [{ check: { command: "check" }, tree, verdict, durationMs: 0 }];
   const gathered = { tree, evidence, failures: [], setupFailure: more.setupFailure };
-  const acceptance = judgeRequirements(project, "commit", gathered);
+  const acceptance = judgeRequirements(project, "commit", gathered, []);
   for (let added = 0; added < followUps; added++)
     project.followUps.push(followUpFor(project, spec.requirements[0], acceptance.findings[0]));
 

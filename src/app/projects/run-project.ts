@@ -16,6 +16,7 @@ import { reviseTask } from "../../queues/revisions/revise-task.ts";
 import { listCurrentTasks } from "../../queues/store/queue-queries.ts";
 import { checkCommit } from "../check-commit.ts";
 import { chooseChecks } from "../choose-checks.ts";
+import { chooseConfirmations } from "../choose-confirmations.ts";
 import { chooseCopies } from "../choose-copies.ts";
 import type { Host } from "../host.ts";
 import { overrideConfig } from "../options.ts";
@@ -146,7 +147,8 @@ async function checkRequirements(runner: Runner, { project, tip }: Facts): Promi
   const order = { stream: streamOf(name), purpose: "acceptance", commit: tip.commit, checks };
   const gathered = await checkCommit(session, { config, commands, copies }, order, runner.interrupt);
 
-  const acceptance = judgeRequirements(project, tip.commit, gathered);
+  const checkErrors = chooseConfirmations(config, true)?.checkErrors ?? [];
+  const acceptance = judgeRequirements(project, tip.commit, gathered, checkErrors);
   recordProjectEvent(session.journal, { type: "project.checked", project: name, acceptance });
   runner.hasChecked = true;
 }

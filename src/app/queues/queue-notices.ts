@@ -47,13 +47,13 @@ export function requireRoute(
 /** Delivers the notices of what `work` does. A named sink that cannot send is refused first. */
 export function withDelivery<T>(
   session: Session,
-  { name, config }: Queue,
+  { name, config, file }: Queue,
   { notify, notifyCommand }: Listeners,
   host: Host,
   work: () => Promise<T>,
   otherScopes: string[] = [],
 ): Promise<T> {
-  const router = openRouter(session, config, notifyCommand);
+  const router = openRouter(session, config, notifyCommand, file);
   for (const to of audienceOf(config, { notify }).destinations) router.require(to);
   return deliverDuring(session, router, host, work, [`queue:${name}`, ...otherScopes]);
 }

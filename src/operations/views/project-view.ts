@@ -23,7 +23,7 @@ const requirementView = z.object({
   items: strings,
   check: z.string(),
   files: strings,
-  state: z.enum(["met", "unmet", "unchecked"]),
+  state: z.enum(["met", "unmet", "blocked", "unchecked"]),
   failure: z.object({ message: z.string(), detail: z.string() }).optional(),
   evidence: z.array(
     z.object({ command: z.string(), verdict: z.string(), tree: z.string(), output: z.string().optional() }),
@@ -86,7 +86,9 @@ export function viewProject(facts: Facts): ProjectView {
   const standing = assessProject(facts);
   const { status, acceptance } = standing;
   const requirements = standing.requirements.map(viewRequirement);
-  const unmet = requirements.filter(({ state }) => state !== "met").map(({ id }) => id);
+  const unmet = requirements
+    .filter(({ state }) => state !== "met" && state !== "blocked")
+    .map(({ id }) => id);
   const milestones = groupMilestones(standing.items);
   const done = milestones.filter(({ isDone }) => isDone);
 
@@ -122,7 +124,8 @@ function viewRequirement({
   const evidence = (finding?.evidence ?? []).map(({ check: { command }, verdict, tree, output }) => {
     return { command, verdict, tree, output: output?.file };
   });
-  const ifRun = finding?.isMet ? "met" : "unmet";
+  const ifNotMet = finding?.obstacle === undefined ? "unmet" : "blocked";
+  const ifRun = finding?.isMet ? "met" : ifNotMet;
   const state = evidence.length === 0 ? "unchecked" : ifRun;
   return { id, text, kind, items, check, files, state, failure: finding?.failure, evidence };
 }
@@ -139,10 +142,11 @@ function groupMilestones(items: ItemStanding[]): ProjectView["milestones"] {
 function summarize({ status, acceptance, requirements, blockers }: Standing, unmet: string[]): string {
   const all = count(requirements.length, "requirement");
   if (status === "complete") return `Complete: ${requirements.length} of ${all} met on the final tree.`;
+  const met = requirements.filter(({ finding }) => finding?.isMet);
   const evidence =
     acceptance === undefined || acceptance.setupFailure !== undefined
       ? "its requirements have not been checked on this tree, under this contract"
-      : `${requirements.length - unmet.length} of ${all} met${unmet.length > 0 ? `, but not ${listSome(unmet)}` : ""}`;
+      : `${met.length} of ${all} met${unmet.length > 0 ? `, but not ${listSome(unmet)}` : ""}`;
   return `Not complete (${status}): ${evidence}${blockers.length > 0 ? `; ${count(blockers.length, "blocker")}` : ""}.`;
 }
 

@@ -5,6 +5,7 @@ import { readBytesIfPresent } from "../../process/files.ts";
 import { type ChangedFile, listChangedFiles } from "./changed-files.ts";
 import { type CodeTask, type Desk, findDelta, isExported, reviewFileOf } from "./code-task.ts";
 import { findMismatch, makePatch, patchTree } from "./patch-file.ts";
+import { findObjection } from "./readiness.ts";
 import { type Delta, recordCodeEvent } from "./review-store.ts";
 
 export interface Manifest extends Delta {
@@ -35,6 +36,15 @@ export async function exportPatch(desk: Desk, subject: CodeTask): Promise<Manife
     recordCodeEvent(journal, task.id, { type: "code.exported", delta, digest });
   }
   return manifest;
+}
+
+/** The task's patch. One that is missing is exported, if the work may be applied and git still holds it. */
+export async function readOrExportPatch(desk: Desk, subject: CodeTask): Promise<Buffer | undefined> {
+  const file = reviewFileOf(desk.places, subject.task, "change.patch");
+  const patch = isExported(subject) ? readBytesIfPresent(file) : undefined;
+  if (patch !== undefined || subject.review.cleanup || findObjection(subject) !== undefined) return patch;
+  await exportPatch(desk, subject);
+  return readBytesIfPresent(file);
 }
 
 /** The task's delta, with its tree in git. After a cleanup git may have pruned that, and the patch brings it back. */

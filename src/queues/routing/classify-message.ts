@@ -3,6 +3,7 @@ import { classifyScope, type Scope } from "./classify-scope.ts";
 import { findInvocation, type Invocation } from "./find-invocation.ts";
 import { foldText, hide, hideCitations } from "./fold-text.ts";
 import { formsOf } from "./forms.ts";
+import { isRetracted } from "./is-retracted.ts";
 import { anyOf, contains, literals, whole } from "./patterns.ts";
 import { type Request, readRequest } from "./read-request.ts";
 import { LOOP_MENTION, ONLY_STATUS, OTHER_LOOPS, STATUS_WORD } from "./wording.ts";
@@ -40,9 +41,9 @@ export function classifyMessage(message: string, rules: RoutingRules = {}): Clas
   const text = hideCitations(foldText(message)).replace(OTHER_LOOP, hide);
   const invocation = findInvocation(text, formsOf(phrases), queues);
 
-  if (invocation === undefined) {
+  if (invocation === undefined || isRetracted(text.slice(invocation.end))) {
     const unchanged = { request: message.trim(), scope: classifyScope(message, phrases) };
-    if (!asksForStatus(text, phrases)) return { intent: "direct", ...unchanged };
+    if (invocation !== undefined || !asksForStatus(text, phrases)) return { intent: "direct", ...unchanged };
     return { intent: "status", ...unchanged, queue: queues.find((queue) => namesQueue(text, queue)) };
   }
 

@@ -45,6 +45,7 @@ const SECOND_THOUGHT = startsWith(words.SECOND_THOUGHT);
 const ONLY_CITED = /^ +\ufffc{8,}[ .]*$/;
 const ASKS = /(?:[吗呢么]|是什么意思) *$/;
 const CONDITION = startsWith(words.CONDITION);
+const PUT_OFF = new RegExp(`^${LEAD_INS}${words.LATER} *,$`);
 const REPORTING = new RegExp(`${whole(words.REPORTING)}[ .]{0,4}[,:\n]$`);
 
 /** The first place where the writer orders the loop to act. Of two that start together, the longer. */
@@ -81,9 +82,10 @@ function leadInOf(before: string): string {
   return (ONLY_LEAD_INS.exec(before) ?? JOINED.exec(before))?.[0] ?? "";
 }
 
-/** Whether what comes before makes the match an order: not denied, asked about, supposed or cited. */
+/** Whether what comes before makes the match an order: not denied, asked about, supposed, put off or cited. */
 function isOrdered(form: Form, { previous, before }: Setting): boolean {
   if (REPORTING.test(previous) || (CONDITION.test(previous) && previous.endsWith(","))) return false;
+  if (PUT_OFF.test(previous)) return false;
   if (form.before === "order") return ORDER.test(before) && !DENIED.test(before);
   if (ONLY_LEAD_INS.test(before)) return true;
   if (NEGATION.test(before.trimEnd())) return false;

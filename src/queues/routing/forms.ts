@@ -1,6 +1,6 @@
 import type { RoutingPhrases } from "../../config/routing-schema.ts";
 import { anyOf, literals, whole } from "./patterns.ts";
-import { NOT_YET, QUEUE_ONLY } from "./wording.ts";
+import { NOT_YET, PIECE_OF_WORK, QUEUE_ONLY } from "./wording.ts";
 
 /** One way to invoke the loop. A pattern's first group, if it matched, is the name given to the loop. */
 export interface Form {
@@ -49,7 +49,7 @@ const BUILT_IN: Form[] = [
   form("execute", "order", "nothing", `(?:through|via|using) ${THE}${LOOP}`),
   form("run", "nothing", "task", `(?:run|start|运行|执行|跑一下|启动) ${THE}${LOOP_OR_QUEUE}(?: once| now)?`),
   form("execute", "nothing", "task", `enqueue(?: ${THIS})?(?: (?:in|into|on|to) ${THE}${LOOP_OR_QUEUE})?`),
-  form("execute", "nothing", "text", "enqueue(?=\\x20(?:an?|the|task|job)\\x20)"),
+  form("execute", "nothing", "text", `enqueue(?=\\x20(?:[\\w'-]{1,40}\\x20){0,6}${whole(PIECE_OF_WORK)})`),
   form("execute", "statement", "task", "(?<![只仅加进放插写])入队"),
   form("execute", "nothing", "nothing", "立[刻即]执行"),
   form("execute", "nothing", "task", `loop (?:engineering|ironman)|ironman loop|${RUNNER}`),

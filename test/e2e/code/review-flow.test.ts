@@ -103,8 +103,9 @@ test("apply refuses the user's changes on its paths, a conflict, and a patch tha
     project,
     "mkdir deep; for f in edited staged hidden clean untracked ignored deep/f; do echo agent > $f; done",
   );
-  expect((await apply(project, ...TASK)).summary).toContain("no exported patch");
-  const { patch } = await project.json("code", "worktree-export", ...TASK);
+  const { status, task } = await project.json("code", "patch-apply-plan", ...TASK);
+  const { patch } = task;
+  expect([status, task.stage]).toEqual(["ready", "exported"]);
 
   project.sh(`echo 2 > staged; git add staged; echo 1 > staged; git update-index --assume-unchanged hidden
     echo ignored > .gitignore; for f in edited hidden untracked ignored deep unrelated; do echo user > $f; done`);
@@ -130,6 +131,18 @@ test("apply refuses the user's changes on its paths, a conflict, and a patch tha
   expect((await apply(project, "--patch", patch)).summary).toContain("no longer gives the tree");
   expect((await cleanUp(project)).stderr).toContain("no verified patch");
   expect((await apply(project, "--patch", "README.md")).error).toContain("names no task");
+});
+
+test("apply refuses a patch that changes a submodule", async ({ project }) => {
+  project.init();
+  project.sh(
+    `mkdir lib; git update-index --add --cacheinfo 160000,${project.head()},lib; git commit -qm Lib`,
+  );
+  await runTask(project, "rmdir lib; echo work > work.txt");
+  expect([await apply(project, ...TASK), project.has("work.txt")]).toMatchObject([
+    { status: "rejected", summary: expect.stringContaining("changes a submodule") },
+    false,
+  ]);
 });
 
 test("only approved, accepted work is applied, and only by the operator", async ({ project }) => {

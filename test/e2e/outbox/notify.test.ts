@@ -1,6 +1,7 @@
 import { expect } from "vitest";
 import { serviceOf } from "../../outbox/rig.ts";
 import { PAWL, planOf, test, until, WRITE } from "../../support/project.ts";
+import { sourceFlags } from "../queues/support.ts";
 
 const configOf = (config) => ({ ".pawl/config.yaml": JSON.stringify(config) });
 
@@ -102,4 +103,28 @@ test("a queue's questions and endings go through a command to the conversation, 
   expect((await project.pawl("queue", "run")).code).toBe(0);
   for (const _ of [1, 2]) expect((await project.pawl("queue", "terminal-notify", ...reply)).code).toBe(0);
   expect([project.lines("sent"), project.has("made")]).toEqual([["gate room 7", "ending room 7"], false]);
+});
+
+test("each notice goes to the sinks of its own task's queue and file", async ({ project }) => {
+  const sinksOf = (name) => ({
+    chat: { type: "command", command: `echo $PAWL_NOTICE_KIND >> "$OUT/${name}"` },
+  });
+  const queues = { default: { sinks: sinksOf("queue"), approval: true } };
+  project.init(configOf({ agent: { command: "echo x > x" }, checks: "test -f x", queues }));
+  const file = JSON.stringify({ sinks: sinksOf("file") });
+  project.write({ "lost.yaml": file, "kept.yaml": file });
+  const add = (id, ...flags) =>
+    project.pawl("queue", "add", "--message", "Do it", ...sourceFlags(id), ...flags);
+  await add("1", "--config", "lost.yaml");
+  await add("2");
+  project.sh("rm lost.yaml");
+
+  const drained = await project.pawl("outbox", "drain");
+  expect(drained).toMatchObject({ code: 1, stdout: expect.stringContaining("lost.yaml") });
+  await add("3", "--config", "kept.yaml", "--priority", "1");
+  expect((await project.pawl("queue", "run")).code).toBe(3);
+  expect([project.lines("queue"), project.lines("file")]).toEqual([
+    ["status"],
+    expect.arrayContaining(["gate"]),
+  ]);
 });

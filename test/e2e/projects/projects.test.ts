@@ -112,6 +112,27 @@ describe.concurrent("a project", () => {
     expect((await project.pawl("journal", "verify")).code).toBe(0);
   });
 
+  test("is blocked by a check that cannot run or lacks a permission, and pays no agent", async ({
+    project,
+  }) => {
+    const requirements = [
+      requirement("R1", ["A"], `test -f "$OUT/tool" || { echo 'adb: device unauthorized'; exit 1; }`),
+      requirement("R2", ["A"], 'test -f "$OUT/tool" || no-such-tool'),
+    ];
+    project.init({ [SPEC]: specOf({ requirements }) });
+
+    const blocked = await run(project);
+    expect(blocked).toMatchObject({ code: 3, status: "blocked", unmet: [] });
+    expect(statesOf(blocked.requirements)).toEqual(["R1 blocked", "R2 blocked"]);
+    expect(blocked.blockers).toMatchObject([
+      { subject: "R1", unblock: expect.stringContaining("authorise the device") },
+      { subject: "R2", unblock: expect.stringContaining("Install the program") },
+    ]);
+
+    project.release("tool");
+    expect([(await run(project)).status, project.lines("calls")]).toEqual(["complete", ["A"]]);
+  });
+
   test("revises a failed item, stops at the guard, and takes a rewritten item", async ({ project }) => {
     const parts = { requirements: [requirement("R1", ["A"], "test -f A.txt")], land: true };
     project.init({ [SPEC]: specOf(parts) });
