@@ -129,9 +129,9 @@ export const STATUS_WORD = anyOf(
 /** A request that asks for nothing but a report. */
 export const ONLY_STATUS = anyOf(
   "(?:(?:tell|show|give) me |show |report )?(?:the |its )?(?:status|progress|health|summary)",
-  "(?:what|how)(?:['’]?s| is) (?:the |its )?(?:current )?(?:status|progress)(?: now| so far)?",
+  "(?:what|how)(?:['’]?s| is) (?:the |its )?(?:current )?(?:status|progress)(?: (?:of|on) (?:it|that|the task))?(?: now| so far)?",
   "how(?:['’]?s| is| are) (?:it|things|we) (?:going|doing)|how far(?: along)? (?:is it|are we|are you)",
   "(?:is it|are we|are you) (?:done|finished|stuck|still running)(?: yet)?|any (?:progress|news|updates?)|where are we",
-  "(?:并|然后|顺便)?(?:告诉我|汇报|查看|看看?)?(?:一下)?(?:现在|目前|当前)?的?(?:状态|进度|进展|情况)(?:怎么?样|咋样|如何|是什么|到哪儿?)?[了啦]?呢?",
+  "(?:并|然后|顺便)?(?:告诉我|汇报|查看|看看?)?(?:一下)?(?:现在|目前|当前)?(?:的|什么|啥)?(?:状态|进度|进展|情况)(?:怎么?样|咋样|如何|是什么|到哪儿?)?[了啦]?呢?",
   "(?:现在|目前)?(?:(?:怎么样|咋样|[做跑]?到哪(?:儿|里|一步)?)了|(?:[做跑]完|完成|好)了[吗没]|还要多久)",
 );
