@@ -1,5 +1,6 @@
 import { oneLine } from "../core/text.ts";
 import type { Journal } from "../journal/journal.ts";
+import type { Origin } from "../outbox/notice.ts";
 import type { QueueTask, TaskRequest } from "./queue-task.ts";
 import { recordFor } from "./record-for.ts";
 import { nextTaskNumber, readQueueTaskOfMessage } from "./store/queue-queries.ts";
@@ -16,9 +17,13 @@ export interface Receipt {
 
 /** Adds the task that a message asks for, unless that message has been seen before. It starts nothing. */
 export function addTask(journal: Journal, request: NewTask): Receipt {
+  return oncePerMessage(journal, request.origin, () => appendTask(journal, request));
+}
+
+export function oncePerMessage(journal: Journal, origin: Origin | undefined, act: () => QueueTask): Receipt {
   return journal.transaction(() => {
-    const known = request.origin && readQueueTaskOfMessage(journal, request.origin);
-    return known ? { task: known, isRepeat: true } : { task: appendTask(journal, request), isRepeat: false };
+    const known = origin && readQueueTaskOfMessage(journal, origin);
+    return known ? { task: known, isRepeat: true } : { task: act(), isRepeat: false };
   });
 }
 

@@ -4,6 +4,7 @@ import type { Approval } from "../engine/state/task-record.ts";
 import { answerGate } from "../gates/answer-gate.ts";
 import type { Operator } from "../gates/operator.ts";
 import type { Journal } from "../journal/journal.ts";
+import { readReview } from "./code/review-store.ts";
 import { askForRevision, reject } from "./judge-run.ts";
 import type { QueueTask } from "./queue-task.ts";
 import { recordFor } from "./record-for.ts";
@@ -43,6 +44,10 @@ export function decideOnTask(
 
     const failure = { kind: "changes-requested", message: oneLine(words), detail: words } as const;
     const ruling = decision.choice === "reject" ? reject(approval) : askForRevision(failure);
-    return recordJudgement(journal, task, { ...judgement, ...ruling });
+    const { applied } = readReview(journal, id);
+    const caveat = applied
+      ? ` Its patch is still in the checkout ${applied.folder}: Pawl does not take it out.`
+      : "";
+    return recordJudgement(journal, task, { ...judgement, ...ruling, summary: ruling.summary + caveat });
   });
 }

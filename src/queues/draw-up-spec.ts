@@ -7,11 +7,11 @@ import { describeStrategy } from "./revisions/revision-guard.ts";
 import { findQueueTask } from "./store/queue-queries.ts";
 
 /** The task as the engine takes it, under the latest version of its contract. */
-export function drawUpSpec(journal: Journal, task: QueueTask, needsApproval: boolean): TaskSpec {
+export function drawUpSpec(journal: Journal, task: QueueTask): TaskSpec {
   const contract = contractOf(task);
   return {
     id: task.id,
-    contract: { ...contract, needsApproval },
+    contract: { ...contract, needsApproval: task.needsApproval === true },
     digest: digestOf([task.id, contract]),
     needs: [],
     version: contractVersionOf(task),

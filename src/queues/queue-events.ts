@@ -1,11 +1,13 @@
 import type { Approval } from "../engine/state/task-record.ts";
 import type { Amendment, FinalJudgement, Parking, QueueTask, TaskRequest } from "./queue-task.ts";
 
+type Start = Required<Pick<QueueTask, "run" | "target" | "holds" | "flags" | "audience" | "needsApproval">>;
+
 export type QueueEvent = { id: string } & (
   | { type: "queue.added"; number: number; request: TaskRequest }
   | { type: "queue.amended"; amendment: Amendment }
   /** A tick has taken the task. Written in the transaction that starts its run attempt. */
-  | ({ type: "queue.started" } & Required<Pick<QueueTask, "run" | "target" | "holds" | "flags" | "audience">>)
+  | ({ type: "queue.started" } & Start)
   | { type: "queue.judged"; judgement: FinalJudgement }
   | { type: "queue.parked"; parking: Parking }
   | { type: "queue.canceled" }

@@ -2,10 +2,7 @@ import { join } from "node:path";
 import { type Places, queueFolder } from "../config/places.ts";
 import type { Check } from "../core/contract.ts";
 import type { Failure } from "../core/failure.ts";
-import type { Audience, Destination } from "../outbox/notice.ts";
-
-/** The conversation that a task came from. Its notices go back there. */
-export type Origin = Destination & { target: string; account: string; messageId: string };
+import type { Audience, Origin } from "../outbox/notice.ts";
 
 /** Where a task stands in its queue. What its agent and checks are doing is in its run. */
 export const QUEUE_STATES = ["queued", "active", "waiting", "parked", "done", "failed", "canceled"] as const;
@@ -103,6 +100,9 @@ export interface TaskRequest {
   checks: Check[];
   files: string[];
   criteria: string[];
+  /** Once set, by the settings that it was added or ticked under, it stays. Revisions inherit it. */
+  needsApproval?: boolean;
+  /** The conversation that it came from. Its notices go back there. */
   origin?: Origin;
   /** The backlog item that it does, and the branch that it lands on for the next item. Revisions inherit it. */
   project?: { name: string; item: string; branch: string };
@@ -133,7 +133,7 @@ export interface QueueTask extends TaskRequest {
   target?: string;
   /** Whether its latest tick was to stop short of the target. */
   holds?: boolean;
-  /** Who hears of it, since its latest tick. Before that, only its origin does. */
+  /** Who hears of it, since its latest tick. See `audienceOfTask`. */
   audience?: Audience;
   judgement?: FinalJudgement;
   parking?: Parking;
@@ -163,6 +163,11 @@ export function hasEnded({ state }: Pick<QueueTask, "state">): boolean {
 /** It must do no more work, and has yet to be judged. */
 export function isStopping(task: QueueTask): boolean {
   return !hasEnded(task) && (task.isCanceling === true || task.supersededBy !== undefined);
+}
+
+/** A tick may begin it, or carry it on. */
+export function isStartable(task: QueueTask): boolean {
+  return (task.state === "queued" || task.state === "active") && !isStopping(task);
 }
 
 /** Under way, or asked to be: what a conversation means by "the current loop". */

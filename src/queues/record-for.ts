@@ -3,7 +3,7 @@ import { queueNotices } from "../outbox/queue-notices.ts";
 import type { QueueEvent } from "./queue-events.ts";
 import { type QueueTask, sourceOf } from "./queue-task.ts";
 import { findQueueTask } from "./store/queue-queries.ts";
-import { noticeOfQueueEvent } from "./task-notices.ts";
+import { audienceOfTask, noticeOfQueueEvent } from "./task-notices.ts";
 
 type WithoutId<E> = E extends unknown ? Omit<E, "id"> : never;
 
@@ -17,11 +17,7 @@ export function recordFor(
     const written = journal.append<QueueEvent>(sourceOf(task), [{ ...fact, id: task.id }]);
     const changed = findQueueTask(journal, task.id);
     const notices = written.flatMap((stored) => noticeOfQueueEvent(changed, stored) ?? []);
-    queueNotices(
-      journal,
-      changed.audience ?? { destinations: changed.origin ? [changed.origin] : [] },
-      notices,
-    );
+    queueNotices(journal, audienceOfTask(changed), notices);
     return changed;
   });
 }

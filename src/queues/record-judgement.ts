@@ -1,7 +1,15 @@
+import { locate, type Problem } from "../core/errors.ts";
 import type { Journal } from "../journal/journal.ts";
 import type { Ruling } from "./judge-run.ts";
-import { contractVersionOf, type FinalJudgement, flagsFor, type QueueTask } from "./queue-task.ts";
+import {
+  contractVersionOf,
+  type FinalJudgement,
+  flagsFor,
+  isStartable,
+  type QueueTask,
+} from "./queue-task.ts";
 import { recordFor } from "./record-for.ts";
+import { findQueueTask } from "./store/queue-queries.ts";
 
 /** Ends a tick, or a task, in one word and one line. */
 export function recordJudgement(journal: Journal, task: QueueTask, judgement: FinalJudgement): QueueTask {
@@ -18,8 +26,22 @@ export function ruleOnStopped({ supersededBy }: QueueTask): Ruling {
     : { outcome: "superseded", summary: `Task ${supersededBy} replaced it.` };
 }
 
-export function judgeUnstarted(task: QueueTask): FinalJudgement {
-  return { ...ruleOnStopped(task), contractVersion: contractVersionOf(task), unmet: [], isUnverified: false };
+export function judgeUnstarted(task: QueueTask, ruling = ruleOnStopped(task)): FinalJudgement {
+  return { ...ruling, contractVersion: contractVersionOf(task), unmet: [], isUnverified: false };
+}
+
+/** Sets aside a task that cannot start, so that it holds up no other. Undefined if it was withdrawn meanwhile. */
+export function blockTask(journal: Journal, id: string, problems: Problem[]): QueueTask | undefined {
+  const blocker = `It cannot start. ${problems.map((each) => `${locate(each)} Fix: ${each.fix}`).join(" ")}`;
+  return journal.transaction(() => {
+    const task = findQueueTask(journal, id);
+    if (!isStartable(task)) return undefined;
+    return recordJudgement(
+      journal,
+      task,
+      judgeUnstarted(task, { outcome: "blocked", summary: blocker, blocker }),
+    );
+  });
 }
 
 function adviseOn(task: QueueTask, { outcome, gate }: FinalJudgement): string | undefined {

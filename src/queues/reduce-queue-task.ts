@@ -20,6 +20,7 @@ export function reduceQueueTask(task: QueueTask | undefined, event: QueueEvent, 
         run: event.run,
         target: event.target,
         holds: event.holds,
+        needsApproval: event.needsApproval,
         flags: event.flags,
         audience: event.audience,
         judgement: undefined,
@@ -46,8 +47,9 @@ export function reduceQueueTask(task: QueueTask | undefined, event: QueueEvent, 
   }
 }
 
-/** A waiting task has something to do again. */
+/** A waiting task has something to do again. A parked one stays parked, but no longer asks for anything. */
 function wake(task: QueueTask): QueueTask {
+  if (task.state === "parked") return { ...task, judgement: undefined };
   return task.state === "waiting" ? { ...task, state: "queued", judgement: undefined } : task;
 }
 

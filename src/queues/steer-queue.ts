@@ -38,7 +38,7 @@ export function amendQueueTask(home: Home, task: QueueTask, addition: Omit<Amend
   const begun = readTask(journal, run, task.id);
   // A task that was requeued after it failed starts afresh, and reads the contract then.
   if (begun !== undefined && (task.state === "active" || !hasFailed(begun)))
-    amendTask(home, run, drawUpSpec(journal, amended, begun.needsApproval === true));
+    amendTask(home, run, drawUpSpec(journal, amended));
   return amended;
 }
 

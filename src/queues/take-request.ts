@@ -1,16 +1,17 @@
 import { InputError } from "../core/errors.ts";
 import type { Journal } from "../journal/journal.ts";
-import { appendTask, type NewTask, type Receipt } from "./add-task.ts";
-import { isStopping, type Origin, type QueueTask } from "./queue-task.ts";
+import type { Origin } from "../outbox/notice.ts";
+import { appendTask, type NewTask, oncePerMessage, type Receipt } from "./add-task.ts";
+import { isStopping, type QueueTask } from "./queue-task.ts";
 import { amendQueueTask, type Home, supersedeQueueTask } from "./steer-queue.ts";
-import { listCurrentTasks, readQueueTaskOfMessage } from "./store/queue-queries.ts";
+import { listCurrentTasks } from "./store/queue-queries.ts";
 
 export type Message = NewTask & { origin: Origin };
 
 /** Adds a task in place of what is under way. `isForced` stands for `--supersede-active`. */
 export function takeReplacement(home: Home, request: Message, isForced: boolean): Receipt {
   const { journal } = home;
-  return once(journal, request.origin, () => {
+  return oncePerMessage(journal, request.origin, () => {
     const replaced = listWithinReach(journal, request).filter((task) => isForced || !isSpared(task, request));
     const task = appendTask(journal, {
       ...request,
@@ -25,7 +26,7 @@ export function takeReplacement(home: Home, request: Message, isForced: boolean)
 /** Adds the message to the contract of what is under way. */
 export function takeAmendment(home: Home, request: Message): Receipt {
   const { message, origin, checks = [] } = request;
-  return once(home.journal, origin, () => {
+  return oncePerMessage(home.journal, origin, () => {
     const tasks = listWithinReach(home.journal, request);
     const task = tasks.find((each) => isSameConversation(each, origin)) ?? tasks[0];
     if (task !== undefined) return amendQueueTask(home, task, { message, origin, checks });
@@ -33,13 +34,6 @@ export function takeAmendment(home: Home, request: Message): Receipt {
       message: `The queue ${request.queue} has no active task to amend.`,
       fix: "Send the whole request as a new task.",
     });
-  });
-}
-
-function once(journal: Journal, origin: Origin, act: () => QueueTask): Receipt {
-  return journal.transaction(() => {
-    const known = readQueueTaskOfMessage(journal, origin);
-    return known ? { task: known, isRepeat: true } : { task: act(), isRepeat: false };
   });
 }
 

@@ -1,10 +1,19 @@
 import type { StoredEvent } from "../journal/event.ts";
-import type { Notice } from "../outbox/notice.ts";
+import { type Audience, laneOf, type Notice } from "../outbox/notice.ts";
 import type { QueueEvent } from "./queue-events.ts";
 import { type QueueTask, sourceOf } from "./queue-task.ts";
 
 export function subjectOf({ id, title }: QueueTask): string {
   return `Task ${id} (${title})`;
+}
+
+/** Those that its latest tick chose, or else its origin; and each conversation that has amended it. */
+export function audienceOfTask({ origin, amendments, audience }: QueueTask): Audience {
+  const destinations = [...(audience?.destinations ?? (origin ? [origin] : []))];
+  for (const { origin: other } of amendments) {
+    if (other && !destinations.some((known) => laneOf(known) === laneOf(other))) destinations.push(other);
+  }
+  return { ...audience, destinations };
 }
 
 /** What the task's conversation hears of a queue event, if anything. */

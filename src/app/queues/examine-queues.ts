@@ -3,17 +3,23 @@ import { join } from "node:path";
 import { queueFolder, queueLockFile } from "../../config/places.ts";
 import { describeCheck } from "../../core/contract.ts";
 import { digestOf } from "../../core/digest.ts";
-import { count } from "../../core/text.ts";
+import { InputError } from "../../core/errors.ts";
+import { count, listSome } from "../../core/text.ts";
 import type { Repository } from "../../git/repository.ts";
 import { isLocked } from "../../journal/lock.ts";
 import { readRecord, writeRecord } from "../../process/files.ts";
-import { countQueueTasks } from "../../queues/store/queue-queries.ts";
+import { contractOf } from "../../queues/draw-up-spec.ts";
+import type { QueueTask } from "../../queues/queue-task.ts";
+import { countQueueTasks, listQueueTasks } from "../../queues/store/queue-queries.ts";
 import { asProblems, type Observation } from "../finding.ts";
 import type { Host } from "../host.ts";
 import type { Session } from "../session.ts";
 import { clearQueue } from "./clear-queue.ts";
+import { clearTask, isOwnCause } from "./clear-task.ts";
 import { listKnownQueues, openQueue, type Queue } from "./open-queue.ts";
 import type { TickFlags } from "./tick-flags.ts";
+
+const UNFINISHED = ["active", "queued", "waiting"] as const;
 
 /** Doctor's findings on every queue. */
 export async function examineQueues(session: Session, repository: Repository): Promise<Observation[]> {
@@ -30,7 +36,11 @@ export async function examineQueue(
   repository: Repository,
   queue: Queue,
 ): Promise<Observation[]> {
-  const found = [...(await examineSettings(repository, queue, {})), ...examineTasks(session, queue.name)];
+  const found = [
+    ...(await examineSettings(repository, queue, {})),
+    ...(await examineStarts(session, repository, queue.name)),
+    ...examineTasks(session, queue.name),
+  ];
   return found.map((finding) => ({ ...finding, message: `${queue.name}: ${finding.message}` }));
 }
 
@@ -83,6 +93,38 @@ async function examineSettings(
   } catch (error) {
     return asProblems(error);
   }
+}
+
+/** Finds the unfinished tasks that a tick with no flags would set aside. */
+async function examineStarts(
+  session: Session,
+  repository: Repository,
+  queue: string,
+): Promise<Observation[]> {
+  const tasks = UNFINISHED.flatMap((state) => listQueueTasks(session.journal, queue, state));
+  // A long backlog has few kinds of task, and each kind is tried once.
+  const kinds = new Map<string, QueueTask[]>();
+  for (const task of tasks) {
+    const key = JSON.stringify([task.flags, task.target, task.product, contractOf(task).checks.length > 0]);
+    const kind = kinds.get(key) ?? [];
+    kind.push(task);
+    kinds.set(key, kind);
+  }
+
+  const found: Observation[] = [];
+  for (const kind of kinds.values()) {
+    const [task] = kind;
+    if (task === undefined) continue;
+    try {
+      await clearTask(session, repository, task, {});
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      if (!(await isOwnCause(session, repository, task, {}, error))) continue;
+      const subject = `${listSome(kind.map(({ id }) => id))} cannot start.`;
+      found.push(...asProblems(error).map((each) => ({ ...each, message: `${subject} ${each.message}` })));
+    }
+  }
+  return found;
 }
 
 function examineTasks({ journal, places }: Session, queue: string): Observation[] {

@@ -1,12 +1,14 @@
 import type { Listener } from "../../engine/run-log.ts";
 import type { EngineEvent } from "../../engine/state/events.ts";
 import type { Journal } from "../../journal/journal.ts";
-import type { Audience } from "../../outbox/notice.ts";
-import { type Origin, type QueueTask, sourceOf } from "../../queues/queue-task.ts";
-import { subjectOf } from "../../queues/task-notices.ts";
+import type { Audience, Origin } from "../../outbox/notice.ts";
+import { queueNotices } from "../../outbox/queue-notices.ts";
+import { type QueueTask, sourceOf } from "../../queues/queue-task.ts";
+import { findQueueTask } from "../../queues/store/queue-queries.ts";
+import { audienceOfTask, subjectOf } from "../../queues/task-notices.ts";
 import type { Host } from "../host.ts";
 import { audienceOf, deliverDuring, type Listeners, openRouter } from "../notify.ts";
-import { announce, noticeOfRunEvent } from "../run-notices.ts";
+import { noticeOfRunEvent } from "../run-notices.ts";
 import type { Session } from "../session.ts";
 import type { Queue } from "./open-queue.ts";
 
@@ -25,9 +27,13 @@ export function chooseAudience(
 
 export function announceRun(journal: Journal, task: QueueTask, audience: Audience): Listener {
   const topic = { scope: sourceOf(task), subject: subjectOf(task) };
-  return announce(journal, audience, (stored) =>
-    JUDGED.includes(stored.event.type) ? undefined : noticeOfRunEvent(topic, stored),
-  );
+  return (stored) => {
+    const notice = JUDGED.includes(stored.event.type) ? undefined : noticeOfRunEvent(topic, stored);
+    if (notice === undefined) return;
+    // Read afresh, as another conversation may amend the task while it runs.
+    const current = { ...findQueueTask(journal, task.id), audience };
+    queueNotices(journal, audienceOfTask(current), [notice], stored.at);
+  };
 }
 
 /**

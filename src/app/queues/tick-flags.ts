@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import { refuseSecretsIn } from "../../queues/stored-commands.ts";
 import { layOver, type RunOptions } from "../options.ts";
 import type { QueueChoice } from "./open-queue.ts";
 
@@ -6,6 +7,11 @@ import type { QueueChoice } from "./open-queue.ts";
 export type TickFlags = Partial<RunOptions> & Pick<QueueChoice, "config">;
 
 const AGENT_FLAGS = ["agent", "agentCommand", "agentFormat", "agentArg", "model", "unconfined"] as const;
+
+export function refuseSecretFlags(flags: TickFlags): void {
+  const { agentCommand, reviewerCommand, setup, agentArg = [], check = [] } = flags;
+  refuseSecretsIn([agentCommand, reviewerCommand, setup, ...agentArg, ...check]);
+}
 
 /** A later tick keeps the checks, the agent and the settings file that a task began under, unless it names others. */
 export function mergeTickFlags(earlier: TickFlags, given: TickFlags, folder: string): TickFlags {

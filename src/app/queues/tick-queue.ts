@@ -103,9 +103,9 @@ async function advance(
   // Its worker died between the run's end and the judgement.
   const ending = readRun(session.journal, task.run ?? "")?.ending;
   const hasRun = task.state === "active" && ending !== undefined && ending.outcome !== "interrupted";
-  if (hasRun || (await workOnTask(session, task, order.flags ?? {}, host, order.interrupt)))
-    return concludeTask(session, task);
-  return undefined;
+  return hasRun
+    ? concludeTask(session, task)
+    : workOnTask(session, task, order.flags ?? {}, host, order.interrupt);
 }
 
 /** An answer or an amendment came as the run ended. Its sender found the lock held, and counts on this tick. */

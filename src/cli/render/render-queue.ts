@@ -20,7 +20,7 @@ export function renderTask(task: QueueTaskView, more: string[][] = []): string {
     ["unmet", judgement?.unmet.join("; ")],
     ["report", judgement?.report],
     ["evidence", evidence],
-    revisedBy === undefined ? ["next", judgement?.next] : ["revised by", revisedBy],
+    revisedBy === undefined ? ["next", parking?.next ?? judgement?.next] : ["revised by", revisedBy],
   ].flatMap(([label = "", value]) => (value ? [[label, value]] : []));
   const heading = `${id}  ${judgement?.outcome ?? state}  ${title}`;
   return rows.length === 0 ? heading : `${heading}\n${indent(table(rows))}`;

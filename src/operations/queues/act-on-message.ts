@@ -2,11 +2,13 @@ import type { Host } from "../../app/host.ts";
 import { clearQueue, refuseUnchecked } from "../../app/queues/clear-queue.ts";
 import { openQueue } from "../../app/queues/open-queue.ts";
 import { requireRoute, withDelivery } from "../../app/queues/queue-notices.ts";
+import { mergeTickFlags } from "../../app/queues/tick-flags.ts";
 import type { Session } from "../../app/session.ts";
 import { InputError } from "../../core/errors.ts";
 import { requireOperator } from "../../gates/operator.ts";
 import { openRepository } from "../../git/repository.ts";
 import { addTask, type Receipt } from "../../queues/add-task.ts";
+import { isStartable } from "../../queues/queue-task.ts";
 import type { Classification } from "../../queues/routing/classify-message.ts";
 import { findQueueTask } from "../../queues/store/queue-queries.ts";
 import { type Message, takeAmendment, takeReplacement } from "../../queues/take-request.ts";
@@ -36,7 +38,13 @@ export async function actOnMessage(
   // A message's --check is its task's own, beside the queue's.
   const flags = { ...readTickFlags(input), check: undefined };
   requireRoute(session, queue, origin, flags, input.notify === true);
-  const request = { ...readRequest(input, queue), title: input.title ?? reading.request, origin };
+  const request = {
+    ...readRequest(input, queue),
+    title: input.title ?? reading.request,
+    origin,
+    // Another command may be the one that ticks it.
+    flags: mergeTickFlags({}, flags, session.folder),
+  };
   // Work under way is not given up for a replacement that cannot start.
   if (action === "executed") {
     const { choices } = await clearQueue(await openRepository(session.place), queue, flags);
@@ -47,12 +55,14 @@ export async function actOnMessage(
   return withDelivery(session, queue, flags, host, async () => {
     const receipt = action === "continued" ? undefined : take(session, action, request, input);
     const id = receipt?.task.id;
-    const starts = reading.intent !== "enqueue" && !receipt?.isRepeat;
     // A replacement waits for the lock. An amendment is taken up by the worker that holds it.
-    const order = { queue: queue.name, flags, task: id, waits: action === "executed" };
-    const tick = starts
+    const waits = action === "executed" && receipt?.task.state === "queued";
+    const order = { queue: queue.name, flags, task: id, waits };
+    const ticked = needsTick(action, receipt)
       ? await reportTick(session, { ...order, interrupt: host.catchInterrupt() }, host)
       : undefined;
+    // A repeat that finds its task in a worker's hands has nothing to report.
+    const tick = receipt?.isRepeat && ticked?.task === undefined ? undefined : ticked;
     const task = id === undefined ? tick?.task : viewQueueTask(session, findQueueTask(journal, id));
     return { queue: queue.name, action: receipt?.isRepeat ? "repeated" : action, task, tick };
   });
@@ -75,7 +85,7 @@ function chooseAction(input: RouteOptions, { intent, request, scope }: Classific
       message: "The message names no work.",
       fix: "Put the request after the invocation.",
     });
-  if (intent === "amend" || input.amendActive) return "amended";
+  if (intent === "amend") return "amended";
   if (scope === "project" && !input.asTask) {
     throw new InputError({
       message:
@@ -84,6 +94,14 @@ function chooseAction(input: RouteOptions, { intent, request, scope }: Classific
     });
   }
   return intent === "enqueue" ? "enqueued" : "executed";
+}
+
+/** A repeat adds nothing, but the command that took the message first may have died before its task ended. */
+function needsTick(action: Action, receipt: Receipt | undefined): boolean {
+  if (action === "enqueued") return false;
+  if (!receipt?.isRepeat) return true;
+  const { task } = receipt;
+  return isStartable(task) && (task.isImmediate === true || task.amendments.length > 0);
 }
 
 function take(session: Session, action: Action, request: Message, input: RouteOptions): Receipt {

@@ -2,6 +2,7 @@ import * as z from "zod";
 import { openQueue } from "../../app/queues/open-queue.ts";
 import { addTask } from "../../queues/add-task.ts";
 import { reviseTask } from "../../queues/revisions/revise-task.ts";
+import { readChecks } from "../../queues/stored-commands.ts";
 import { defineOperation } from "../operation.ts";
 import { queueTaskView, viewQueueTask } from "../views/queue-task-view.ts";
 import { openTask } from "./open-task.ts";
@@ -21,10 +22,8 @@ export const queueAdd = defineOperation({
       const { requireRoute } = await import("../../app/queues/queue-notices.ts");
       requireRoute(session, queue, origin, {}, false);
     }
-    const { task, isRepeat } = addTask(session.createJournal(), {
-      ...readRequest(input, queue),
-      origin,
-    });
+    const request = { ...readRequest(input, queue), origin };
+    const { task, isRepeat } = addTask(session.createJournal(), request);
     return { task: viewQueueTask(session, task), isRepeat };
   },
 });
@@ -46,7 +45,7 @@ export const queueRevisionNext = defineOperation({
     const { queue } = await openTask(session, input);
     const { task, isRepeat } = reviseTask(session.journal, input.taskId, {
       strategy: { diagnosis, tactic, evidence, verification },
-      checks: check?.map((command) => ({ command })),
+      checks: readChecks(check),
       limits: queue.config.revisions,
       force,
     });

@@ -3,8 +3,9 @@ import { runOptions } from "../../app/options.ts";
 import type { Queue } from "../../app/queues/open-queue.ts";
 import { queueNameSchema } from "../../config/queue-schema.ts";
 import { InputError } from "../../core/errors.ts";
+import type { Origin } from "../../outbox/notice.ts";
 import type { NewTask } from "../../queues/add-task.ts";
-import type { Origin } from "../../queues/queue-task.ts";
+import { readChecks } from "../../queues/stored-commands.ts";
 
 const LONGEST_MESSAGE = 100_000;
 
@@ -67,16 +68,16 @@ export type RouteOptions = z.output<typeof routeOptions>;
 
 export function readRequest(options: RequestOptions, queue: Queue): NewTask {
   const { message, title, priority, check, file, report } = options;
-  const checks = check?.map((command) => ({ command }));
   const product = report ? "report" : "change";
   return {
     queue: queue.name,
     message,
     title,
     priority,
-    checks,
+    checks: readChecks(check),
     files: file,
     product,
+    needsApproval: queue.config.approval,
     flags: { config: queue.file },
   };
 }

@@ -1,5 +1,5 @@
 import type { Host } from "../../app/host.ts";
-import type { TickFlags } from "../../app/queues/tick-flags.ts";
+import { refuseSecretFlags, type TickFlags } from "../../app/queues/tick-flags.ts";
 import { type TickOrder, tickQueue } from "../../app/queues/tick-queue.ts";
 import type { Session } from "../../app/session.ts";
 import { oneLine } from "../../core/text.ts";
@@ -16,8 +16,10 @@ const LONGEST_LINE = 1000;
 /** Those of a command's options that a tick runs with. */
 export function readTickFlags(options: TickOptions): TickFlags {
   const { queue: _queue, notify, ...others } = options;
-  const flags = Object.entries(others).filter(([name]) => name in tickOptions.shape);
-  return { ...Object.fromEntries(flags), notify: notify === true ? undefined : notify };
+  const entries = Object.entries(others).filter(([name]) => name in tickOptions.shape);
+  const flags = { ...Object.fromEntries(entries), notify: notify === true ? undefined : notify };
+  refuseSecretFlags(flags);
+  return flags;
 }
 
 /** One tick, with its progress told as it goes and kept for the result. */

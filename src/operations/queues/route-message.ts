@@ -2,7 +2,12 @@ import * as z from "zod";
 import { listKnownQueues, openQueue } from "../../app/queues/open-queue.ts";
 import type { Session } from "../../app/session.ts";
 import { InputError } from "../../core/errors.ts";
-import { classifyMessage, INTENTS, type RoutingRules } from "../../queues/routing/classify-message.ts";
+import {
+  type Classification,
+  classifyMessage,
+  INTENTS,
+  type RoutingRules,
+} from "../../queues/routing/classify-message.ts";
 import { defineOperation } from "../operation.ts";
 import { type RouteOptions, routeOptions } from "./queue-options.ts";
 import { routingView } from "./routing-view.ts";
@@ -27,7 +32,7 @@ export const queueRoute = defineOperation({
       throw new InputError({ message, fix: "Pass one of them." });
     }
     const rules = await readRules(session, input);
-    const reading = classifyMessage(input.message, rules);
+    const reading = heedAmendFlag(classifyMessage(input.message, rules), input);
     const { intent, scope, queue } = reading;
     if (!input.route) return { intent, scope, queue };
 
@@ -41,6 +46,12 @@ export const queueRoute = defineOperation({
     return { intent, scope, ...(await actOnMessage(session, input, reading, host)) };
   },
 });
+
+/** With `--amend-active`, a request needs no invocation. A question about the queue is no request. */
+function heedAmendFlag(reading: Classification, { amendActive }: RouteOptions): Classification {
+  const isRequest = reading.intent !== "status" && reading.request !== "";
+  return amendActive && isRequest ? { ...reading, intent: "amend" } : reading;
+}
 
 async function readRules(session: Session, input: RouteOptions): Promise<RoutingRules> {
   if (!input.route && session.findPlace() === undefined) return {};

@@ -3,6 +3,7 @@ import type { Places } from "../../config/places.ts";
 import {
   contractVersionOf,
   evidenceFolderOf,
+  flagsFor,
   type Outcome,
   QUEUE_STATES,
   type QueueTask,
@@ -38,7 +39,7 @@ export const queueTaskView = z.object({
   project: z.object({ name: z.string(), item: z.string() }).optional(),
   run: z.string().optional(),
   judgement: judgementView.optional(),
-  parking: z.object({ reason: z.string(), until: z.number().optional() }).optional(),
+  parking: z.object({ reason: z.string(), until: z.number().optional(), next: z.string() }).optional(),
   revision: z
     .object({
       source: z.string(),
@@ -61,6 +62,8 @@ export function viewQueueTask({ places }: { places: Places }, task: QueueTask): 
     ...task,
     contractVersion: contractVersionOf(task),
     addedAt: new Date(task.addedAt).toISOString(),
+    parking:
+      task.state === "parked" ? { ...task.parking, next: `pawl queue requeue ${flagsFor(task)}` } : undefined,
     evidence: task.run && task.judgement && evidenceFolderOf(places, task),
   });
 }

@@ -41,6 +41,7 @@ export function reviseTask(journal: Journal, id: string, order: RevisionOrder): 
       source;
     const task = appendTask(journal, {
       ...{ queue, message, title, priority, product, files, criteria, origin, project, flags, isImmediate },
+      needsApproval: source.needsApproval,
       checks: [...source.checks, ...added],
       revision: { source: id, round: chain.length, strategy, overrode: refusals },
     });

@@ -2,7 +2,8 @@ import { digestOf } from "../../core/digest.ts";
 import { InputError } from "../../core/errors.ts";
 import { readRecords } from "../../engine/store/run-queries.ts";
 import type { Journal } from "../../journal/journal.ts";
-import { type Origin, QUEUE_STATES, type QueueState, type QueueTask } from "../queue-task.ts";
+import type { Origin } from "../../outbox/notice.ts";
+import { QUEUE_STATES, type QueueState, type QueueTask } from "../queue-task.ts";
 
 export function readQueueTask(journal: Journal, id: string): QueueTask | undefined {
   return readRecords<QueueTask>(journal, "SELECT record FROM queue_tasks WHERE id = ?", id)[0];

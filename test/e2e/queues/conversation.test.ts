@@ -1,5 +1,7 @@
+import { writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
+import { join } from "node:path";
 import { json } from "node:stream/consumers";
 import { expect } from "vitest";
 import { test, until } from "../../support/project.ts";
@@ -35,7 +37,8 @@ test.concurrent("a message goes through an amendment, kill -9, a failed check, a
   const request = "走 loop：write a `greeting`  file\n";
   const worker = say(project, "1", request);
   await until(() => project.lines("first").length > 0);
-  const amended = await say(project, "2", "继续当前 loop，补充要求：also in French").result();
+  const amendment = "继续当前 loop，补充要求：also in French";
+  const amended = await say(project, "2", amendment, "--source-target=-200").result();
   expect(amended).toMatchObject({
     code: 0,
     action: "amended",
@@ -62,7 +65,12 @@ test.concurrent("a message goes through an amendment, kill -9, a failed check, a
   expect(versions.map(({ goal }) => goal.includes("French"))).toEqual([false, true]);
 
   await queue(project, "revision-next", "--task-id", "q1", "--diagnosis", "A stray file was left.");
-  expect(await queue(project, "run")).toMatchObject({ code: 3, outcome: "ready_for_human_review" });
+  const lax = join(project.out, "lax.yaml");
+  writeFileSync(lax, "approval: false");
+  expect(await queue(project, "run", "--config", lax)).toMatchObject({
+    code: 3,
+    outcome: "ready_for_human_review",
+  });
   expect(promptOf(project, "q2")).toMatch(/also in French[\s\S]*A stray file was left/);
   const approved = await queue(project, "human-decision", "--task-id", "q2", "--decision", "approve");
   expect(approved.task.judgement).toMatchObject({ outcome: "ready_to_apply", contractVersion: 2, unmet: [] });
@@ -79,12 +87,18 @@ test.concurrent("a message goes through an amendment, kill -9, a failed check, a
   ]);
 
   // The kill may have fallen between a send and its receipt, so a notice may have come twice.
-  const heard = messages.map(({ text }) => text).join("\n");
-  expect(heard).toMatch(
+  const heardIn = (chat) =>
+    messages.flatMap(({ chat_id, text }) => (String(chat_id) === chat ? text : [])).join("\n");
+  expect(heardIn("-100")).toMatch(
     /q1.*queued.*q1.*started.*q1.*amended.*q1.*needs_revision.*q2.*revision 1.*q2.*approval.*q2.*ready_to_apply/s,
   );
-  expect(new Set(messages.map(({ chat_id }) => String(chat_id)))).toEqual(new Set(["-100"]));
+  expect(heardIn("-200")).toMatch(/q1.*amended.*q1.*needs_revision.*q2.*approval.*q2.*ready_to_apply/s);
+  expect(new Set(messages.map(({ chat_id }) => String(chat_id)))).toEqual(new Set(["-100", "-200"]));
+  expect((await project.pawl("gc", "--all")).code).toBe(0);
   expect((await project.json("verify")).ok).toBe(true);
+
+  const rejected = await queue(project, "human-decision", "--task-id", "q2", "--decision", "reject");
+  expect(rejected.task.judgement.summary).toContain("patch is still in the checkout");
 });
 
 test.concurrent("a new request replaces the active task, with its worker alive or dead; enqueue-only does not", async ({

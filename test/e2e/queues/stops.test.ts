@@ -1,7 +1,9 @@
 import { execFileSync } from "node:child_process";
+import { rmSync } from "node:fs";
+import { join } from "node:path";
 import { expect } from "vitest";
 import { PAWL, test, until } from "../../support/project.ts";
-import { configOf, documentOf, promptOf, queue, say } from "./support.ts";
+import { configOf, documentOf, promptOf, queue, refusal, say, sourceFlags } from "./support.ts";
 
 test.concurrent("an agent that keeps crashing blocks its task, which can be requeued", async ({
   project,
@@ -33,7 +35,7 @@ test.concurrent("work that waits for approval can be amended, and is replaced on
 }) => {
   project.init(configOf("echo $PAWL_ATTEMPT > work", { queues: { default: { approval: true } } }));
   await say(project, "1", "use the loop: write A").result();
-  const amended = await say(project, "2", "use the loop: in capitals", "--amend-active").result();
+  const amended = await say(project, "2", "in capitals", "--amend-active").result();
   expect(amended).toMatchObject({ action: "amended", task: { id: "q1", contractVersion: 2 } });
   expect(promptOf(project, "q1")).toContain("in capitals");
 
@@ -65,4 +67,65 @@ test.concurrent("a secret answer reaches the agent, and nothing that Pawl stores
     ["s3cr3t-value"],
     "",
   ]);
+});
+
+test.concurrent("a task that cannot start is set aside, and its origin told; a bad flag changes nothing", async ({
+  project,
+}) => {
+  project.init({ ...configOf("touch work", { checks: undefined }), "gone.yaml": "land: false" });
+  await queue(project, "add", "--message", "Unchecked", ...sourceFlags("1"));
+  await queue(project, "add", "--message", "Unsettled", "--check", "true", "--config", "gone.yaml");
+  await queue(project, "add", "--message", "Sound", "--check", "true");
+  rmSync(join(project.root, "gone.yaml"));
+  expect(await queue(project, "drain", "--agent", "nobody")).toMatchObject(refusal("nobody"));
+  expect(await project.pawl("verify")).toMatchObject({
+    code: 1,
+    stdout: expect.stringMatching(/q1 cannot start.*no check.*q2 cannot start.*gone.yaml/s),
+  });
+
+  const { code, ticks } = await queue(project, "drain");
+  expect([code, ...ticks.map(({ outcome }) => outcome)]).toEqual([3, "blocked", "blocked", "ready_to_apply"]);
+  expect((await project.pawl("queue", "terminal-notify")).stdout).toMatch(
+    /q1.*cannot start.*--no-checks.*requeue/s,
+  );
+  await queue(project, "requeue", "--task-id", "q1");
+  expect((await queue(project, "run", "--no-checks")).outcome).toBe("ready_to_apply");
+});
+
+test.concurrent("a task keeps the commands that it was enqueued with, so none may hold a secret", async ({
+  project,
+}) => {
+  project.init(configOf("false"));
+  project.env.MY_TOKEN = "s3cr3tvalue99";
+  const refused = await Promise.all([
+    queue(project, "run", "--agent-command", "KEY=s3cr3tvalue99 true"),
+    queue(project, "add", "--message", "Write it", "--check", "test s3cr3tvalue99"),
+  ]);
+  expect(refused).toMatchObject(["$MY_TOKEN", "$MY_TOKEN"].map(refusal));
+
+  const flags = ["--agent-command", "echo $MY_TOKEN > $OUT/got; touch work", "--check", 'test "$MY_TOKEN"'];
+  await say(project, "1", "走 loop，只入队：write it", ...flags).result();
+  expect([(await queue(project, "run")).outcome, project.lines("got")]).toEqual([
+    "ready_to_apply",
+    ["s3cr3tvalue99"],
+  ]);
+});
+
+test.concurrent("a repeated message adds nothing, and takes over only from a dead worker", async ({
+  project,
+}) => {
+  project.init(configOf("touch work $OUT/begun; await go"));
+  const send = () => say(project, "1", "use the loop: write it");
+  const worker = send();
+  await until(() => project.lines("begun").length > 0);
+  expect(await send().result()).toMatchObject({ code: 0, action: "repeated", task: { state: "active" } });
+
+  await worker.kill();
+  project.release("go");
+  expect(await send().result()).toMatchObject({
+    code: 0,
+    action: "repeated",
+    task: { id: "q1", state: "done" },
+  });
+  expect(project.lines("calls")).toEqual(["q1 start"]);
 });

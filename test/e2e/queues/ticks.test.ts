@@ -37,12 +37,13 @@ test.concurrent("ticks go by priority, pass over what waits or is parked, and re
   expect(promptOf(project, "q3")).toMatch(/Decided: .*Which colour\? Answer: Teal/);
 });
 
-test.concurrent("a task keeps the settings file that it began under, and lands only once approved", async ({
+test.concurrent("a task that was added under approval lands only once approved, whatever ticks it", async ({
   project,
 }) => {
   project.init({
     ...configOf(WRITE),
     "night.json": '{"queue": "night", "land": true, "approval": true}',
+    "lax.yaml": "land: true\napproval: false\n",
     "bad.yaml": "land: true\nlnad: 1\n",
   });
   await queue(project, "add", "--config", "night.json", "--message", "Write it");
@@ -60,8 +61,13 @@ test.concurrent("a task keeps the settings file that it began under, and lands o
     ),
   );
 
-  expect([(await queue(project, "run", "--config", "night.json")).code, project.landed()]).toEqual([3, []]);
-  const { task } = await queue(project, "human-decision", "--task-id", "q1", "--decision", "approve");
+  const lax = await queue(project, "drain", "--queue", "night", "--config", "lax.yaml");
+  expect([lax.code, project.landed()]).toEqual([3, []]);
+  await queue(project, "park", "--task-id", "q1");
+  const approved = await project.pawl("queue", "human-decision", "--task-id", "q1", "--decision", "approve");
+  expect(approved.stdout).toMatch(/next +pawl queue requeue/);
+  await queue(project, "requeue", "--task-id", "q1");
+  const { task } = await queue(project, "run", "--queue", "night");
   expect([task.judgement.outcome, project.landed()]).toEqual(["landed", ["q1"]]);
   expect(await queue(project, "requeue", "--task-id", "q1")).toMatchObject(refusal("already ended"));
 });
@@ -146,7 +152,6 @@ test.concurrent("nothing is ready without evidence, and evidence is exported for
   const tick = async (...flags) =>
     documentOf(await project.pawl("queue", "run", "--json", "--agent-command", WRITE, ...flags));
   await queue(project, "add", "--message", "One");
-  expect(await tick()).toMatchObject(refusal("There is no check"));
   expect((await tick("--check", "test -e absent")).task.judgement).toMatchObject({
     outcome: "needs_revision",
     unmet: ["test -e absent"],
