@@ -85,9 +85,8 @@ test.concurrent("a task that cannot start is set aside, and its origin told; a b
 
   const { code, ticks } = await queue(project, "drain");
   expect([code, ...ticks.map(({ outcome }) => outcome)]).toEqual([3, "blocked", "blocked", "ready_to_apply"]);
-  expect((await project.pawl("queue", "terminal-notify")).stdout).toMatch(
-    /q1.*cannot start.*--no-checks.*requeue/s,
-  );
+  await queue(project, "terminal-notify", "--notify-command", `cat >> "${project.out}/heard"`);
+  expect(project.lines("heard").join()).toMatch(/q1.*cannot start.*--no-checks.*requeue/s);
   await queue(project, "requeue", "--task-id", "q1");
   expect((await queue(project, "run", "--no-checks")).outcome).toBe("ready_to_apply");
 });
