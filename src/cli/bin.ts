@@ -12,7 +12,7 @@ const bundle = join(__dirname, BUNDLE);
 const command = process.argv.slice(2).find((word) => /^[a-z]{2,12}$/.test(word)) ?? "none";
 const cache = `${bundle}.${command}.cache`;
 const cachedData = existsSync(cache) ? readFileSync(cache) : undefined;
-const script = new Script(readFileSync(bundle, "utf8"), { filename: bundle, cachedData });
+const script = new Script(readFileSync(bundle, "ascii"), { filename: bundle, cachedData });
 
 // At exit, when the cache holds just the functions that this command uses.
 if (cachedData === undefined || script.cachedDataRejected) process.on("exit", saveCache);

@@ -32,7 +32,7 @@ const program = new Command("pawl")
   .showHelpAfterError("Add --help to see what it takes.")
   .exitOverride();
 
-for (const add of [
+const GROUPS = [
   addRunCommands,
   addInspectCommands,
   addPlanCommands,
@@ -42,8 +42,12 @@ for (const add of [
   addGateCommands,
   addOutboxCommands,
   addUpkeepCommands,
-])
+];
+for (const add of GROUPS) {
   add(program);
+  // The rest are needed only for help and suggestions.
+  if (program.commands.some((command) => command.name() === process.argv[2])) break;
+}
 
 program.parseAsync().catch((error: unknown) => {
   process.exitCode = report(error);

@@ -33,8 +33,24 @@ function readProc(path: string): string {
   }
 }
 
-// Keyed by pid. The inode changes when a pid is reused, so each process's start is read once.
-let knownStarts = new Map<string, { inode: number; started: number }>();
+interface Sighting {
+  inode: number;
+  started: number;
+}
+
+// The kernel cannot go through all its pids in this time, so one that is still there is the same process.
+const TOO_SOON_FOR_REUSE_MS = 200;
+
+let lastScan = { at: Number.NEGATIVE_INFINITY, sightings: new Map<number, Sighting>() };
+
+/** The inode changes when a pid is reused, so each process's start is read once. */
+function sight(pid: number, earlier: Sighting | undefined): Sighting | undefined {
+  const folder = statSync(`/proc/${pid}`, { throwIfNoEntry: false });
+  if (folder === undefined || folder.uid !== process.getuid?.()) return undefined;
+  if (folder.ino === earlier?.inode) return earlier;
+  const started = linux.facts(pid)?.started;
+  return started === undefined ? undefined : { inode: folder.ino, started };
+}
 
 const linux: ProcessTable = {
   boot: () => readProc("sys/kernel/random/boot_id").trim(),
@@ -45,17 +61,15 @@ const linux: ProcessTable = {
     return { parent: Number(fields[1]), started: Number(fields[19]) };
   },
   listSince(since) {
-    const starts: typeof knownStarts = new Map();
-    const user = process.getuid?.();
-    for (const name of readdirSync("/proc")) {
-      const folder = Number(name) > 0 ? statSync(`/proc/${name}`, { throwIfNoEntry: false }) : undefined;
-      if (folder === undefined || folder.uid !== user) continue;
-      const known = knownStarts.get(name);
-      const started = known?.inode === folder.ino ? known.started : linux.facts(Number(name))?.started;
-      if (started !== undefined) starts.set(name, { inode: folder.ino, started });
+    const scan: typeof lastScan = { at: performance.now(), sightings: new Map() };
+    const isRecent = scan.at - lastScan.at < TOO_SOON_FOR_REUSE_MS;
+    for (const pid of readdirSync("/proc").map(Number).filter(Boolean)) {
+      const earlier = lastScan.sightings.get(pid);
+      const sighting = isRecent && earlier !== undefined ? earlier : sight(pid, earlier);
+      if (sighting !== undefined) scan.sightings.set(pid, sighting);
     }
-    knownStarts = starts;
-    return [...starts].filter(([, { started }]) => started >= since).map(([name]) => Number(name));
+    lastScan = scan;
+    return [...scan.sightings].filter(([, { started }]) => started >= since).map(([pid]) => pid);
   },
   environment: (pid) => readProc(`${pid}/environ`),
 };

@@ -12,47 +12,63 @@ import { listTasks } from "../../engine/store/run-queries.ts";
 import { isLocked } from "../../journal/lock.ts";
 import { readProgress } from "../../process/jobs/adopt-job.ts";
 
-const spendView = z.object({
-  /** Null is unknown, which is not zero. */
-  costUsd: z.number().nullable(),
-  /** Invocations of unknown cost, which `costUsd` leaves out. */
-  unpriced: z.number(),
-  inputTokens: z.number().nullable(),
-  outputTokens: z.number().nullable(),
-});
+// Lazy, as building these would add milliseconds to `pawl status`, which only needs their types.
+const spendView = z.lazy(() =>
+  z.object({
+    /** Null is unknown, which is not zero. */
+    costUsd: z.number().nullable(),
+    /** Invocations of unknown cost, which `costUsd` leaves out. */
+    unpriced: z.number(),
+    inputTokens: z.number().nullable(),
+    outputTokens: z.number().nullable(),
+  }),
+);
 
-const taskView = z.object({
-  id: z.string(),
-  title: z.string(),
-  state: z.string(),
-  attempts: z.number(),
-  repairs: z.array(z.string()),
-  commit: z.string().nullable(),
-  reason: z.string().optional(),
-  /** Where its latest work is kept, while that has not been integrated. */
-  ref: z.string().optional(),
-  unverified: z.boolean(),
-  flaky: z.array(z.string()),
-  durationMs: z.number().optional(),
-  lastAction: z.string().optional(),
-  ...spendView.shape,
-});
+const taskView = z.lazy(() =>
+  z.object({
+    id: z.string(),
+    title: z.string(),
+    state: z.string(),
+    attempts: z.number(),
+    repairs: z.array(z.string()),
+    commit: z.string().nullable(),
+    reason: z.string().optional(),
+    /** Where its latest work is kept, while that has not been integrated. */
+    ref: z.string().optional(),
+    unverified: z.boolean(),
+    flaky: z.array(z.string()),
+    durationMs: z.number().optional(),
+    lastAction: z.string().optional(),
+    ...spendView.unwrap().shape,
+  }),
+);
 
-export const runView = z.object({
-  id: z.string(),
-  plan: z.string(),
-  target: z.string(),
-  attempt: z.number(),
-  outcome: z.enum(["running", "success", "failed", "held", "waiting", "canceled", "interrupted", "crashed"]),
-  summary: z.string(),
-  next: z.string().optional(),
-  /** The run's own branch, while it holds work that has not landed. */
-  branch: z.string().optional(),
-  startedAt: z.string().optional(),
-  endedAt: z.string().optional(),
-  ...spendView.shape,
-  tasks: z.array(taskView),
-});
+export const runView = z.lazy(() =>
+  z.object({
+    id: z.string(),
+    plan: z.string(),
+    target: z.string(),
+    attempt: z.number(),
+    outcome: z.enum([
+      "running",
+      "success",
+      "failed",
+      "held",
+      "waiting",
+      "canceled",
+      "interrupted",
+      "crashed",
+    ]),
+    summary: z.string(),
+    next: z.string().optional(),
+    /** The run's own branch, while it holds work that has not landed. */
+    branch: z.string().optional(),
+    startedAt: z.string().optional(),
+    endedAt: z.string().optional(),
+    ...spendView.unwrap().shape,
+    tasks: z.array(taskView),
+  }),
+);
 
 export type SpendView = z.output<typeof spendView>;
 export type TaskView = z.output<typeof taskView>;
