@@ -60,7 +60,9 @@ async function expectNoFalseSuccess(project: Project) {
 }
 
 for (const [index, kills] of scenarios.entries()) {
-  test(`run ${index + 1} is killed and restarted: ${JSON.stringify(kills)}`, async ({ project }) => {
+  test.concurrent(`run ${index + 1} is killed and restarted: ${JSON.stringify(kills)}`, async ({
+    project,
+  }) => {
     project
       .init({ "plan.md": planOf(TASKS), "shared.txt": "0\n" })
       .write({ "README.md": "The user's edit.\n" });

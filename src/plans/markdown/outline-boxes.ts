@@ -64,7 +64,7 @@ export function outlineLeaves(nodes: BoxNode[], planName: string): Outline {
 function findHeirs(placed: Placed[]): Set<Placed> {
   const families = [...groupBy(placed, (entry) => entry.holders.at(-1)?.node)];
   const hasOwnWork = (parent?: BoxNode): boolean =>
-    parent !== undefined && !parent.box.ticked && !isExtra(parent) && !onlyHeadsTests(parent);
+    parent !== undefined && !isExtra(parent) && !onlyHeadsTests(parent);
   const orphaned = families.filter(
     ([parent, children]) => hasOwnWork(parent) && children.every(({ node }) => isExtra(node)),
   );
@@ -77,7 +77,8 @@ function inheritWork(leaf: Placed): Item {
   return {
     ...item,
     title: ancestors.at(-1)?.title ?? item.title,
-    starred: ancestors.some(({ starred }) => starred),
+    // Once the task itself is ticked, only the optional part is left.
+    starred: ancestors.at(-1)?.box.ticked === true || ancestors.some(({ starred }) => starred),
   };
 }
 

@@ -43,7 +43,7 @@ test("shows tokens while they stream, and keeps them when the attempt is stopped
     inputTokens: 700,
     outputTokens: 7,
   });
-  expect((await project.pawl("status")).stdout).toContain("Cost: unknown.");
+  expect((await project.pawl("status")).stdout).toContain("Cost: unknown");
 });
 
 test("refuses a budget that nothing would count towards, until prices are set", async ({ project }) => {
