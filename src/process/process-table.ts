@@ -12,13 +12,17 @@ export interface ProcessIdentity {
 export interface ProcessFacts {
   parent: number;
   started: number;
+  session?: number;
 }
 
 interface ProcessTable {
   boot(): string;
   /** Undefined for a process that has ended. */
   facts(pid: number): ProcessFacts | undefined;
-  /** This user's processes that started at or after the given time. */
+  /**
+   * This user's processes that started at or after the given time. It may leave out those in an older
+   * session, as every job starts a session of its own and no process can join an older one.
+   */
   listSince(started: number): number[];
   /** Empty when it cannot be read. */
   environment(pid: number): string;
@@ -33,9 +37,8 @@ function readProc(path: string): string {
   }
 }
 
-interface Sighting {
+interface Sighting extends ProcessFacts {
   inode: number;
-  started: number;
 }
 
 // The kernel cannot go through all its pids in this time, so one that is still there is the same process.
@@ -48,8 +51,8 @@ function sight(pid: number, earlier: Sighting | undefined): Sighting | undefined
   const folder = statSync(`/proc/${pid}`, { throwIfNoEntry: false });
   if (folder === undefined || folder.uid !== process.getuid?.()) return undefined;
   if (folder.ino === earlier?.inode) return earlier;
-  const started = linux.facts(pid)?.started;
-  return started === undefined ? undefined : { inode: folder.ino, started };
+  const facts = linux.facts(pid);
+  return facts && { ...facts, inode: folder.ino };
 }
 
 const linux: ProcessTable = {
@@ -58,7 +61,7 @@ const linux: ProcessTable = {
     const stat = readProc(`${pid}/stat`);
     const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
     if (stat === "" || fields[0] === "Z") return undefined;
-    return { parent: Number(fields[1]), started: Number(fields[19]) };
+    return { parent: Number(fields[1]), session: Number(fields[3]), started: Number(fields[19]) };
   },
   listSince(since) {
     const scan: typeof lastScan = { at: performance.now(), sightings: new Map() };
@@ -69,7 +72,9 @@ const linux: ProcessTable = {
       if (sighting !== undefined) scan.sightings.set(pid, sighting);
     }
     lastScan = scan;
-    return [...scan.sightings].filter(([, { started }]) => started >= since).map(([pid]) => pid);
+    const isYoung = ({ started, session = 0 }: Sighting): boolean =>
+      started >= since && (scan.sightings.get(session)?.started ?? since) >= since;
+    return [...scan.sightings].filter(([, sighting]) => isYoung(sighting)).map(([pid]) => pid);
   },
   environment: (pid) => readProc(`${pid}/environ`),
 };

@@ -60,7 +60,7 @@ async function expectNoFalseSuccess(project: Project) {
 }
 
 for (const [index, kills] of scenarios.entries()) {
-  test.concurrent(`run ${index + 1} is killed and restarted: ${JSON.stringify(kills)}`, async ({
+  test.concurrent(`run ${index + 1} is killed and restarted: ${JSON.stringify(kills)}`, { retry: 0 }, async ({
     project,
   }) => {
     project
