@@ -15,7 +15,8 @@ export interface Sighting {
 export function reconcile(state: RunState, sighting: Sighting): Placement[] {
   const isStart = state.run.head === undefined;
   return [...state.tasks.values()].flatMap((task) => {
-    const found = place(task, sighting, isStart);
+    // A task that has left the plan is only being stopped.
+    const found = state.findSpec(task.id) && place(task, sighting, isStart);
     const isKnown = found && "commit" in found && found.is === task.state && found.commit === task.commit;
     if (found === undefined || isKnown) return [];
     return { task: task.id, contractVersion: task.contractVersion, ...found };
