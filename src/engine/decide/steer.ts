@@ -35,18 +35,19 @@ function withdraw(run: RunRecord, task: TaskRecord): EngineEvent[] {
   const events = Object.values(run.gates)
     .filter(({ gate }) => gate.task === task.id)
     .map(({ gate }): EngineEvent => ({ type: "gate.closed", id: gate.id }));
-  if (mayBeOnBranch(task)) events.push({ type: "contract.withdrawn", digest: task.digest });
+  if (mayBeOnBranch(run, task)) events.push({ type: "contract.withdrawn", digest: task.digest });
   return events;
 }
 
-function mayBeOnBranch({ commit, queued }: TaskRecord): boolean {
-  return commit !== undefined || queued !== undefined;
+/** Until the branch is synced, a renumbered task does not know of its commit. */
+function mayBeOnBranch({ head }: RunRecord, { commit, queued }: TaskRecord): boolean {
+  return head === undefined || commit !== undefined || queued !== undefined;
 }
 
 function refuseIfTooLate(run: RunRecord, task: TaskRecord): void {
   const fix = "Ask for the change in a new task.";
   if (hasFailed(task) || task.state === "landed")
     throw new InputError({ message: `Task ${task.id} has already ended: ${task.state}.`, fix });
-  if (mayBeOnBranch(task) && run.moveIntent !== undefined)
+  if (mayBeOnBranch(run, task) && run.moveIntent !== undefined)
     throw new InputError({ message: `Task ${task.id} is already landing on ${run.target}.`, fix });
 }
