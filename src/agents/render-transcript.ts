@@ -50,12 +50,6 @@ export function renderTranscript(agent: AgentChoice): TranscriptRenderer {
   };
 }
 
-/** Renders one line by itself, so a message that arrives in pieces shows as pieces. */
-export function renderLine(agent: AgentChoice, line: string): string | undefined {
-  const renderer = renderTranscript(agent);
-  return joinLines([renderer.render(line), renderer.flush()].filter((text) => text !== undefined));
-}
-
 /** A terminal record repeats the last message, or in Cursor's format all of them. */
 function repeats(event: AgentEvent, lastMessage: string): boolean {
   return event.kind === "text" && lastMessage !== "" && event.text.endsWith(lastMessage);

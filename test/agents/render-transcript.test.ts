@@ -1,5 +1,12 @@
 import { expect, test } from "vitest";
-import { renderLine, renderTranscript } from "../../src/agents/render-transcript.ts";
+import { renderTranscript } from "../../src/agents/render-transcript.ts";
+
+/** What a transcript of just this line shows. */
+function renderLine(agent, line: string) {
+  const renderer = renderTranscript(agent);
+  const shown = [renderer.render(line), renderer.flush()].filter((text) => text !== undefined);
+  return shown.length === 0 ? undefined : shown.join("\n");
+}
 
 const piece = (content: string): string =>
   JSON.stringify({ type: "message", role: "assistant", delta: true, content });
