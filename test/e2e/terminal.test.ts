@@ -66,3 +66,12 @@ test.skipIf(!TMUX)(
     );
   },
 );
+
+test.skipIf(!TMUX)("on a terminal, preflight offers to copy an ignored .env", async ({ project }) => {
+  project.init({ ".gitignore": ".env\n", "plan.md": planOf(1) }).write({ ".env": "A=1\n" });
+  const terminal = runOnTerminal(project, WRITE, "--check 'test -f .env'");
+  await terminal.shows(/Copy the ignored \.env into the workspaces\? \[y\/N\]/);
+  terminal.type("y");
+  expect(await terminal.shows(/exit \d/)).toContain("exit 0");
+  expect(project.git("ls-files", ".env")).toBe("");
+});
