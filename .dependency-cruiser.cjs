@@ -1,13 +1,17 @@
 // The layers of docs/architecture.md, highest first. Imports point down this list only.
 const layers = [
   ["cli"],
+  ["server", "mcp", "library"],
   ["operations"],
   ["app"],
+  ["windows"],
+  ["loops"],
   ["projects"],
   ["queues"],
   ["plans"],
+  ["remote"],
   ["engine"],
-  ["gates", "outbox", "agents"],
+  ["gates", "outbox", "agents", "trackers", "schedules"],
   ["journal", "git", "config"],
   ["process"],
   ["core"],
