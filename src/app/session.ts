@@ -11,6 +11,7 @@ import { projectProjection } from "../projects/project-store.ts";
 import { codeProjection } from "../queues/code/review-store.ts";
 import { memoryProjection } from "../queues/store/memory.ts";
 import { queueProjection } from "../queues/store/queue-projection.ts";
+import { itemProjection } from "../trackers/built-in/item-store.ts";
 
 /** One user action's view of a repository. Each part is opened when it is first needed. */
 export class Session {
@@ -72,6 +73,7 @@ export function openJournal(file: string): Journal {
       codeProjection,
       projectProjection,
       memoryProjection,
+      itemProjection,
     ],
     mask: createMask(process.env),
   });
