@@ -1,0 +1,55 @@
+import { readCron } from "./cron.ts";
+import type { Schedule } from "./schedule.ts";
+
+/** Consecutive slots of a schedule, in epoch milliseconds. */
+export interface Slots {
+  first: number;
+  last: number;
+  count: number;
+}
+
+/** A schedule with the wait that an adaptive one has come to. */
+export interface Timetable {
+  schedule: Schedule;
+  intervalMs?: number;
+}
+
+/** What has fallen due: the latest slot, those before it, and the one to come. */
+export interface DueSlots {
+  earlier?: Slots;
+  latest: number;
+  /** Absent when a cron pattern has no date left. */
+  next?: number;
+}
+
+// Walking a cron pattern costs about 0.1 ms a slot, and happens under the journal's lock.
+const LONGEST_WALK = 2000;
+
+export function slotAfter({ schedule, intervalMs }: Timetable, time: number): number | undefined {
+  if (schedule.kind === "cron") return readCron(schedule)(time);
+  return time + (schedule.kind === "interval" ? schedule.everyMs : (intervalMs ?? schedule.startMs));
+}
+
+/** The time from one slot to the next. For a cron pattern, that around `now`. */
+export function cadenceOf(timetable: Timetable, now: number): number {
+  const first = slotAfter(timetable, now) ?? now;
+  return (slotAfter(timetable, first) ?? first) - first;
+}
+
+/** The slots from `dueAt`, which is one, up to `now`. After a very long gap, `next` may itself be due already. */
+export function listDueSlots(timetable: Timetable, dueAt: number, now: number): DueSlots {
+  const { schedule } = timetable;
+  if (schedule.kind === "cron") return walkSlots(readCron(schedule), dueAt, now);
+  const stepMs = cadenceOf(timetable, now);
+  const count = Math.floor((now - dueAt) / stepMs);
+  const latest = dueAt + count * stepMs;
+  const earlier = count === 0 ? undefined : { first: dueAt, last: latest - stepMs, count };
+  return { earlier, latest, next: latest + stepMs };
+}
+
+function walkSlots(after: (time: number) => number | undefined, dueAt: number, now: number): DueSlots {
+  let due: DueSlots = { latest: dueAt, next: after(dueAt) };
+  for (let count = 1; count <= LONGEST_WALK && due.next !== undefined && due.next <= now; count += 1)
+    due = { earlier: { first: dueAt, last: due.latest, count }, latest: due.next, next: after(due.next) };
+  return due;
+}
