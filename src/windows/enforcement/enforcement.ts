@@ -1,0 +1,40 @@
+import type { Places } from "../../config/places.ts";
+import type { Journal } from "../../journal/journal.ts";
+import type { EvidenceClass, FailureAction, Phase } from "../charter/duty.ts";
+
+export type Mode = "off" | "dry-run" | "enforced";
+
+/** The journal holds the audit, and the operator's folder holds the key that signs it. */
+export interface Plane {
+  journal: Journal;
+  places: Places;
+}
+
+/** A landing is not among them: a "never modify" duty stops it in every mode. */
+export type GuardedAction = "start" | "new-scope" | "send" | "completion" | "close";
+
+/** The raw facts of one duty instance. It has no status, since the adjudicator must work that out by itself. */
+export interface InstanceFacts {
+  id: string;
+  phase: Phase;
+  core: boolean;
+  failureAction: FailureAction;
+  requiredEvidence: EvidenceClass;
+  eligibleAt: number;
+  dueAt: number;
+  graceMs: number;
+  /** Its evidence that was still there when last queried. `passed` is false for a failure, such as exit code 1. */
+  proofs: { class: EvidenceClass; at: number; passed: boolean }[];
+  /** The permit of a valid waiver. */
+  waiver?: "debt" | "phase-transition";
+  hasExecutor: boolean;
+}
+
+/** What the ledger decided at a guarded action, and the facts that it decided on. */
+export interface GuardDecision {
+  window: string;
+  action: GuardedAction;
+  wouldBlock: boolean;
+  /** Every instance of the window. */
+  instances: InstanceFacts[];
+}
