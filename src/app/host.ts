@@ -14,3 +14,12 @@ export interface Host {
   /** Aborts when the user asks to stop. Until this is called, stopping simply ends the process. */
   catchInterrupt(): AbortSignal;
 }
+
+/** For a caller that wants only the result, and never asks to stop. */
+export const SILENT_HOST: Host = {
+  notify() {},
+  async stream() {},
+  onEvent() {},
+  onRun() {},
+  catchInterrupt: () => new AbortController().signal,
+};

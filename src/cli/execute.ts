@@ -43,7 +43,7 @@ export async function execute<Input, Output>(command: Command, face: Face<Input,
 }
 
 /** The first signal asks for an orderly stop. The second leaves at once; the next start picks up after it. */
-function catchInterrupt(): AbortSignal {
+export function catchInterrupt(): AbortSignal {
   const controller = new AbortController();
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) {
     process.on(signal, () => {

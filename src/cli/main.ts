@@ -9,6 +9,7 @@ import { addPlanCommands } from "./commands/plan-commands.ts";
 import { addProjectCommands } from "./commands/project-commands.ts";
 import { addQueueCommands } from "./commands/queue-commands.ts";
 import { addRunCommands } from "./commands/run-commands.ts";
+import { addServerCommands } from "./commands/server-commands.ts";
 import { addUpkeepCommands } from "./commands/upkeep-commands.ts";
 import { EXIT } from "./exit-codes.ts";
 import { printJson, printProgress } from "./output.ts";
@@ -42,6 +43,7 @@ const GROUPS = [
   addGateCommands,
   addOutboxCommands,
   addUpkeepCommands,
+  addServerCommands,
 ];
 for (const add of GROUPS) {
   add(program);

@@ -7,14 +7,27 @@ export interface Problem {
   line?: number;
 }
 
+/**
+ * Why a request was turned down. Each face maps these once: HTTP to 400, 403, 404, 409 and 503.
+ *
+ * - `invalid`: the request itself is wrong.
+ * - `forbidden`: the caller lacks the authority.
+ * - `not-found`: what it names does not exist.
+ * - `refused`: the present state does not allow it.
+ * - `disabled`: the feature is switched off or not set up.
+ */
+export type Refusal = "invalid" | "forbidden" | "not-found" | "refused" | "disabled";
+
 /** Bad usage or input. Shown without a stack trace, with exit code 2. */
 export class InputError extends Error {
   readonly problems: Problem[];
+  readonly kind: Refusal;
 
-  constructor(problems: Problem | Problem[]) {
+  constructor(problems: Problem | Problem[], kind: Refusal = "invalid") {
     const list = [problems].flat();
     super(list.map(describeProblem).join("\n"));
     this.problems = list;
+    this.kind = kind;
   }
 }
 

@@ -34,10 +34,13 @@ export function readGate(journal: Journal, id: string): GateRecord | undefined {
 export function findGate(journal: Journal, id: string): GateRecord {
   const gate = readGate(journal, id);
   if (gate !== undefined) return gate;
-  throw new InputError({
-    message: `There is no gate "${id}".`,
-    fix: "Run `pawl gate list` for the open ones.",
-  });
+  throw new InputError(
+    {
+      message: `There is no gate "${id}".`,
+      fix: "Run `pawl gate list` for the open ones.",
+    },
+    "not-found",
+  );
 }
 
 export function listGates(journal: Journal, { all }: { all: boolean }): GateRecord[] {

@@ -45,10 +45,13 @@ function refuseInsideAttempt(places: Places): void {
   // Ancestors count too, so that clearing the environment does not help.
   for (let pid = process.pid; pid > 1; pid = processTable.facts(pid)?.parent ?? 0) {
     if (!processTable.environment(pid).includes(marker)) continue;
-    throw new InputError({
-      message: "Only the operator may do this, and this command comes from inside an attempt or a check.",
-      fix: "Run it yourself, from your own terminal.",
-    });
+    throw new InputError(
+      {
+        message: "Only the operator may do this, and this command comes from inside an attempt or a check.",
+        fix: "Run it yourself, from your own terminal.",
+      },
+      "forbidden",
+    );
   }
 }
 

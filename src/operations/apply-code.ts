@@ -22,6 +22,7 @@ export type ApplyPlanView = z.output<typeof applyPlanView>;
 
 export const taskAutoflow = defineOperation({
   name: "code.task-autoflow",
+  summary: "Take a code task through review, export and closeout.",
   authority: "anyone",
   input: taskChoice.extend({ until: z.enum(FLOW_STEPS).default("closeout") }),
   output: z.object({
@@ -41,6 +42,7 @@ export const taskAutoflow = defineOperation({
 
 export const patchApplyPlan = defineOperation({
   name: "code.patch-apply-plan",
+  summary: "Say whether a task's patch would apply to the checkout.",
   authority: "anyone",
   input: patchChoice,
   output: applyPlanView.extend({ task: codeTaskView }),
@@ -53,6 +55,7 @@ export const patchApplyPlan = defineOperation({
 
 export const patchApply = defineOperation({
   name: "code.patch-apply",
+  summary: "Apply a task's patch to the checkout.",
   authority: "operator",
   input: patchChoice.extend({ confirmApply: z.boolean().default(false) }),
   output: applyPlanView.extend({ task: codeTaskView, applied: z.boolean() }),
@@ -70,6 +73,7 @@ export const patchApply = defineOperation({
 
 export const worktreeCleanup = defineOperation({
   name: "code.worktree-cleanup",
+  summary: "Delete a code task's branch and snapshots.",
   authority: "operator",
   input: taskChoice.extend({ confirmCleanup: z.boolean().default(false) }),
   output: z.object({ removed: z.array(z.string()), kept: z.array(z.string()), patch: z.string() }),

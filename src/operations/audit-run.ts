@@ -15,7 +15,9 @@ const entry = z.looseObject({
 
 export const auditRun = defineOperation({
   name: "audit",
+  summary: "List every event of a run, or of one of its tasks.",
   authority: "anyone",
+  readOnly: true,
   input: z.object({ run: z.string().optional(), task: z.string().optional() }),
   output: z.object({ run: z.string(), events: z.array(entry) }),
   run(input, { journal }) {

@@ -9,7 +9,9 @@ import { runView, viewRun } from "./views/run-view.ts";
 
 export const cancel = defineOperation({
   name: "cancel",
-  authority: "operator",
+  summary: "Cancel a run, or one of its tasks.",
+  authority: "caller",
+  lasting: "work",
   input: z.object({ run: z.string().optional(), task: z.string().optional() }),
   output: runView,
   async run(input, session, host) {

@@ -11,7 +11,9 @@ import { planView, viewPlan } from "./views/plan-view.ts";
 
 export const checkPlan = defineOperation({
   name: "plan.check",
+  summary: "Read a plan and list its tasks, checks and warnings.",
   authority: "anyone",
+  readOnly: true,
   input: z.object({ ...selectionOptions.shape, ...checkOptions.shape }),
   output: planView,
   async run(options, session) {
@@ -33,7 +35,9 @@ export const checkPlan = defineOperation({
 /** Preflight as `pawl run` does it, short of running any command. */
 export const rehearseRun = defineOperation({
   name: "run.dry",
+  summary: "Show what a run of a plan would do, without starting it.",
   authority: "anyone",
+  readOnly: true,
   input: runOptions,
   output: planView,
   async run(options, session, { notify }) {

@@ -26,24 +26,35 @@ export type DrainView = z.output<typeof drainView>;
 
 export const outboxDrain = defineOperation({
   name: "outbox.drain",
-  authority: "operator",
+  summary: "Deliver the notices that are due.",
+  authority: "caller",
   input: drainOptions.extend({ scope: z.array(z.string()).optional() }),
   output: drainView,
   run: async ({ scope, ...options }, session) =>
     drain(session, { config: await loadConfig(session.place.root) }, { ...options, scopes: scope }),
 });
 
-export const terminalNotify = defineQueueDrain("queue.terminal-notify", ["ending"]);
+export const terminalNotify = defineQueueDrain(
+  "queue.terminal-notify",
+  "Deliver a queue's notices of how tasks ended.",
+  ["ending"],
+);
 
-export const humanInputNotify = defineQueueDrain("queue.human-input-notify", ["gate", "reminder"]);
+export const humanInputNotify = defineQueueDrain(
+  "queue.human-input-notify",
+  "Deliver a queue's questions and reminders.",
+  ["gate", "reminder"],
+);
 
 function defineQueueDrain(
   name: string,
+  summary: string,
   kinds: NoticeKind[],
 ): Operation<z.output<typeof queueDrainOptions>, DrainView> {
   return defineOperation({
     name,
-    authority: "operator",
+    summary,
+    authority: "caller",
     input: queueDrainOptions,
     output: drainView,
     async run(options, session) {

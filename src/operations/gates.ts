@@ -43,7 +43,9 @@ const LONGEST_ANSWER = 100_000;
 
 export const gateList = defineOperation({
   name: "gate.list",
+  summary: "List the questions that wait for the operator.",
   authority: "anyone",
+  readOnly: true,
   input: z.object({ all: z.boolean().default(false) }),
   output: z.object({ gates: z.array(gateView) }),
   run: (filter, { journal }) => ({ gates: listGates(journal, filter).map((gate) => gateView.parse(gate)) }),
@@ -51,7 +53,9 @@ export const gateList = defineOperation({
 
 export const gateShow = defineOperation({
   name: "gate.show",
+  summary: "Show one gate with its options.",
   authority: "anyone",
+  readOnly: true,
   input: z.object({ id: z.string() }),
   output: gateView,
   run: ({ id }, { journal }) => gateView.parse(findGate(journal, id)),
@@ -59,6 +63,7 @@ export const gateShow = defineOperation({
 
 export const gateAnswer = defineOperation({
   name: "gate.answer",
+  summary: "Answer a gate.",
   authority: "operator",
   input: z.object({
     id: z.string(),

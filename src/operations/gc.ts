@@ -5,6 +5,7 @@ import { defineOperation } from "./operation.ts";
 
 export const gc = defineOperation({
   name: "gc",
+  summary: "Free idle workspaces, and the snapshots and transcripts of landed tasks.",
   authority: "operator",
   input: z.object({ olderThan: durationSchema.prefault("7d"), all: z.boolean().optional() }),
   output: z.object({

@@ -12,6 +12,7 @@ import { defineOperation } from "./operation.ts";
 
 export const init = defineOperation({
   name: "init",
+  summary: "Write a commented config file.",
   authority: "operator",
   input: z.object({}),
   output: z.object({ file: z.string() }),

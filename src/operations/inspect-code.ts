@@ -26,7 +26,9 @@ const change = z.object({ task: z.string(), commit: z.string(), base: z.string()
 
 export const codeTaskStatus = defineOperation({
   name: "code.task-status",
+  summary: "List code tasks and how far their review has come.",
   authority: "anyone",
+  readOnly: true,
   input: taskChoice.partial().extend({ limit: z.coerce.number().int().positive().default(20) }),
   output: z.object({ tasks: z.array(codeTaskView) }),
   async run({ queue, taskId, limit }, session) {
@@ -41,7 +43,9 @@ export const codeTaskStatus = defineOperation({
 
 export const worktreeInspect = defineOperation({
   name: "code.worktree-inspect",
+  summary: "Show a code task's refs and changed files.",
   authority: "anyone",
+  readOnly: true,
   input: taskChoice,
   output: codeTaskView.extend({
     base: z.string().optional(),
@@ -63,7 +67,9 @@ export const worktreeInspect = defineOperation({
 
 export const worktreeDiff = defineOperation({
   name: "code.worktree-diff",
+  summary: "Show a code task's diff.",
   authority: "anyone",
+  readOnly: true,
   input: taskChoice,
   output: change.extend({ diff: z.string() }),
   async run(choice, session) {
@@ -78,6 +84,7 @@ export const worktreeDiff = defineOperation({
 
 export const worktreeExport = defineOperation({
   name: "code.worktree-export",
+  summary: "Write a code task's change as a patch.",
   authority: "anyone",
   input: taskChoice,
   output: change.extend({ queue: z.string(), patch: z.string(), digest: z.string() }),

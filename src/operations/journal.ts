@@ -12,7 +12,9 @@ const verdict = z.object({
 
 export const journalVerify = defineOperation({
   name: "journal.verify",
+  summary: "Check the hash chain, and that every table agrees with the events.",
   authority: "anyone",
+  readOnly: true,
   input: z.object({}),
   output: verdict,
   run: (_input, session) => verifyJournalOf(session),
@@ -20,6 +22,7 @@ export const journalVerify = defineOperation({
 
 export const journalRebuild = defineOperation({
   name: "journal.rebuild",
+  summary: "Rebuild the journal's tables from its events.",
   authority: "operator",
   input: z.object({}),
   output: verdict,

@@ -6,7 +6,9 @@ import { noticeView, viewNotice } from "./views/notice-view.ts";
 
 export const listOutbox = defineOperation({
   name: "outbox.list",
+  summary: "List notices and the state of their delivery.",
   authority: "anyone",
+  readOnly: true,
   input: z.object({
     all: z.boolean().default(false),
     scope: z.array(z.string()).optional(),

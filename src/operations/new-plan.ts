@@ -13,7 +13,9 @@ import { planView } from "./views/plan-view.ts";
 
 export const newPlan = defineOperation({
   name: "plan.new",
-  authority: "operator",
+  summary: "Have an agent draft a plan from a brief.",
+  authority: "caller",
+  lasting: "work",
   input: z.object({
     ...agentOptions.shape,
     brief: z.string().trim().min(1),

@@ -3,11 +3,27 @@ import type { Host } from "../app/host.ts";
 import { Session } from "../app/session.ts";
 import { InputError, type Problem } from "../core/errors.ts";
 
+/**
+ * - `anyone`
+ * - `caller` starts or stops work. It is refused from inside an attempt or a check, but a chat agent may do it.
+ * - `operator` gives authority: it answers a gate, approves, waives, forces, applies or tears down. It is refused
+ *   from inside an attempt or a check too, and is never offered to a chat agent.
+ */
+export type Authority = "anyone" | "caller" | "operator";
+
 /** One thing that a user can do, whichever face they do it through. */
 export interface Operation<Input = unknown, Output = unknown> {
   name: string;
-  /** `operator` is refused from inside an attempt or a check. */
-  authority: "anyone" | "operator";
+  /** One line, for the API's description and for a chat agent's list of tools. */
+  summary: string;
+  authority: Authority;
+  /** It changes nothing that the user could notice. */
+  readOnly?: true;
+  /**
+   * It runs agents or checks, so a long-lived face starts it with `startDetached`. A `run` has begun once the
+   * journal knows its run, and `work` once it calls `host.catchInterrupt`: refuse bad input before that.
+   */
+  lasting?: "run" | "work";
   input: z.ZodType<Input>;
   output: z.ZodType<Output>;
   run(input: Input, session: Session, host: Host): Output | Promise<Output>;
@@ -32,7 +48,7 @@ export async function invoke<Input, Output>(
 
   const session = new Session(folder);
   try {
-    if (operation.authority === "operator")
+    if (operation.authority !== "anyone")
       (await import("../gates/operator.ts")).requireOperator(session.places);
     return await operation.run(parsed.data, session, host);
   } finally {

@@ -30,7 +30,9 @@ type Input = z.output<typeof input>;
 /** Streams the transcripts of a task's attempts to the host, oldest first. */
 export const showLogs = defineOperation({
   name: "logs",
+  summary: "Show the transcripts of a task's attempts.",
   authority: "anyone",
+  readOnly: true,
   input,
   output: z.object({
     run: z.string(),

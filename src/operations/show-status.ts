@@ -7,7 +7,9 @@ const RECENT_RUNS = 10;
 
 export const showStatus = defineOperation({
   name: "status",
+  summary: "Show runs and their tasks, newest first.",
   authority: "anyone",
+  readOnly: true,
   input: z.object({
     run: z.string().optional(),
     all: z.boolean().optional(),

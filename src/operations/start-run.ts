@@ -8,7 +8,9 @@ import { type RunView, runView, viewRun } from "./views/run-view.ts";
 
 export const startRun = defineOperation({
   name: "run",
-  authority: "operator",
+  summary: "Run a plan to its end, or follow the process that already does.",
+  authority: "caller",
+  lasting: "run",
   input: runOptions,
   output: runView,
   async run(options, session, host) {

@@ -37,7 +37,9 @@ export type SummaryView = z.output<typeof summaryView>;
 
 export const summarize = defineOperation({
   name: "summarize",
+  summary: "Summarize recent queue tasks and runs.",
   authority: "anyone",
+  readOnly: true,
   input: queueChoice.extend({ limit: limitSchema.default(20) }),
   output: summaryView,
   async run(input, session) {

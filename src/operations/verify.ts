@@ -5,7 +5,9 @@ import { findingsView, viewFindings } from "./views/findings-view.ts";
 
 export const verify = defineOperation({
   name: "verify",
+  summary: "Check the queues' config and records.",
   authority: "anyone",
+  readOnly: true,
   input: queueChoice,
   output: findingsView,
   run: async (choice, session) => viewFindings(await verifyQueues(session, choice)),

@@ -32,11 +32,14 @@ export async function openProject(session: Session, name: string, onto: string |
   }
   if (pinned !== undefined) return;
   if (spec === undefined) {
-    throw new InputError({
-      file: specFileOf(name),
-      message: "There is no such spec.",
-      fix: `Write one with \`pawl project intake --name ${name} --brief "..."\`.`,
-    });
+    throw new InputError(
+      {
+        file: specFileOf(name),
+        message: "There is no such spec.",
+        fix: `Write one with \`pawl project intake --name ${name} --brief "..."\`.`,
+      },
+      "not-found",
+    );
   }
 
   const repository = await openRepository(session.place);

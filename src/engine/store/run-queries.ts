@@ -32,6 +32,7 @@ export function findRun(journal: Journal, name = ""): RunRecord {
     name === ""
       ? { message: "There is no run in this repository yet.", fix: "Start one with `pawl run PLAN`." }
       : { message: `There is no run "${name}".`, fix: "Run `pawl status --all` for their ids." },
+    "not-found",
   );
 }
 
@@ -42,10 +43,13 @@ export function readTask(journal: Journal, run: string, id: string): TaskRecord 
 export function findTask(journal: Journal, run: string, id: string): TaskRecord {
   const task = readTask(journal, run, id);
   if (task !== undefined) return task;
-  throw new InputError({
-    message: `Run ${run} has no task "${id}".`,
-    fix: `Run \`pawl status ${run}\` for its tasks.`,
-  });
+  throw new InputError(
+    {
+      message: `Run ${run} has no task "${id}".`,
+      fix: `Run \`pawl status ${run}\` for its tasks.`,
+    },
+    "not-found",
+  );
 }
 
 export function listTasks(journal: Journal, run: string): TaskRecord[] {

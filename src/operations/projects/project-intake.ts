@@ -15,7 +15,9 @@ import { describeUsage } from "../views/describe-event.ts";
 
 export const projectIntake = defineOperation({
   name: "project.intake",
-  authority: "operator",
+  summary: "Draft a project's spec from a brief.",
+  authority: "caller",
+  lasting: "work",
   input: z.object({
     ...agentOptions.shape,
     name: projectNameSchema,

@@ -6,7 +6,9 @@ import { projectView, viewProject } from "../views/project-view.ts";
 
 export const projectStatus = defineOperation({
   name: "project.status",
+  summary: "Show a project's requirements against their evidence.",
   authority: "anyone",
+  readOnly: true,
   input: z.object({ project: projectNameSchema.optional() }),
   output: projectView,
   run: async ({ project }, session) =>

@@ -27,7 +27,8 @@ const { onto, notify, notifyCommand } = runOptions.shape;
 
 export const projectPlan = defineOperation({
   name: "project.plan",
-  authority: "operator",
+  summary: "Adopt a project's spec and queue its backlog.",
+  authority: "caller",
   input: z.object({ project, onto }),
   output: projectView,
   run: (request, session, host) =>
@@ -40,7 +41,9 @@ export const projectPlan = defineOperation({
 
 export const projectRun = defineOperation({
   name: "project.run",
-  authority: "operator",
+  summary: "Work on a project until it is complete or blocked.",
+  authority: "caller",
+  lasting: "work",
   input: agentOptions.extend({ project, onto, notify, notifyCommand }),
   output: projectView,
   run(request, session, host) {

@@ -12,7 +12,8 @@ const receiptView = z.object({ task: queueTaskView, isRepeat: z.boolean() });
 
 export const queueAdd = defineOperation({
   name: "queue.add",
-  authority: "operator",
+  summary: "Add a task to a queue.",
+  authority: "caller",
   input: requestOptions.extend(queueChoice.shape),
   output: receiptView,
   async run(input, session) {
@@ -30,6 +31,7 @@ export const queueAdd = defineOperation({
 
 export const queueRevisionNext = defineOperation({
   name: "queue.revision-next",
+  summary: "Queue a revision of a failed task, by force if asked.",
   authority: "operator",
   input: taskChoice.extend({
     diagnosis: text.optional(),

@@ -14,7 +14,9 @@ import { reportTick } from "./report-tick.ts";
 
 export const queueHumanDecision = defineOperation({
   name: "queue.human-decision",
+  summary: "Approve, reject or ask for changes to a queue task.",
   authority: "operator",
+  lasting: "work",
   input: taskChoice.extend({
     decision: z.enum(["approve", "request_changes", "reject"]),
     comment: text.optional(),
@@ -49,6 +51,7 @@ export const queueHumanDecision = defineOperation({
 
 export const queueHumanInputResolve = defineOperation({
   name: "queue.human-input-resolve",
+  summary: "Answer the question that blocks a queue task.",
   authority: "operator",
   input: queueChoice.extend({ gateId: text, input: messageSchema, secret: z.boolean().optional() }),
   output: z.object({ gate: z.string(), task: queueTaskView }),

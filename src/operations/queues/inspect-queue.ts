@@ -31,7 +31,9 @@ export type StatusView = z.output<typeof statusView>;
 
 export const queueStatus = defineOperation({
   name: "queue.status",
+  summary: "Show a queue's tasks and its worker.",
   authority: "anyone",
+  readOnly: true,
   input: queueChoice.extend({ limit: limitSchema.default(SHOWN), taskId: text.optional() }),
   output: statusView,
   async run(input, session) {
@@ -48,7 +50,9 @@ export const queueStatus = defineOperation({
 
 export const queuePeek = defineOperation({
   name: "queue.peek",
+  summary: "Show which tasks a queue takes next.",
   authority: "anyone",
+  readOnly: true,
   input: queueChoice.extend({ limit: limitSchema.default(1) }),
   output: z.object({ queue: z.string(), tasks: z.array(queueTaskView) }),
   async run(input, session) {

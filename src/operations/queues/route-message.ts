@@ -22,8 +22,10 @@ export type RouteView = z.output<typeof routeView>;
 
 export const queueRoute = defineOperation({
   name: "queue.route",
+  summary: "Classify a chat message, and act on it if `route` is set.",
   // Anyone may classify. Acting asks for the operator itself.
   authority: "anyone",
+  lasting: "work",
   input: routeOptions,
   output: routeView,
   async run(input, session, host): Promise<RouteView> {

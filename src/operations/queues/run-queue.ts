@@ -11,7 +11,9 @@ import { readTickFlags, reportTick } from "./report-tick.ts";
 
 export const queueRun = defineOperation({
   name: "queue.run",
-  authority: "operator",
+  summary: "Take a queue's next task as far as it goes without a person.",
+  authority: "caller",
+  lasting: "work",
   input: tickOptions.extend({ taskId: text.optional() }),
   output: tickView,
   async run(input, session, host) {
@@ -28,7 +30,9 @@ export const queueRun = defineOperation({
 
 export const queueDrain = defineOperation({
   name: "queue.drain",
-  authority: "operator",
+  summary: "Tick a queue until it is idle.",
+  authority: "caller",
+  lasting: "work",
   input: tickOptions.extend({ limit: limitSchema.optional() }),
   output: z.object({
     queue: z.string(),

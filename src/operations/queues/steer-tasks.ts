@@ -12,7 +12,8 @@ import { prioritySchema, taskChoice, text } from "./queue-options.ts";
 
 export const queueCancel = defineOperation({
   name: "queue.cancel",
-  authority: "operator",
+  summary: "Cancel a queue task.",
+  authority: "caller",
   input: taskChoice,
   output: queueTaskView,
   async run(input, session, host) {
@@ -26,7 +27,8 @@ export const queueCancel = defineOperation({
 
 export const queuePark = defineOperation({
   name: "queue.park",
-  authority: "operator",
+  summary: "Set a queue task aside.",
+  authority: "caller",
   input: taskChoice.extend({
     reason: text.default("The operator parked it."),
     for: durationSchema.optional(),
@@ -46,7 +48,8 @@ export const queuePark = defineOperation({
 
 export const queueRequeue = defineOperation({
   name: "queue.requeue",
-  authority: "operator",
+  summary: "Put a task back in its queue.",
+  authority: "caller",
   input: taskChoice.extend({ priority: prioritySchema.optional() }),
   output: queueTaskView,
   run: (input, session) =>

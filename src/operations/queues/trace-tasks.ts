@@ -13,7 +13,9 @@ const exportView = z.object({ folder: z.string(), files: z.array(z.string()) });
 
 export const queueLineage = defineOperation({
   name: "queue.lineage",
+  summary: "List a task with its revisions.",
   authority: "anyone",
+  readOnly: true,
   input: taskChoice,
   output: z.object({ task: z.string(), tasks: z.array(queueTaskView) }),
   run({ taskId, queue }, session) {
@@ -24,6 +26,7 @@ export const queueLineage = defineOperation({
 
 export const queueLineageBundle = defineOperation({
   name: "queue.lineage-bundle",
+  summary: "Write the evidence of a task and its revisions to a folder.",
   authority: "anyone",
   input: taskChoice.extend({ out: text.optional() }),
   output: exportView,
@@ -37,6 +40,7 @@ export const queueLineageBundle = defineOperation({
 
 export const exportEvidence = defineOperation({
   name: "evidence",
+  summary: "Write a task's evidence to a folder.",
   authority: "anyone",
   input: taskChoice.extend({ run: text.optional(), out: text.optional() }),
   output: exportView,

@@ -13,10 +13,13 @@ export function readQueueTask(journal: Journal, id: string): QueueTask | undefin
 export function findQueueTask(journal: Journal, id: string, queue?: string): QueueTask {
   const task = readQueueTask(journal, id);
   if (task === undefined)
-    throw new InputError({
-      message: `There is no queue task "${id}".`,
-      fix: "Run `pawl queue status` for their ids.",
-    });
+    throw new InputError(
+      {
+        message: `There is no queue task "${id}".`,
+        fix: "Run `pawl queue status` for their ids.",
+      },
+      "not-found",
+    );
   if (queue === undefined || queue === task.queue) return task;
   throw new InputError({
     message: `Task ${id} is in the queue ${task.queue}, not in ${queue}.`,

@@ -1,0 +1,7 @@
+import type { Command } from "commander";
+
+export function addServerCommands(program: Command): void {
+  program
+    .command("detached", { hidden: true })
+    .action(async () => (await import("../obey-parent.ts")).obeyParent());
+}

@@ -1,0 +1,55 @@
+import type { Operation } from "./operation.ts";
+
+/** Every module that exports operations. Being listed here is what puts them in the HTTP API and its description. */
+const MODULES: (() => Promise<object>)[] = [
+  () => import("./apply-code.ts"),
+  () => import("./audit-run.ts"),
+  () => import("./cancel.ts"),
+  () => import("./check-plan.ts"),
+  () => import("./doctor.ts"),
+  () => import("./drain-outbox.ts"),
+  () => import("./gates.ts"),
+  () => import("./gc.ts"),
+  () => import("./init.ts"),
+  () => import("./inspect-code.ts"),
+  () => import("./journal.ts"),
+  () => import("./list-outbox.ts"),
+  () => import("./new-plan.ts"),
+  () => import("./projects/project-intake.ts"),
+  () => import("./projects/project-status.ts"),
+  () => import("./projects/project-work.ts"),
+  () => import("./queues/add-to-queue.ts"),
+  () => import("./queues/answer-for-task.ts"),
+  () => import("./queues/inspect-queue.ts"),
+  () => import("./queues/route-message.ts"),
+  () => import("./queues/run-queue.ts"),
+  () => import("./queues/steer-tasks.ts"),
+  () => import("./queues/trace-tasks.ts"),
+  () => import("./show-logs.ts"),
+  () => import("./show-status.ts"),
+  () => import("./start-run.ts"),
+  () => import("./summarize.ts"),
+  () => import("./verify.ts"),
+];
+
+export async function listOperations(): Promise<Operation[]> {
+  const modules = await Promise.all(MODULES.map((load) => load()));
+  return modules.flatMap(operationsIn);
+}
+
+/** Loads no more modules than it has to. */
+export async function findOperation(name: string): Promise<Operation | undefined> {
+  for (const load of MODULES) {
+    const operation = operationsIn(await load()).find((each) => each.name === name);
+    if (operation !== undefined) return operation;
+  }
+  return undefined;
+}
+
+function operationsIn(module: object): Operation[] {
+  return Object.values(module).filter(isOperation);
+}
+
+function isOperation(value: unknown): value is Operation {
+  return typeof value === "object" && value !== null && "authority" in value && "run" in value;
+}

@@ -1,0 +1,4 @@
+import type { Route } from "./route.ts";
+
+/** The routes outside `/api/`. */
+export const FIXED_ROUTES: Route[] = [];
