@@ -12,6 +12,9 @@ import { codeProjection } from "../queues/code/review-store.ts";
 import { memoryProjection } from "../queues/store/memory.ts";
 import { queueProjection } from "../queues/store/queue-projection.ts";
 import { itemProjection } from "../trackers/built-in/item-store.ts";
+import { admissionProjection } from "../windows/admission/admission-store.ts";
+import { livenessProjection } from "../windows/liveness/liveness-store.ts";
+import { episodeProjection } from "../windows/remediation/episode-store.ts";
 
 /** One user action's view of a repository. Each part is opened when it is first needed. */
 export class Session {
@@ -73,6 +76,9 @@ export function openJournal(file: string): Journal {
       codeProjection,
       projectProjection,
       memoryProjection,
+      admissionProjection,
+      livenessProjection,
+      episodeProjection,
       itemProjection,
     ],
     mask: createMask(process.env),

@@ -4,6 +4,7 @@ import { durationSchema } from "./duration-schema.ts";
 import { queueKeys, queueNameSchema } from "./queue-schema.ts";
 import { routingSchema } from "./routing-schema.ts";
 import { sinksSchema } from "./sink-schema.ts";
+import { windowsSchema } from "./window-schema.ts";
 
 export const MOST_JOBS = 64;
 
@@ -71,6 +72,7 @@ export const queueSchema = settingsSchema.extend(queueKeys);
 export const configSchema = settingsSchema.extend({
   queues: z.record(queueNameSchema, queueSchema.default({})).optional(),
   defaultQueue: queueNameSchema.optional(),
+  windows: windowsSchema.optional(),
 });
 
 export type QueueConfig = z.output<typeof queueSchema>;

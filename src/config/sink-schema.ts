@@ -31,7 +31,7 @@ const http = { ...common, url: urlSchema.optional(), tokenEnv: secretVariable.op
 const chat = { ...http, target: id.optional() };
 
 export const sinkSchema = z.discriminatedUnion("type", [
-  z.strictObject({ type: z.literal("command"), ...common, command: text }),
+  z.strictObject({ type: z.literal("command"), ...common, command: text, readCommand: text.optional() }),
   z
     .strictObject({ type: z.literal("webhook"), ...http, urlEnv: secretVariable.optional() })
     .refine(({ url, urlEnv }) => (url === undefined) !== (urlEnv === undefined), {

@@ -1,10 +1,9 @@
 import { randomBytes } from "node:crypto";
-import { linkSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Places } from "../config/places.ts";
 import { digestOf } from "../core/digest.ts";
-import { hasCode, InputError } from "../core/errors.ts";
-import { readTextIfPresent } from "../process/files.ts";
+import { InputError } from "../core/errors.ts";
+import { readOrCreateSecret, readTextIfPresent } from "../process/files.ts";
 import { processTable } from "../process/process-table.ts";
 
 /** Proof that the caller is the operator. */
@@ -19,20 +18,7 @@ export function insideMarker({ state }: Places): string {
 
 /** Makes the operator's credential on first use, and returns the fingerprint that gates are bound to. */
 function enrolOperator(places: Places): string {
-  const known = readFingerprint(places);
-  if (known !== undefined) return known;
-
-  mkdirSync(places.operator, { recursive: true, mode: 0o700 });
-  const draft = `${credentialFile(places)}.${process.pid}`;
-  writeFileSync(draft, randomBytes(32).toString("hex"), { mode: 0o600 });
-  try {
-    linkSync(draft, credentialFile(places));
-  } catch (error) {
-    // Another runner was first; its credential stands.
-    if (!hasCode(error, "EEXIST")) throw error;
-  }
-  rmSync(draft);
-  return enrolOperator(places);
+  return digestOf([readOrCreateSecret(credentialFile(places), () => randomBytes(32).toString("hex"))]);
 }
 
 export function requireOperator(places: Places): Operator {
@@ -59,7 +45,7 @@ function credentialFile({ operator }: Places): string {
   return join(operator, "credential");
 }
 
-function readFingerprint(places: Places): string | undefined {
+export function readFingerprint(places: Places): string | undefined {
   const credential = readTextIfPresent(credentialFile(places));
   return credential === undefined ? undefined : digestOf([credential]);
 }

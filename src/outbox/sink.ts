@@ -23,10 +23,27 @@ export interface Pace {
   burst: number;
 }
 
+/** A message that is in a channel, by the service's name for it and, if Pawl sent it, by its notice's id. */
+export interface MessageRef {
+  to: Destination;
+  receipt?: string;
+  id?: string;
+}
+
+export type Reading =
+  /** With no text, the service confirms only that the message is there. */
+  | { is: "found"; text?: string; author?: string; sentAt?: number; mayBeReformatted?: boolean }
+  | { is: "gone" }
+  /** The service has no way to tell. */
+  | { is: "unsupported"; reason: string }
+  | { is: "unreachable"; reason: string };
+
 export interface Sink {
   /** Why nothing can go to this destination as things stand, such as a token that is not set. */
   findObstacle(to: Destination): string | undefined;
   paceOf(to: Destination): Pace | undefined;
   /** One try. It never rejects, and ends soon after `signal` aborts. */
   send(message: Message, signal: AbortSignal): Promise<SendResult>;
+  /** Asks the service for a message again, and changes nothing that a reader sees. It ends as `send` does. */
+  readBack(message: MessageRef, signal: AbortSignal): Promise<Reading>;
 }

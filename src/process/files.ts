@@ -1,4 +1,5 @@
-import { readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { linkSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
 import { hasCode } from "../core/errors.ts";
 
 function unlessMissing<T>(read: () => T): T | undefined {
@@ -42,4 +43,22 @@ export function saveIfPossible(file: string, record: unknown): void {
   } catch {
     // The runner meets the same fault at its next write to the journal, and reports it.
   }
+}
+
+/** Reads a file that only its owner may read, and makes it on first use. */
+export function readOrCreateSecret(file: string, create: () => string): string {
+  const known = readTextIfPresent(file);
+  if (known !== undefined) return known;
+
+  mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+  const draft = `${file}.${process.pid}`;
+  writeFileSync(draft, create(), { mode: 0o600 });
+  try {
+    linkSync(draft, file);
+  } catch (error) {
+    // Another process was first; its secret stands.
+    if (!hasCode(error, "EEXIST")) throw error;
+  }
+  rmSync(draft);
+  return readFileSync(file, "utf8");
 }

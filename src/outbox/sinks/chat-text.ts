@@ -2,6 +2,8 @@ import type { Message } from "../sink.ts";
 
 const CUT = "\n[…]\n";
 const REPEAT_NOTE = "\n(Sent again: an earlier try was not confirmed.)";
+// No limit leaves fewer characters than this on either side of a cut.
+const SHORTEST_HALF = 300;
 
 /**
  * A message's text within a service's limit, where `sizeOf` is what a character counts for there.
@@ -27,4 +29,14 @@ export function fitText(
   };
   const characters = [...whole];
   return [...take(characters), CUT, ...take(characters.toReversed()).reverse()].join("");
+}
+
+/** Whether `seen` is what `fitText` makes of `text`. Services trim the ends. */
+export function isFittedFrom(seen: string, text: string): boolean {
+  return [text, text + REPEAT_NOTE].some((whole) => {
+    if (seen.trim() === whole.trim()) return true;
+    const [start = "", end = "", ...more] = seen.trim().split(CUT);
+    const isCut = more.length === 0 && Math.min(start.length, end.length) >= SHORTEST_HALF;
+    return isCut && whole.trim().startsWith(start) && whole.trim().endsWith(end);
+  });
 }

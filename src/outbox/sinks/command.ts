@@ -4,67 +4,91 @@ import { messageOf } from "../../core/errors.ts";
 import { createMask, type Environment } from "../../core/secrets.ts";
 import { lastLine } from "../../core/text.ts";
 import { sendSignal } from "../../process/reap.ts";
-import type { Message, SendResult, Sink } from "../sink.ts";
+import type { Message, MessageRef, Reading, SendResult, Sink } from "../sink.ts";
 import { fitText } from "./chat-text.ts";
 
 // Well within what Linux allows for one variable. The whole text is on stdin.
 const LONGEST_VARIABLE = 32_000;
-const KEPT_ERROR_TEXT = 16_000;
+const KEPT_TEXT = 64_000;
 // How `sh` says that it could not run the program at all.
 const UNRUNNABLE = [126, 127];
+// What a sender leaves running may go on printing after our pipe has closed.
+const DISCARD_OUTPUT = "exec >/dev/null; ";
 
 export function createCommandSink(
-  { command }: SinkConfigOf<"command">,
+  { command, readCommand }: SinkConfigOf<"command">,
   environment: Environment,
   folder: string,
 ): Sink {
+  const run = (script: string, variables: Environment, input: unknown, signal: AbortSignal): Promise<Exit> =>
+    runCommand(script, { folder, environment: { ...environment, ...variables } }, input, signal);
   return {
     findObstacle: () => undefined,
     paceOf: () => undefined,
     send: (message, signal) =>
-      runCommand(command, { folder, environment }, message, signal).catch((error: unknown) => ({
-        is: "refused",
-        reason: `The command could not start: ${messageOf(error)}`,
-      })),
+      run(DISCARD_OUTPUT + command, variablesOf(message), message, signal).then(
+        resultOf,
+        (error: unknown) => ({
+          is: "refused",
+          reason: `The command could not start: ${messageOf(error)}`,
+        }),
+      ),
+    async readBack(message, signal) {
+      if (readCommand === undefined) return { is: "unsupported", reason: "The sink has no readCommand" };
+      const variables = { ...addressOf(message), PAWL_NOTICE_RECEIPT: message.receipt ?? "" };
+      return run(readCommand, variables, message, signal).then(readingOf, (error: unknown) => ({
+        is: "unreachable",
+        reason: `The readCommand could not start: ${messageOf(error)}`,
+      }));
+    },
   };
+}
+
+interface Exit {
+  code: number | null;
+  output: string;
+  complaint: string;
 }
 
 function runCommand(
   command: string,
   { folder, environment }: { folder: string; environment: Environment },
-  message: Message,
+  input: unknown,
   signal: AbortSignal,
-): Promise<SendResult> {
+): Promise<Exit> {
   return new Promise((resolve, reject) => {
     // The notice is only ever data: in variables and on stdin, never in the script.
-    const env = { ...environment, ...variablesOf(message) };
-    const child = spawn("/bin/sh", ["-c", command], {
-      cwd: folder,
-      env,
-      detached: true,
-      stdio: ["pipe", "ignore", "pipe"],
-    });
+    const child = spawn("/bin/sh", ["-c", command], { cwd: folder, env: environment, detached: true });
     const endGroup = (): void => void (child.pid !== undefined && sendSignal(-child.pid, "SIGKILL"));
     signal.addEventListener("abort", endGroup);
 
-    let errors = "";
-    child.stderr.setEncoding("utf8").on("data", (text: string) => {
-      errors = (errors + text).slice(-KEPT_ERROR_TEXT);
-    });
+    const kept = { stdout: "", stderr: "" };
+    for (const stream of ["stdout", "stderr"] as const) {
+      child[stream].setEncoding("utf8").on("data", (text: string) => {
+        kept[stream] = (kept[stream] + text).slice(-KEPT_TEXT);
+      });
+    }
     // A command need not read its input.
-    child.stdin.on("error", () => {}).end(`${JSON.stringify(message)}\n`);
+    child.stdin.on("error", () => {}).end(`${JSON.stringify(input)}\n`);
     child.on("error", reject).on("exit", (code) => {
       signal.removeEventListener("abort", endGroup);
-      // Not on `close`, which waits for whatever the command left running with our pipe.
+      // Not on `close`, which waits for whatever the command left running with our pipes.
       setImmediate(() => {
+        child.stdout.destroy();
         child.stderr.destroy();
-        resolve(resultOf(code, lastLine(createMask(environment)(errors))));
+        resolve({ code, output: kept.stdout, complaint: lastLine(createMask(environment)(kept.stderr)) });
       });
     });
   });
 }
 
-function resultOf(code: number | null, complaint: string): SendResult {
+/** A `readCommand` prints the message's text, or nothing if the message is gone. */
+function readingOf({ code, output, complaint }: Exit): Reading {
+  if (code !== 0) return { is: "unreachable", reason: `The readCommand failed: ${complaint || code}` };
+  return output.trim() === "" ? { is: "gone" } : { is: "found", text: output };
+}
+
+function resultOf({ code, complaint }: Exit): SendResult {
   if (code === 0) return { is: "sent" };
   if (code === null) return { is: "deferred", reason: "The command did not finish", mayHaveArrived: true };
   const reason = [`Exit code ${code}`, complaint].filter(Boolean).join(": ");
@@ -74,13 +98,19 @@ function resultOf(code: number | null, complaint: string): SendResult {
 }
 
 function variablesOf(message: Message): Record<string, string> {
-  const { id, kind, scope, gate = "", to } = message;
+  const { kind, scope, gate = "" } = message;
   return {
-    PAWL_NOTICE_ID: id,
+    ...addressOf(message),
     PAWL_NOTICE_KIND: kind,
     PAWL_NOTICE_SCOPE: scope,
     PAWL_NOTICE_GATE: gate,
     PAWL_NOTICE_TEXT: fitText(message, LONGEST_VARIABLE, Buffer.byteLength),
+  };
+}
+
+function addressOf({ id = "", to }: MessageRef): Record<string, string> {
+  return {
+    PAWL_NOTICE_ID: id,
     PAWL_NOTICE_CHANNEL: to.channel,
     PAWL_NOTICE_TARGET: to.target ?? "",
     PAWL_NOTICE_ACCOUNT: to.account ?? "",

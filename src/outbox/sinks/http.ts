@@ -1,6 +1,6 @@
 import { SECOND } from "../../core/duration.ts";
 import { hasCode, messageOf } from "../../core/errors.ts";
-import type { SendResult } from "../sink.ts";
+import type { Reading, SendResult } from "../sink.ts";
 
 export interface Reply {
   status: number;
@@ -14,20 +14,41 @@ export interface JsonRequest {
   /** Sent as a bearer token. */
   token?: string;
   headers?: Record<string, string>;
-  body: unknown;
+  /** Absent: the request is a GET. */
+  body?: unknown;
 }
 
 const LONGEST_REPLY = 64 * 1024;
 const NEVER_CONNECTED = ["ECONNREFUSED", "ENOTFOUND", "EAI_AGAIN", "ENETUNREACH", "EHOSTUNREACH"];
 
-export async function postJson(
-  { url, token, headers, body }: JsonRequest,
+export function postJson(
+  request: JsonRequest,
   signal: AbortSignal,
   interpret: (reply: Reply) => SendResult,
 ): Promise<SendResult> {
+  return exchange(request, signal).then((reply) =>
+    "status" in reply ? interpret(reply) : { is: "deferred", ...reply },
+  );
+}
+
+/** For reading a message back. */
+export function askJson(
+  request: JsonRequest,
+  signal: AbortSignal,
+  interpret: (reply: Reply) => Reading,
+): Promise<Reading> {
+  return exchange(request, signal).then((reply) =>
+    "status" in reply ? interpret(reply) : { is: "unreachable", reason: reply.reason },
+  );
+}
+
+async function exchange(
+  { url, token, headers, body }: JsonRequest,
+  signal: AbortSignal,
+): Promise<Reply | { reason: string; mayHaveArrived: boolean }> {
   try {
     const response = await fetch(url, {
-      method: "POST",
+      method: body === undefined ? "GET" : "POST",
       headers: {
         "content-type": "application/json; charset=utf-8",
         ...(token && { authorization: `Bearer ${token}` }),
@@ -39,11 +60,11 @@ export async function postJson(
       signal,
     });
     const retryAfterMs = readRetryAfter(response.headers.get("retry-after"));
-    return interpret({ status: response.status, body: await readJson(response), retryAfterMs });
+    return { status: response.status, body: await readJson(response), retryAfterMs };
   } catch (error) {
     const cause = error instanceof Error && error.cause !== undefined ? error.cause : error;
     const reason = signal.aborted ? "No answer came in time" : messageOf(cause) || messageOf(error);
-    return { is: "deferred", reason, mayHaveArrived: !hasCode(cause, ...NEVER_CONNECTED) };
+    return { reason, mayHaveArrived: !hasCode(cause, ...NEVER_CONNECTED) };
   }
 }
 

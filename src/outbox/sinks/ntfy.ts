@@ -6,7 +6,8 @@ import type { NoticeKind } from "../notice.ts";
 import type { SendResult, Sink } from "../sink.ts";
 import { fitText } from "./chat-text.ts";
 import { failureOf, isSuccess, joinUrl, postJson, type Reply } from "./http.ts";
-import { findBadVariable, NO_TARGET } from "./requirements.ts";
+import { readNtfy } from "./read-ntfy.ts";
+import { findBadVariable, NO_TARGET, withTarget } from "./requirements.ts";
 
 // At 4,096 bytes ntfy makes an attachment of a message.
 const LONGEST_TEXT = 4000;
@@ -33,6 +34,8 @@ export function createNtfySink(config: SinkConfigOf<"ntfy">, environment: Enviro
     },
     // The limit is on the sender, whatever the topic.
     paceOf: () => ({ key: "", everyMs: 5 * SECOND, burst: 60 }),
+    readBack: (message, signal) =>
+      readNtfy({ url, token: tokenEnv && environment[tokenEnv] }, withTarget(message, config), signal),
     send(message, signal) {
       // As JSON, so that nobody's text is ever in a header, where ntfy reads actions and addresses.
       const body = {

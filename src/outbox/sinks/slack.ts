@@ -5,13 +5,13 @@ import type { Environment } from "../../core/secrets.ts";
 import type { SendResult, Sink } from "../sink.ts";
 import { fitText } from "./chat-text.ts";
 import { failureOf, isSuccess, joinUrl, postJson, type Reply } from "./http.ts";
-import { findBadVariable, NO_TARGET } from "./requirements.ts";
+import { readSlack, SLACK_TIMESTAMP } from "./read-slack.ts";
+import { findBadVariable, NO_TARGET, withTarget } from "./requirements.ts";
 
 // Slack asks clients to stay within this, and truncates at ten times as much.
 const LONGEST_TEXT = 4000;
 const THROTTLED = ["ratelimited", "rate_limited"];
 const PASSING = ["internal_error", "fatal_error", "service_unavailable", "request_timeout"];
-const TIMESTAMP = /^\d+\.\d+$/;
 
 const answer = z.object({ ok: z.boolean(), ts: z.string().optional(), error: z.string().optional() });
 
@@ -21,12 +21,14 @@ export function createSlackSink(config: SinkConfigOf<"slack">, environment: Envi
     findObstacle: ({ target = config.target }) =>
       target === undefined ? NO_TARGET : findBadVariable(environment, tokenEnv),
     paceOf: ({ target = config.target }) => ({ key: `${target}`, everyMs: SECOND, burst: 1 }),
+    readBack: (message, signal) =>
+      readSlack({ url, token: environment[tokenEnv] }, withTarget(message, config), signal),
     send(message, signal) {
       const { target = config.target, replyTo, messageId } = message.to;
       const body = {
         channel: target,
         // A thread is named by its first message, so the thread that the message is in comes first.
-        thread_ts: [replyTo, messageId].find((id) => TIMESTAMP.test(id ?? "")),
+        thread_ts: [replyTo, messageId].find((id) => SLACK_TIMESTAMP.test(id ?? "")),
         text: escapeText(fitText(message, LONGEST_TEXT, (text) => escapeText(text).length)),
         mrkdwn: false,
         parse: "none",

@@ -5,7 +5,8 @@ import type { Environment } from "../../core/secrets.ts";
 import type { SendResult, Sink } from "../sink.ts";
 import { fitText } from "./chat-text.ts";
 import { failureOf, isSuccess, joinUrl, postJson, type Reply } from "./http.ts";
-import { findBadVariable, NO_TARGET } from "./requirements.ts";
+import { readTelegram } from "./read-telegram.ts";
+import { findBadVariable, NO_TARGET, withTarget } from "./requirements.ts";
 
 const LONGEST_TEXT = 4096;
 
@@ -26,6 +27,8 @@ export function createTelegramSink(config: SinkConfigOf<"telegram">, environment
       const isPrivate = /^\d+$/.test(`${target}`);
       return { key: `${target}`, everyMs: isPrivate ? SECOND : 3 * SECOND, burst: 1 };
     },
+    readBack: (message, signal) =>
+      readTelegram(joinUrl(url, `bot${environment[tokenEnv]}`), withTarget(message, config), signal),
     send(message, signal) {
       const { target = config.target, messageId, replyTo } = message.to;
       const answered = [messageId, replyTo].find((id) => /^\d+$/.test(id ?? ""));

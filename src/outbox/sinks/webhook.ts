@@ -13,6 +13,7 @@ export function createWebhookSink(config: SinkConfigOf<"webhook">, environment: 
       return unset ?? (urlSchema.safeParse(url).success ? undefined : `${urlEnv} holds no http or https URL`);
     },
     paceOf: () => undefined,
+    readBack: async () => ({ is: "unsupported", reason: "A webhook cannot be read" }),
     send(message, signal) {
       const token = tokenEnv && environment[tokenEnv];
       const request = { url, token, headers: { "idempotency-key": message.id }, body: message };
