@@ -1,4 +1,4 @@
-import { rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
@@ -38,6 +38,8 @@ await build({
     pawl: "src/cli/bin.ts",
     supervisor: "src/engine/transport/supervisor-main.ts",
     "acp-bridge": "src/agents/acp/bridge-main.ts",
+    library: "src/library/index.ts",
+    "agent-module": "src/library/agent-module-main.ts",
   },
   banner: { js: PRELUDE },
   define: { ...shared.define, BUNDLE: JSON.stringify(basename(cli.path)) },
@@ -46,4 +48,5 @@ await build({
 // esbuild leaves regular expressions as they are, and one character past ASCII doubles the source in memory.
 const escapeUnit = (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
 writeFileSync(cli.path, cli.text.replace(/[\u0080-\uffff]/g, escapeUnit));
+copyFileSync("src/library/api.d.ts", "dist/library.d.ts");
 writeFileSync("dist/package.json", '{ "type": "commonjs" }\n');

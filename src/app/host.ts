@@ -1,4 +1,5 @@
 import type { Listener } from "../engine/run-log.ts";
+import type { Sink } from "../outbox/sink.ts";
 
 /** What a face, such as the command line, lends to an operation. */
 export interface Host {
@@ -13,6 +14,8 @@ export interface Host {
   confirm?(question: string): Promise<boolean>;
   /** Aborts when the user asks to stop. Until this is called, stopping simply ends the process. */
   catchInterrupt(): AbortSignal;
+  /** The caller's own sinks, by name. Each hears of the run that it starts. */
+  sinks?: Record<string, Sink>;
 }
 
 /** For a caller that wants only the result, and never asks to stop. */

@@ -12,13 +12,16 @@ export async function prepareNotices(
   session: Session,
   host: Host,
   { run, source, choices: { config } }: Cleared,
-  { notify = config.notify ?? [], notifyCommand }: RunOptions,
+  { notify: named = config.notify ?? [], notifyCommand }: RunOptions,
 ): Promise<WithNotices> {
+  const lent = Object.entries(host.sinks ?? {});
+  const notify = [...new Set([...named, ...lent.map(([name]) => name)])];
   if (notify.length === 0 && notifyCommand === undefined) return (work) => work();
 
   const { audienceOf, deliverDuring, openRouter } = await import("./notify.ts");
   const { announce, noticeOfRunEvent } = await import("./run-notices.ts");
   const router = openRouter(session, config, notifyCommand);
+  for (const [name, sink] of lent) router.lend(name, sink);
   const audience = audienceOf(config, { notify, notifyCommand });
   for (const to of audience.destinations) router.require(to);
 

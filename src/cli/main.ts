@@ -14,10 +14,6 @@ import { addUpkeepCommands } from "./commands/upkeep-commands.ts";
 import { EXIT } from "./exit-codes.ts";
 import { printJson, printProgress } from "./output.ts";
 
-// A git hook that starts Pawl passes these on, and they would point every workspace at the user's checkout.
-for (const name of ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_COMMON_DIR"])
-  delete process.env[name];
-
 // A reader that has seen enough, such as `head`, ends a listing. It must not end a run.
 process.stdout.on("error", (error) =>
   process.exit(hasCode(error, "EPIPE") ? process.exitCode : EXIT.notDone),

@@ -39,10 +39,16 @@ export function destinationOfCommand(command: string): Destination {
 export class Router {
   readonly mask: Mask;
   readonly #settings: RouterSettings;
+  readonly #lent = new Map<string, Route>();
 
   constructor(settings: RouterSettings) {
     this.#settings = settings;
     this.mask = createMask(settings.environment);
+  }
+
+  /** Adds a sink that lives in this process. It goes over a configured one of the same name. */
+  lend(name: string, sink: Sink): void {
+    this.#lent.set(name, { name, sink, timeoutMs: TIMEOUT_MS });
   }
 
   async findFor({ notice, to }: Delivery): Promise<Route | Problem> {
@@ -51,6 +57,8 @@ export class Router {
   }
 
   find(to: Destination, ownSinks: Sinks = {}): Route | Problem {
+    const lent = this.#lent.get(to.channel);
+    if (lent !== undefined) return lent;
     const match = this.#match(to, { ...this.#settings.sinks, ...ownSinks });
     if (!Array.isArray(match)) return match;
     const [name, config] = match;

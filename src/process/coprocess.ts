@@ -1,6 +1,7 @@
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import type { Socket } from "node:net";
 import { createMutex } from "../core/mutex.ts";
+import { inheritedEnvironment } from "./environment.ts";
 import { identify, type ProcessIdentity } from "./process-table.ts";
 import { reapPatiently } from "./reap.ts";
 
@@ -48,7 +49,7 @@ export class Coprocess {
 
   #start(): ChildProcessWithoutNullStreams {
     const [program = "", ...args] = this.#argv;
-    const env = { ...process.env, ...this.#env, [markerOf(identify(process.pid))]: "1" };
+    const env = { ...inheritedEnvironment(), ...this.#env, [markerOf(identify(process.pid))]: "1" };
     // In a group of its own, so that Ctrl-C does not cut a git command short.
     const child = spawn(program, args, { cwd: "/", detached: true, env });
     child.stdout.setEncoding("utf8").on("data", (chunk: string) => this.#take(chunk));

@@ -6,10 +6,8 @@ import { isStopping, type QueueTask } from "./queue-task.ts";
 import { amendQueueTask, type Home, supersedeQueueTask } from "./steer-queue.ts";
 import { listCurrentTasks } from "./store/queue-queries.ts";
 
-export type Message = NewTask & { origin: Origin };
-
 /** Adds a task in place of what is under way. `isForced` stands for `--supersede-active`. */
-export function takeReplacement(home: Home, request: Message, isForced: boolean): Receipt {
+export function takeReplacement(home: Home, request: NewTask, isForced: boolean): Receipt {
   const { journal } = home;
   return oncePerMessage(journal, request.origin, () => {
     const replaced = listWithinReach(journal, request).filter((task) => isForced || !isSpared(task, request));
@@ -24,7 +22,7 @@ export function takeReplacement(home: Home, request: Message, isForced: boolean)
 }
 
 /** Adds the message to the contract of what is under way. */
-export function takeAmendment(home: Home, request: Message): Receipt {
+export function takeAmendment(home: Home, request: NewTask): Receipt {
   const { message, origin, checks = [] } = request;
   return oncePerMessage(home.journal, origin, () => {
     const tasks = listWithinReach(home.journal, request);
@@ -38,18 +36,21 @@ export function takeAmendment(home: Home, request: Message): Receipt {
 }
 
 /** The active task, and those of this conversation that wait or were about to start. Never the backlog. */
-function listWithinReach(journal: Journal, { queue, origin }: Message): QueueTask[] {
+function listWithinReach(journal: Journal, { queue, origin }: NewTask): QueueTask[] {
   return listCurrentTasks(journal, queue).filter(
     (task) => !isStopping(task) && (task.state === "active" || isSameConversation(task, origin)),
   );
 }
 
-function isSameConversation({ origin }: QueueTask, { channel, account, target }: Origin): boolean {
+/** Local messages, which have no origin, are one conversation. */
+function isSameConversation({ origin, isImmediate }: QueueTask, other: Origin | undefined): boolean {
+  if (other === undefined) return origin === undefined && isImmediate === true;
+  const { channel, account, target } = other;
   return origin?.channel === channel && origin.account === account && origin.target === target;
 }
 
 /** A passing remark does not throw away finished work, nor a project's item that it does not name. */
-function isSpared({ judgement, project }: QueueTask, { message }: Message): boolean {
+function isSpared({ judgement, project }: QueueTask, { message }: NewTask): boolean {
   if (judgement?.outcome === "ready_for_human_review") return true;
   return project !== undefined && !message.toLowerCase().includes(project.name.toLowerCase());
 }

@@ -54,6 +54,7 @@ function addRouteCommand(queue: Command): void {
     .option("--supersede-active", "also replace a project's item, or work that waits for approval")
     .option("--amend-active", "add the request to the active task, and do not replace that")
     .option("--as-task", "queue it as one task, though it reads as a whole project")
+    .option("--local", "the sender reads the result here, so no --source-* flag is needed")
     .option("--no-checks", "run none of the queue's checks");
   example(
     withTickFlags(withRequestFlags(route)),

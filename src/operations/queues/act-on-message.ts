@@ -7,14 +7,14 @@ import type { Session } from "../../app/session.ts";
 import { InputError } from "../../core/errors.ts";
 import { requireOperator } from "../../gates/operator.ts";
 import { openRepository } from "../../git/repository.ts";
-import { addTask, type Receipt } from "../../queues/add-task.ts";
+import { addTask, type NewTask, type Receipt } from "../../queues/add-task.ts";
 import { isStartable } from "../../queues/queue-task.ts";
 import type { Classification } from "../../queues/routing/classify-message.ts";
 import { findQueueTask } from "../../queues/store/queue-queries.ts";
-import { type Message, takeAmendment, takeReplacement } from "../../queues/take-request.ts";
+import { takeAmendment, takeReplacement } from "../../queues/take-request.ts";
 import { viewQueueTask } from "../views/queue-task-view.ts";
 import { SHOWN, viewStatus } from "./inspect-queue.ts";
-import { type RouteOptions, readRequest, requireOrigin } from "./queue-options.ts";
+import { type RouteOptions, readOrigin, readRequest, requireOrigin } from "./queue-options.ts";
 import { readTickFlags, reportTick } from "./report-tick.ts";
 import type { RoutingView } from "./routing-view.ts";
 
@@ -34,10 +34,10 @@ export async function actOnMessage(
 
   requireOperator(session.places);
   const action = chooseAction(input, reading);
-  const origin = requireOrigin(input);
+  const origin = input.local ? readOrigin(input) : requireOrigin(input);
   // A message's --check is its task's own, beside the queue's.
   const flags = { ...readTickFlags(input), check: undefined };
-  requireRoute(session, queue, origin, flags, input.notify === true);
+  if (origin !== undefined) requireRoute(session, queue, origin, flags, input.notify === true);
   const request = {
     ...readRequest(input, queue),
     title: input.title ?? reading.request,
@@ -104,7 +104,7 @@ function needsTick(action: Action, receipt: Receipt | undefined): boolean {
   return isStartable(task) && (task.isImmediate === true || task.amendments.length > 0);
 }
 
-function take(session: Session, action: Action, request: Message, input: RouteOptions): Receipt {
+function take(session: Session, action: Action, request: NewTask, input: RouteOptions): Receipt {
   if (action === "enqueued") return addTask(session.journal, request);
   if (action === "amended") return takeAmendment(session, request);
   return takeReplacement(session, request, input.supersedeActive === true);

@@ -62,6 +62,7 @@ export const routeOptions = tickOptions.extend({
   supersedeActive: z.boolean().optional(),
   amendActive: z.boolean().optional(),
   asTask: z.boolean().optional(),
+  local: z.boolean().optional(),
 });
 
 export type RouteOptions = z.output<typeof routeOptions>;
@@ -104,6 +105,6 @@ export function requireOrigin(options: RequestOptions): Origin {
   const missing = flags.flatMap(([name, value]) => (value === undefined ? `--source-${name}` : []));
   throw new InputError({
     message: `The message has no ${missing.join(", ")}, so no answer could reach its conversation. Nothing was queued.`,
-    fix: "Pass all four. For a task that comes from no conversation, use `pawl queue add` with none.",
+    fix: "Pass all four. If no answer needs sending, pass none, and use `pawl queue route --local` or `pawl queue add`.",
   });
 }

@@ -72,6 +72,7 @@ async function serve(incoming: IncomingMessage, response: ServerResponse, reply:
 function answerOf(step: Exclude<Step, { hang: true } | { error: string }>, offered: string[]): Answer {
   const id = randomUUID().slice(0, 8);
   if ("text" in step) return { id, text: step.text };
+  if ("call" in step) return { id, call: step.call };
   if ("shell" in step) return { id, call: callShell(step.shell, offered) };
   return { id, call: callWrite(step.write, step.content, offered) };
 }

@@ -6,6 +6,7 @@ export type ModelError = "bad-key" | "rate-limit" | "usage-limit" | "no-credit" 
 export type Step =
   | { write: string; content: string }
   | { shell: string }
+  | { call: ToolCall }
   | { text: string }
   | { error: ModelError }
   | { hang: true };

@@ -1,0 +1,54 @@
+import { once } from "node:events";
+import type { Host } from "../app/host.ts";
+import { messageOf } from "../core/errors.ts";
+import { describeEvent } from "../operations/views/describe-event.ts";
+import type { SendResult, Sink } from "../outbox/sink.ts";
+import type * as api from "./api.d.ts";
+
+type Hooks = Pick<api.RunPlanOptions, "sinks" | "onEvent" | "onNote" | "signal">;
+
+/** It prints nothing and catches no signal: the process is the caller's. */
+export function createLibraryHost({ sinks = {}, onEvent, onNote = () => {}, signal }: Hooks): Host {
+  return {
+    notify: onNote,
+    async stream() {},
+    onEvent({ event, at }) {
+      const task = "task" in event ? event.task : undefined;
+      try {
+        onEvent?.({ type: event.type, task, at: new Date(at), line: describeEvent(event) });
+      } catch (error) {
+        onNote(`warning: onEvent threw: ${messageOf(error)}`);
+      }
+    },
+    onRun() {},
+    catchInterrupt: () => interruptOf(signal),
+    sinks: Object.fromEntries(Object.entries(sinks).map(([name, deliver]) => [name, sinkOf(deliver)])),
+  };
+}
+
+/** The reason goes into the run's summary, so it must be a sentence. */
+function interruptOf(signal: AbortSignal | undefined): AbortSignal {
+  const controller = new AbortController();
+  const stop = (): void => controller.abort("Interrupted by the caller.");
+  if (signal?.aborted) stop();
+  signal?.addEventListener("abort", stop, { once: true });
+  return controller.signal;
+}
+
+function sinkOf(deliver: api.Sink): Sink {
+  return {
+    findObstacle: () => undefined,
+    paceOf: () => undefined,
+    async send({ id, kind, text, gate, mayRepeat }, signal): Promise<SendResult> {
+      const giveUp = once(signal, "abort").then(() => Promise.reject(new Error("The sink did not finish")));
+      try {
+        await Promise.race([giveUp, deliver({ id, kind, text, gate, mayRepeat }, signal)]);
+        return { is: "sent" };
+      } catch (error) {
+        return { is: "deferred", reason: messageOf(error), mayHaveArrived: true };
+      } finally {
+        giveUp.catch(() => {});
+      }
+    },
+  };
+}
