@@ -1,6 +1,7 @@
 import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { hasCode, InputError, messageOf, type Problem } from "../core/errors.ts";
+import { addChatAgentCommands } from "./commands/chat-agent-commands.ts";
 import { addCodeCommands } from "./commands/code-commands.ts";
 import { addGateCommands } from "./commands/gate-commands.ts";
 import { addInspectCommands } from "./commands/inspect-commands.ts";
@@ -38,6 +39,7 @@ const GROUPS = [
   addCodeCommands,
   addGateCommands,
   addOutboxCommands,
+  addChatAgentCommands,
   addUpkeepCommands,
   addServerCommands,
 ];

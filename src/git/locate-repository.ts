@@ -1,8 +1,8 @@
 import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { InputError } from "../core/errors.ts";
-import { inheritedEnvironment } from "../process/environment.ts";
 import { lastLine } from "../core/text.ts";
+import { inheritedEnvironment } from "../process/environment.ts";
 
 export interface RepositoryPlace {
   /** The top of the checkout that Pawl was started in. */
@@ -28,7 +28,11 @@ export function locateRepository(folder: string): RepositoryPlace {
     "--git-common-dir",
     "--show-prefix",
   ];
-  const { error, status, stdout, stderr } = spawnSync("git", args, { cwd: folder, encoding: "utf8", env: inheritedEnvironment() });
+  const { error, status, stdout, stderr } = spawnSync("git", args, {
+    cwd: folder,
+    encoding: "utf8",
+    env: inheritedEnvironment(),
+  });
   if (error !== undefined) {
     throw new InputError({
       message: `Could not run git: ${error.message}.`,

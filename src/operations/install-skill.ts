@@ -12,7 +12,7 @@ const AGENTS = ["claude", "codex", "cursor"] as const;
 
 export const installSkill = defineOperation({
   name: "skill.install",
-  summary: "Write the skill that teaches an agent to work with Pawl",
+  summary: "Write the skill that teaches an agent to work with Pawl.",
   authority: "anyone",
   input: z.object({
     agent: z.array(z.enum(AGENTS)).optional(),

@@ -54,8 +54,15 @@ describe.concurrent("the library", () => {
     const files = { "it's an agent.mjs": agent };
     const { run, tries, events, notes, plan, runs } = await runProgram(project, main, { files, env });
 
-    expect(run).toMatchObject({ outcome: "success", costUsd: 0.5, tasks: [{ attempts: 1 }, { attempts: 2 }] });
-    expect([project.git("log", "-2", "--format=%s"), project.read("2.txt")]).toEqual(["Add 2\nAdd 1", "true"]);
+    expect(run).toMatchObject({
+      outcome: "success",
+      costUsd: 0.5,
+      tasks: [{ attempts: 1 }, { attempts: 2 }],
+    });
+    expect([project.git("log", "-2", "--format=%s"), project.read("2.txt")]).toEqual([
+      "Add 2\nAdd 1",
+      "true",
+    ]);
     expect(tries).toMatchObject([{ mayRepeat: false }, { id: tries[0].id, mayRepeat: true }]);
     expect(events).toContainEqual(expect.objectContaining({ type: "attempt.checkpoint", task: "1" }));
     expect(notes).toContain("warning: onEvent threw: My bug");
@@ -99,7 +106,9 @@ describe.concurrent("the library", () => {
     const folder = writeProgram(project, { "use.mts": use });
     const flags = ["--noEmit", "--strict", "--module", "nodenext", "--skipDefaultLibCheck", "use.mts"];
     const tsc = join(PACKAGE, "node_modules/typescript/bin/tsc");
-    const { stdout } = await promisify(execFile)(process.execPath, [tsc, ...flags], { cwd: folder }).catch((e) => e);
+    const { stdout } = await promisify(execFile)(process.execPath, [tsc, ...flags], { cwd: folder }).catch(
+      (e) => e,
+    );
     expect(stdout.trim()).toMatch(/^use\.mts\(5,\d+\): error TS2322: [^\n]*$/);
   });
 });

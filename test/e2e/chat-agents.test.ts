@@ -1,0 +1,151 @@
+import { execFile } from "node:child_process";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { promisify } from "node:util";
+import { Client } from "@modelcontextprotocol/client";
+import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+import { describe, expect } from "vitest";
+import { operationOf } from "../../src/mcp/serve-mcp.ts";
+import { listOperations } from "../../src/operations/registry.ts";
+import { type ModelRequest, type Step, startMockModel } from "../support/mock-model/index.ts";
+import { AWAIT, PAWL, type Project, planOf, test, until, WRITE } from "../support/project.ts";
+import { realAgentEnv } from "../support/real-agents.ts";
+
+async function connect(project: Project, flags: string[], env = {}) {
+  const client = new Client({ name: "test", version: "1.0.0" });
+  const server = { command: process.execPath, args: [PAWL, "mcp", ...flags], cwd: project.root };
+  await client.connect(new StdioClientTransport({ ...server, env: { ...project.env, ...env } }));
+  const call = async (name: string, input = {}) => {
+    const { content, isError } = await client.callTool({ name, arguments: input });
+    return isError ? { error: content[0].text } : JSON.parse(content[0].text);
+  };
+  return { client, call };
+}
+
+function runChatAgent(project: Project, program: string, args: string[]) {
+  const running = promisify(execFile)(program, args, { cwd: project.root, env: project.env });
+  running.child.stdin?.end();
+  return running;
+}
+
+const hasEnded = async (project: Project) => (await project.json("status")).runs[0]?.endedAt;
+
+describe.concurrent("pawl mcp", () => {
+  test("starts a run that outlives the client, and lets no tool give authority", async ({ project }) => {
+    project.init({ "plan.md": planOf(2) });
+    const { client, call } = await connect(project, ["--agent-command", `${AWAIT}; await go; ${WRITE}`]);
+
+    const { tools } = await client.listTools();
+    const readOnly = tools.filter(({ annotations }) => annotations?.readOnlyHint).map(({ name }) => name);
+    expect(readOnly).toEqual(expect.arrayContaining(["check_plan", "run_status", "classify_message"]));
+    expect(readOnly).not.toContain("route_message");
+    expect(readOnly).not.toContain("start_run");
+
+    expect((await call("check_plan", { plan: "plan.md" })).tasks).toHaveLength(2);
+    expect((await call("start_run", { plan: "none.md" })).error).toContain("Fix:");
+    for (const widening of [{ checks: false }, { agentCommand: "true" }, { unconfined: true }])
+      expect((await call("start_run", { plan: "plan.md", ...widening })).error).toContain("Unrecognized key");
+    expect((await call("report_checkpoint", { checkpoint: "Hello" })).error).toContain("no attempt");
+
+    const { state, run } = await call("start_run", { plan: "plan.md" });
+    expect([state, (await call("run_status", { run })).runs[0].outcome]).toEqual(["running", "running"]);
+    await client.close();
+    project.release("go");
+    await until(() => hasEnded(project));
+    expect(project.landed().sort()).toEqual(["1", "2"]);
+  });
+
+  test("refuses to offer an operator's action", async () => {
+    const operations = await listOperations();
+    const tool = { name: "approve", operation: "gate.answer", input: {} };
+    expect(() => operationOf(tool, operations)).toThrow("no operation that an agent may call");
+  });
+
+  test("routes the user's messages, and a later one replaces the task under way", async ({ project }) => {
+    project.init({ ".pawl/config.yaml": "checks: [test -f done.txt]\n" });
+    const agent = "if grep -q slowly; then sleep 600; fi; touch done.txt";
+    const { client, call } = await connect(project, ["--agent-command", agent]);
+
+    expect(await call("classify_message", { message: "use the loop: fix it" })).toMatchObject({
+      intent: "execute",
+    });
+    await call("route_message", { message: "add this to the queue: tidy the docs" });
+    const halfAddressed = { message: "use the loop: fix it", sourceChannel: "slack" };
+    expect((await call("route_message", halfAddressed)).error).toContain("Nothing was queued");
+
+    await call("route_message", { message: "use the loop: fix the parser slowly" });
+    await until(() => project.sleepers().length > 0);
+    const { output } = await call("route_message", {
+      message: "use the loop: fix the lexer",
+      waitSeconds: 50,
+    });
+    expect(output.tick.outcome).toBe("ready_to_apply");
+    expect((await call("queue_status")).counts).toMatchObject({ queued: 1, canceled: 1, done: 1 });
+    await client.close();
+  });
+
+  test("takes a checkpoint from inside an attempt, and starts no work from there", async ({ project }) => {
+    project.init({ "plan.md": planOf(1) });
+    const running = project.startRun(`env -0 > "$OUT/draft"; mv "$OUT/draft" "$OUT/env"; await go`);
+    await until(() => project.lines("env").length > 0);
+    const variables = project.lines("env").join("\n").split("\0").filter(Boolean);
+    const inside = Object.fromEntries(variables.map((each) => each.split(/=(.*)/s, 2)));
+    const { client, call } = await connect(project, [], inside);
+
+    await call("report_checkpoint", { checkpoint: "Stuck", question: "Which table?" });
+    expect((await project.start(["checkpoint", "Still stuck"], { env: inside }).ended).code).toBe(0);
+    expect((await call("start_run", { plan: "plan.md" })).error).toContain("inside an attempt");
+    project.release("go");
+    expect((await running.ended).code).toBe(3);
+    expect((await call("list_gates")).gates[0].question).toContain("Which table?");
+    expect((await project.pawl("audit")).stdout).toContain("Still stuck");
+    await client.close();
+  });
+
+  test("lets the real claude start a run, whose own agent is claude too", async ({
+    project,
+    onTestFinished,
+  }) => {
+    const reply = ({ text, toolResults }: ModelRequest): Step => {
+      if (toolResults > 0) return { text: "Done." };
+      if (text.includes("Your task (1)")) return { write: "1.txt", content: "1\n" };
+      return { call: { name: "mcp__pawl__start_run", input: { plan: "plan.md" } } };
+    };
+    const model = await startMockModel(reply);
+    onTestFinished(model.close);
+    project.init({ "plan.md": planOf(1) });
+    Object.assign(project.env, realAgentEnv("claude", model.url, project.top));
+    await project.pawl("skill", "install", "--agent", "claude");
+
+    const mcpServers = { pawl: { command: process.execPath, args: [PAWL, "mcp"] } };
+    const flags = ["--mcp-config", JSON.stringify({ mcpServers }), "--allowedTools", "mcp__pawl__start_run"];
+    await runChatAgent(project, "claude", ["-p", "Run plan.md with Pawl.", ...flags]);
+    await until(() => hasEnded(project));
+    expect(project.landed()).toEqual(["1"]);
+    expect(model.requests[0]?.text).toContain("Hands work to Pawl");
+  });
+});
+
+describe.concurrent("pawl skill install", () => {
+  test("keeps the user's edits unless forced", async ({ project }) => {
+    const edited = ".agents/skills/pawl/SKILL.md";
+    project.init({ [edited]: "Mine\n" });
+    const refused = await project.pawl("skill", "install");
+    expect([refused.code, project.read(edited), project.has(".claude")]).toEqual([2, "Mine\n", false]);
+
+    expect((await project.json("skill", "install", "--force")).files).toHaveLength(2);
+    expect(project.read(edited)).toMatch(/^---\nname: pawl\ndescription: .{1,1024}\n---\n/);
+    await project.start(["skill", "install", "--user"], { cwd: project.out }).ended;
+    expect(existsSync(join(project.env.HOME, ".claude/skills/pawl/SKILL.md"))).toBe(true);
+  });
+
+  test("writes a skill that the real codex finds", async ({ project, onTestFinished }) => {
+    const model = await startMockModel(() => ({ text: "Hello." }));
+    onTestFinished(model.close);
+    project.init();
+    Object.assign(project.env, realAgentEnv("codex", model.url, project.top));
+    await project.pawl("skill", "install", "--agent", "codex");
+    await runChatAgent(project, "codex", ["exec", "Hello"]);
+    expect(model.requests[0]?.text).toContain("Hands work to Pawl");
+  });
+});
