@@ -39,6 +39,7 @@ function sinkOf(deliver: api.Sink): Sink {
   return {
     findObstacle: () => undefined,
     paceOf: () => undefined,
+    readBack: async () => ({ is: "unsupported", reason: "A function cannot be read" }),
     async send({ id, kind, text, gate, mayRepeat }, signal): Promise<SendResult> {
       const giveUp = once(signal, "abort").then(() => Promise.reject(new Error("The sink did not finish")));
       try {

@@ -16,7 +16,8 @@ export interface Tool {
   readOnly?: true;
 }
 
-const optional = (description: string): z.ZodOptional<z.ZodString> => z.string().optional().describe(description);
+const optional = (description: string): z.ZodOptional<z.ZodString> =>
+  z.string().optional().describe(description);
 
 const selection = {
   plan: z.string().describe("The plan file's path"),

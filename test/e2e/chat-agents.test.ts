@@ -122,7 +122,7 @@ describe.concurrent("pawl mcp", () => {
     await runChatAgent(project, "claude", ["-p", "Run plan.md with Pawl.", ...flags]);
     await until(() => hasEnded(project));
     expect(project.landed()).toEqual(["1"]);
-    expect(model.requests[0]?.text).toContain("Hands work to Pawl");
+    expect(JSON.stringify(model.requests[0]?.body)).toContain("Hands work to Pawl");
   });
 });
 
@@ -146,6 +146,6 @@ describe.concurrent("pawl skill install", () => {
     Object.assign(project.env, realAgentEnv("codex", model.url, project.top));
     await project.pawl("skill", "install", "--agent", "codex");
     await runChatAgent(project, "codex", ["exec", "Hello"]);
-    expect(model.requests[0]?.text).toContain("Hands work to Pawl");
+    expect(JSON.stringify(model.requests[0]?.body)).toContain("Hands work to Pawl");
   });
 });

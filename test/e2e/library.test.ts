@@ -67,7 +67,7 @@ describe.concurrent("the library", () => {
     expect(events).toContainEqual(expect.objectContaining({ type: "attempt.checkpoint", task: "1" }));
     expect(notes).toContain("warning: onEvent threw: My bug");
     expect([plan.tasks[1].dependsOn, runs[0].id]).toEqual([["1"], run.id]);
-    expect((await project.pawl("logs", "2", "--attempt", "1")).stdout).toContain("Bad luck");
+    expect((await project.pawl("logs", "2")).stdout).toContain("Bad luck");
   });
 
   test("stops at the caller's signal, resumes, and refuses bad input", async ({ project }) => {

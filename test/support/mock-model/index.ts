@@ -56,7 +56,7 @@ async function serve(incoming: IncomingMessage, response: ServerResponse, reply:
   const api = [anthropic, openai, google].find((candidate) => candidate.path.test(path));
   if (api === undefined || incoming.method !== "POST") return sendJson(response, 404, {});
 
-  const request = api.read(body, path);
+  const request = { ...api.read(body, path), body };
   const step = request.toolNames.length === 0 ? { text: "An aside." } : await reply(request);
   if ("hang" in step) return;
   if ("error" in step) {

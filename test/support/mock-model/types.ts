@@ -19,6 +19,8 @@ export interface ModelRequest {
   toolResults: number;
   toolNames: string[];
   model: string;
+  /** The whole request, with its system prompt. */
+  body?: Json;
 }
 
 export type Reply = (request: ModelRequest) => Step | Promise<Step>;
