@@ -146,6 +146,6 @@ describe.concurrent("pawl skill install", () => {
     Object.assign(project.env, realAgentEnv("codex", model.url, project.top));
     await project.pawl("skill", "install", "--agent", "codex");
     await runChatAgent(project, "codex", ["exec", "Hello"]);
-    expect(JSON.stringify(model.requests[0]?.body)).toContain("Hands work to Pawl");
+    expect(JSON.stringify(model.requests[0]?.body)).toContain("pawl/SKILL.md");
   });
 });
