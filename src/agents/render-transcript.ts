@@ -12,42 +12,60 @@ export interface TranscriptRenderer {
   flush(): string | undefined;
 }
 
+export const ENTRY_KINDS = ["output", "message", "tool", "tool-fault", "trouble", "end"] as const;
+
+/** One thing that an agent said or did. `output` is a line that is no record of its format. */
+export interface TranscriptEntry {
+  kind: (typeof ENTRY_KINDS)[number];
+  text: string;
+}
+
+export interface TranscriptReader {
+  read(line: string): TranscriptEntry[];
+  /** What is held back of a message that arrives in pieces. */
+  flush(): TranscriptEntry[];
+}
+
 const HELD_LIMIT = 4_096;
+const PREFIXES = { output: "", message: "", tool: "> ", "tool-fault": "  ", trouble: "! ", end: "= " };
 
 export function renderTranscript(agent: AgentChoice): TranscriptRenderer {
+  const reader = readTranscript(agent);
+  return { render: (line) => joinEntries(reader.read(line)), flush: () => joinEntries(reader.flush()) };
+}
+
+export function readTranscript(agent: AgentChoice): TranscriptReader {
   const format = formatOf(agent);
   let held = "";
   let lastMessage = "";
 
-  function release(): string[] {
+  function flush(): TranscriptEntry[] {
     const text = held.trimEnd();
     held = "";
-    return text === "" ? [] : [text];
+    return text === "" ? [] : [{ kind: "message", text }];
   }
 
-  function show(event: AgentEvent): string[] {
+  function show(event: AgentEvent): TranscriptEntry[] {
     if (event.kind !== "text") {
-      const line = describeEvent(event);
-      return line === undefined ? [] : [...release(), line];
+      const entry = describeEvent(event);
+      return entry === undefined ? [] : [...flush(), entry];
     }
     if (event.partial === true) {
       held += event.text;
-      return held.endsWith("\n") || held.length > HELD_LIMIT ? release() : [];
+      return held.endsWith("\n") || held.length > HELD_LIMIT ? flush() : [];
     }
     lastMessage = event.text;
-    return [...release(), event.text.trimEnd()];
+    return [...flush(), { kind: "message", text: event.text.trimEnd() }];
   }
 
-  return {
-    render(line) {
-      const record = format === undefined ? undefined : parseRecord(line);
-      if (format === undefined || record === undefined) return line;
-      const events = format.readRecord(record);
-      const isTerminal = events.some(({ kind }) => kind === "end");
-      return joinLines(events.filter((event) => !(isTerminal && repeats(event, lastMessage))).flatMap(show));
-    },
-    flush: () => joinLines(release()),
-  };
+  function read(line: string): TranscriptEntry[] {
+    const record = format === undefined ? undefined : parseRecord(line);
+    if (format === undefined || record === undefined) return [{ kind: "output", text: line }];
+    const events = format.readRecord(record);
+    const isTerminal = events.some(({ kind }) => kind === "end");
+    return events.filter((event) => !(isTerminal && repeats(event, lastMessage))).flatMap(show);
+  }
+  return { read, flush };
 }
 
 /** A terminal record repeats the last message, or in Cursor's format all of them. */
@@ -55,24 +73,25 @@ function repeats(event: AgentEvent, lastMessage: string): boolean {
   return event.kind === "text" && lastMessage !== "" && event.text.endsWith(lastMessage);
 }
 
-function describeEvent(event: AgentEvent): string | undefined {
+function describeEvent(event: AgentEvent): TranscriptEntry | undefined {
   switch (event.kind) {
     case "tool-start":
-      return event.action === undefined ? undefined : `> ${shortLine(event.action)}`;
+      return event.action === undefined ? undefined : { kind: "tool", text: shortLine(event.action) };
     case "tool-end":
-      if (event.refused === true) return "  denied";
-      return event.error === undefined ? undefined : `  failed: ${shortLine(event.error)}`;
+      if (event.refused === true) return { kind: "tool-fault", text: "denied" };
+      if (event.error === undefined) return undefined;
+      return { kind: "tool-fault", text: `failed: ${shortLine(event.error)}` };
     case "denied":
-      return `  denied: ${shortLine(event.action)}`;
+      return { kind: "tool-fault", text: `denied: ${shortLine(event.action)}` };
     case "trouble":
-      return `! ${event.fault.kind}: ${event.fault.message}`;
+      return { kind: "trouble", text: `${event.fault.kind}: ${event.fault.message}` };
     case "end":
-      return event.fault === undefined ? "= finished" : `= ${event.fault.kind}: ${event.fault.message}`;
+      return { kind: "end", text: event.fault ? `${event.fault.kind}: ${event.fault.message}` : "finished" };
     default:
       return undefined;
   }
 }
 
-function joinLines(lines: string[]): string | undefined {
-  return lines.length === 0 ? undefined : lines.join("\n");
+function joinEntries(entries: TranscriptEntry[]): string | undefined {
+  return entries.length === 0 ? undefined : entries.map(({ kind, text }) => PREFIXES[kind] + text).join("\n");
 }

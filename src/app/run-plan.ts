@@ -1,3 +1,6 @@
+import type { TaskSpec } from "../core/contract.ts";
+import { applyAmendments } from "../plans/run/plan-orders.ts";
+import { rememberStart } from "./steering/remember-start.ts";
 import { messageOf } from "../core/errors.ts";
 import { ownRun } from "../engine/own-run.ts";
 import { listTasks } from "../engine/store/run-queries.ts";
@@ -52,7 +55,9 @@ async function ownAndRun(
   try {
     host.onRun(run, "own");
     const operator = requireOperator(places);
-    await runEngine(session, host, { ...cleared, ...start, specs: opened.tasks, operator, interrupt });
+    rememberStart(session, cleared, options);
+    const specs = (): TaskSpec[] => opened.tasks.map((spec) => applyAmendments(journal, run, spec));
+    await runEngine(session, host, { ...cleared, ...start, specs, operator, interrupt });
     if (options.tick) await tickLandedTasks(session, cleared, host);
   } finally {
     lock.release();
@@ -61,7 +66,10 @@ async function ownAndRun(
 
 async function tickLandedTasks({ journal }: Session, { run, opened }: Cleared, host: Host): Promise<void> {
   const { tickPlan } = await import("../plans/tick-plan.ts");
-  const done = listTasks(journal, run).filter(({ state }) => state === "landed" || state === "verified");
+  const doneTasks = listTasks(journal, run).filter(({ state }) => state === "landed" || state === "verified");
+  const ids = new Set(doneTasks.map(({ id }) => id));
+  // By the plan's own digests, which an amendment does not change.
+  const done = opened.tasks.filter(({ id }) => ids.has(id));
   try {
     await tickPlan(opened.file, done);
   } catch (error) {

@@ -3,6 +3,8 @@ import { type Places, placesOf } from "../config/places.ts";
 import { InputError } from "../core/errors.ts";
 import { createMask } from "../core/secrets.ts";
 import { runProjection } from "../engine/store/run-projection.ts";
+import { trailProjection } from "../engine/store/trail.ts";
+import { planProjection } from "../plans/run/plan-orders.ts";
 import { gateProjection } from "../gates/gate-store.ts";
 import { locateRepository, type RepositoryPlace } from "../git/locate-repository.ts";
 import { Journal } from "../journal/journal.ts";
@@ -70,6 +72,8 @@ export function openJournal(file: string): Journal {
   return new Journal(file, {
     projections: [
       runProjection,
+      trailProjection,
+      planProjection,
       gateProjection,
       outboxProjection,
       queueProjection,

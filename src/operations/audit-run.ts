@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { EngineEvent } from "../engine/state/events.ts";
+import { type EngineEvent, tasksNamedIn } from "../engine/state/events.ts";
 import { findRun, findTask } from "../engine/store/run-queries.ts";
 import { defineOperation } from "./operation.ts";
 import { describeEvent } from "./views/describe-event.ts";
@@ -40,11 +40,7 @@ export const auditRun = defineOperation({
 });
 
 function concerns(event: EngineEvent, task: string): boolean {
-  if (event.type === "run.start" || event.type === "run.done") return true;
-  if (event.type === "gate.opened") return event.gate.task === task;
-  if ("tasks" in event) return event.tasks.includes(task);
-  if ("commits" in event) return event.commits.some((commit) => commit.task === task);
-  return "task" in event && event.task === task;
+  return event.type === "run.start" || event.type === "run.done" || tasksNamedIn(event).includes(task);
 }
 
 function notesOn(event: EngineEvent): string[] {

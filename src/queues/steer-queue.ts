@@ -73,10 +73,14 @@ export function requeueTask(journal: Journal, task: QueueTask, priority = task.p
       fix: `Run \`pawl queue revision-next ${flagsFor(task)}\` with what is to be different.`,
     });
   }
+  if (!isRequeueable(task)) throw alreadyOver(task);
+  recordFor(journal, task, { type: "queue.requeued", priority });
+}
+
+export function isRequeueable(task: QueueTask): boolean {
   const isFinal =
     task.state === "done" || task.supersededBy !== undefined || task.judgement?.outcome === "rejected";
-  if (isFinal || isStopping(task)) throw alreadyOver(task);
-  recordFor(journal, task, { type: "queue.requeued", priority });
+  return !isFinal && !isStopping(task);
 }
 
 /** One that has begun is judged only once its run has stopped. */

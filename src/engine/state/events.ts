@@ -73,6 +73,8 @@ export type TaskEvent = { task: string } & (
     }
   /** No longer among the run's tasks. */
   | { type: "task.removed" }
+  /** The operator gave it a fresh ladder within the same run attempt. */
+  | { type: "task.retried" }
   | { type: "attempt.started"; attempt: Attempt; batches: number }
   | ({ type: "attempt.ended"; attemptId: string; provider: string } & AttemptResult)
   /** The agent's own note, numbered from 1 over the task's life. */
@@ -129,6 +131,14 @@ export function tasksTouchedBy(event: EngineEvent): string[] {
   if (event.type === "batch.started" || event.type === "advance.done") return event.tasks;
   if (event.type === "check.ran" && event.evidence.verdict !== "flaky") return [];
   return "task" in event && event.task !== undefined ? [event.task] : [];
+}
+
+/** The tasks that an event is about, whether or not it changes them. */
+export function tasksNamedIn(event: EngineEvent): string[] {
+  if ("tasks" in event) return event.tasks;
+  if ("commits" in event) return event.commits.map(({ task }) => task);
+  const about = event.type === "gate.opened" ? event.gate : event;
+  return "task" in about && about.task !== undefined ? [about.task] : [];
 }
 
 /** What an agent or reviewer spent, if the event tells of any. */

@@ -4,7 +4,7 @@ import { endAttempt, startAttempt } from "./reduce-attempt.ts";
 import { confirm, release, submit } from "./reduce-wait.ts";
 import { addSpend, NO_SPEND } from "./spend.ts";
 import { isSettled, type TaskRecord } from "./task-record.ts";
-import { amend, enter, inherit, startOver, type Update } from "./transitions.ts";
+import { amend, enter, inherit, retry, startOver, type Update } from "./transitions.ts";
 
 /** Undefined means that the task is no longer part of the run. */
 export function reduceTask(
@@ -55,6 +55,8 @@ function updateFor(task: TaskRecord, event: EngineEvent, at: number): Update {
         work: undefined,
         conversation: undefined,
       });
+    case "task.retried":
+      return retry(task);
     case "task.repair":
       return beginRepair(task, event);
     case "task.waiting":

@@ -42,6 +42,13 @@ export function startOver(earlier: TaskRecord | undefined): Ladder {
   };
 }
 
+/** Its invocations go on counting, as an attempt's id must be unique within the run attempt. */
+export function retry(task: TaskRecord): Update {
+  const cleanSlate = { work: undefined, report: undefined, conversation: undefined, approval: undefined };
+  const start = { startedAt: undefined, startedAfterBatch: undefined, confirmations: undefined };
+  return enter("pending", { ...startOver(task), ...cleanSlate, ...start, invocations: task.invocations });
+}
+
 /** A task that revises an earlier one begins with what that one left. */
 export function inherit(startsFrom: Inheritance | undefined): Update {
   if (startsFrom === undefined) return {};

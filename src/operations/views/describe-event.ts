@@ -22,6 +22,7 @@ const DESCRIBERS: Describers = {
   "task.defined": ({ contractVersion, spec, isFresh }) =>
     `contract ${contractVersion}${isFresh ? "" : ", carried over"}: ${spec.contract.title}`,
   "task.removed": () => "no longer part of the run",
+  "task.retried": () => "the operator gave it a fresh ladder",
   "attempt.started": ({ attempt }) =>
     `attempt ${attempt.number} (${attempt.action}) on ${attempt.agent.name}, from ${shortCommit(attempt.base)}`,
   "attempt.ended": describeAttemptEnd,
@@ -60,8 +61,13 @@ const DESCRIBERS: Describers = {
 
 /** One plain line for an event. Progress and audits both show these. */
 export function describeEvent(event: EngineEvent): string {
-  const line = (DESCRIBERS[event.type] as (each: EngineEvent) => string)(event);
+  const line = describeWithinTask(event);
   return "task" in event && event.task !== undefined ? `task ${event.task}: ${line}` : line;
+}
+
+/** The same, where it is plain which task is meant. */
+export function describeWithinTask(event: EngineEvent): string {
+  return (DESCRIBERS[event.type] as (each: EngineEvent) => string)(event);
 }
 
 export function describeUsage({ costUsd, inputTokens, outputTokens }: Usage): string {
