@@ -1,17 +1,17 @@
 import type { TaskSpec } from "../core/contract.ts";
-import { applyAmendments } from "../plans/run/plan-orders.ts";
-import { rememberStart } from "./steering/remember-start.ts";
 import { messageOf } from "../core/errors.ts";
 import { ownRun } from "../engine/own-run.ts";
 import { listTasks } from "../engine/store/run-queries.ts";
 import { startSupervisor } from "../engine/transport/start-supervisor.ts";
 import { requireOperator } from "../gates/operator.ts";
+import { applyAmendments } from "../plans/run/plan-orders.ts";
 import type { Host } from "./host.ts";
 import type { RunOptions } from "./options.ts";
 import { type Cleared, preflight } from "./preflight.ts";
 import { prepareNotices } from "./prepare-notices.ts";
 import { type EngineStart, runEngine } from "./run-engine.ts";
 import type { Session } from "./session.ts";
+import { rememberStart } from "./steering/remember-start.ts";
 
 /** Runs a plan to its end, or follows the process that already does. Returns what preflight settled. */
 export async function runPlan(session: Session, options: RunOptions, host: Host): Promise<Cleared> {

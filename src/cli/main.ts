@@ -1,6 +1,7 @@
 import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { hasCode, InputError, messageOf, type Problem } from "../core/errors.ts";
+import { addAccountCommands } from "./commands/account-commands.ts";
 import { addChatAgentCommands } from "./commands/chat-agent-commands.ts";
 import { addCodeCommands } from "./commands/code-commands.ts";
 import { addGateCommands } from "./commands/gate-commands.ts";
@@ -11,6 +12,7 @@ import { addProjectCommands } from "./commands/project-commands.ts";
 import { addQueueCommands } from "./commands/queue-commands.ts";
 import { addRunCommands } from "./commands/run-commands.ts";
 import { addServerCommands } from "./commands/server-commands.ts";
+import { addSteerCommands } from "./commands/steer-commands.ts";
 import { addUpkeepCommands } from "./commands/upkeep-commands.ts";
 import { EXIT } from "./exit-codes.ts";
 import { printJson, printProgress } from "./output.ts";
@@ -33,6 +35,8 @@ const program = new Command("pawl")
 const GROUPS = [
   addRunCommands,
   addInspectCommands,
+  addAccountCommands,
+  addSteerCommands,
   addPlanCommands,
   addQueueCommands,
   addProjectCommands,

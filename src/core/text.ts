@@ -31,6 +31,4 @@ export function listSome(items: string[], limit = 5): string {
   return items.length <= limit ? shown : `${shown} and ${items.length - limit} more`;
 }
 
-export function formatUsd(amount: number): string {
-  return `$${amount.toFixed(amount > 0 && amount < 0.1 ? 3 : 2)}`;
-}
+export { formatUsd } from "./usage.ts";

@@ -28,3 +28,13 @@ export function usageSince(total: Usage, earlier: Usage): Usage {
   }
   return growth;
 }
+
+export function formatUsd(amount: number): string {
+  return `$${amount.toFixed(amount > 0 && amount < 0.1 ? 3 : 2)}`;
+}
+
+/** Empty when no agent was invoked. */
+export function describeCost({ costUsd, unpriced }: { costUsd: number | null; unpriced: number }): string {
+  if (costUsd === null) return unpriced > 0 ? "unknown" : "";
+  return `${formatUsd(costUsd)}${unpriced > 0 ? " + unknown" : ""}`;
+}

@@ -59,6 +59,11 @@ export class Journal {
     return this.database.transaction(work).immediate();
   }
 
+  /** Everything that `read` reads is from one moment. It keeps no writer waiting. */
+  snapshot<T>(read: () => T): T {
+    return this.database.transaction(read).deferred();
+  }
+
   /** All of the events become durable, or none. */
   append<E extends Event>(stream: string, events: E[], at = Date.now()): StoredEvent<E>[] {
     return this.transaction(() => {

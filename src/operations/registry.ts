@@ -2,6 +2,13 @@ import type { Operation } from "./operation.ts";
 
 /** Every module that exports operations. Being listed here is what puts them in the HTTP API and its description. */
 const MODULES: (() => Promise<object>)[] = [
+  () => import("./account/list-ways-in.ts"),
+  () => import("./account/read-output.ts"),
+  () => import("./account/review-gate.ts"),
+  () => import("./account/show-diff.ts"),
+  () => import("./account/show-overview.ts"),
+  () => import("./account/show-run.ts"),
+  () => import("./account/show-task.ts"),
   () => import("./apply-code.ts"),
   () => import("./audit-run.ts"),
   () => import("./cancel.ts"),
@@ -30,6 +37,8 @@ const MODULES: (() => Promise<object>)[] = [
   () => import("./show-logs.ts"),
   () => import("./show-status.ts"),
   () => import("./start-run.ts"),
+  () => import("./report/report-run.ts"),
+  () => import("./steer.ts"),
   () => import("./summarize.ts"),
   () => import("./verify.ts"),
 ];

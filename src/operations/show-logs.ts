@@ -8,7 +8,7 @@ import type { Session } from "../app/session.ts";
 import { runLockFile } from "../config/places.ts";
 import { attemptFolderOf } from "../engine/run-names.ts";
 import { isSettled } from "../engine/state/task-record.ts";
-import { findRun, findTask, listRuns, readTask } from "../engine/store/run-queries.ts";
+import { findRunOfTask, findTask, readTask } from "../engine/store/run-queries.ts";
 import { isLocked } from "../journal/lock.ts";
 import { listFolder, readRecord } from "../process/files.ts";
 import { isJobRunning } from "../process/jobs/adopt-job.ts";
@@ -42,9 +42,7 @@ export const showLogs = defineOperation({
   async run(options, session, host) {
     const { journal, places } = session;
     const { task } = options;
-    const newestWithTask = (): string | undefined =>
-      listRuns(journal).find(({ id }) => readTask(journal, id, task))?.id;
-    const run = findRun(journal, options.run ?? newestWithTask()).id;
+    const run = findRunOfTask(journal, task, options.run).id;
     findTask(journal, run, task);
 
     const taskFolder = dirname(attemptFolderOf(places, run, task, "any"));

@@ -20,6 +20,10 @@ export function readProject(journal: Journal, name: string): ProjectRecord | und
   return readRecords<ProjectRecord>(journal, "SELECT record FROM projects WHERE name = ?", name)[0];
 }
 
+export function listProjectNames(journal: Journal): string[] {
+  return journal.sql("SELECT name FROM projects ORDER BY name").pluck().all() as string[];
+}
+
 export function findProject(journal: Journal, name: string): ProjectRecord {
   const project = readProject(journal, name);
   if (project !== undefined) return project;

@@ -5,7 +5,7 @@ import type { Cleared } from "../preflight.ts";
 import type { Session } from "../session.ts";
 
 /** Keeps what `pawl retry` needs to start this very run again, whichever branch is checked out by then. */
-export function rememberStart({ journal, folder }: Session, cleared: Cleared, given: RunOptions): void {
+export function rememberStart({ journal }: Session, cleared: Cleared, given: RunOptions): void {
   const options = { ...given, plan: cleared.opened.file, onto: cleared.target };
   const mask = createMask(process.env);
   const isMasked = Object.values(options)
@@ -13,6 +13,6 @@ export function rememberStart({ journal, folder }: Session, cleared: Cleared, gi
     .some((value) => typeof value === "string" && mask(value) !== value);
   // A notify command may hold a secret that no variable names.
   const isStorable = !isMasked && given.notifyCommand === undefined;
-  const order = { folder, options: isStorable ? options : undefined };
+  const order = { options: isStorable ? options : undefined };
   recordPlanEvent(journal, cleared.run, { type: "plan.ordered", order });
 }

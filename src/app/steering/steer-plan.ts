@@ -10,15 +10,17 @@ import type { RunOptions } from "../options.ts";
 import type { Session } from "../session.ts";
 import { isRunLive } from "./list-actions.ts";
 
-/** Adds the operator's words to a task's contract. They hold for every later start, until the task's text changes. */
-export function amendPlanTask(session: Session, run: RunRecord, id: string, message: string): void {
+/**
+ * Adds the operator's words to a task's contract, and returns its new version. They hold for every later start,
+ * until the task's text changes. The caller holds a transaction.
+ */
+export function amendPlanTask(session: Session, run: RunRecord, id: string, message: string): number {
   const { journal } = session;
   refuseUnlessPlan(journal, run);
-  journal.transaction(() => {
-    recordAmendment(journal, run.id, findTask(journal, run.id, id).digest, message);
-    for (const { spec } of readDefinitions(journal, run.id, id))
-      amendTask(session, run.id, applyAmendments(journal, run.id, spec));
-  });
+  recordAmendment(journal, run.id, findTask(journal, run.id, id).digest, message);
+  for (const { spec } of readDefinitions(journal, run.id, id))
+    amendTask(session, run.id, applyAmendments(journal, run.id, spec));
+  return findTask(journal, run.id, id).contractVersion;
 }
 
 /** Readies a task, or all that failed, for another try. Returns how to start the run, unless its runner will see to it. */
@@ -26,7 +28,7 @@ export function preparePlanRetry(
   session: Session,
   { id: runId }: RunRecord,
   { task: id, message }: { task?: string; message?: string },
-): { folder: string; options: RunOptions } | undefined {
+): RunOptions | undefined {
   const { journal } = session;
   return journal.transaction(() => {
     const run = findRun(journal, runId);
@@ -55,9 +57,9 @@ function recordAmendment(journal: Journal, run: string, digest: string, message:
   recordPlanEvent(journal, run, { type: "plan.amended", digest, message });
 }
 
-function recallStart(journal: Journal, run: RunRecord): { folder: string; options: RunOptions } {
+function recallStart(journal: Journal, run: RunRecord): RunOptions {
   const order = readPlanOrder(journal, run.id);
-  if (order?.options !== undefined) return { folder: order.folder, options: order.options as RunOptions };
+  if (order?.options !== undefined) return order.options as RunOptions;
   throw new InputError({
     message: `Run ${run.id} was started with a secret in its flags, or with --notify-command, and Pawl stores neither.`,
     fix: `Run \`pawl run ${run.source}\` again with the same flags.`,

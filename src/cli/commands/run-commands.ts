@@ -1,7 +1,6 @@
 import type { Command } from "commander";
-import type { RunView } from "../../operations/views/run-view.ts";
 import { execute, folderOf } from "../execute.ts";
-import { EXIT, exitCodeOf } from "../exit-codes.ts";
+import { exitCodeOfRun } from "../exit-codes.ts";
 import {
   collect,
   example,
@@ -58,13 +57,11 @@ async function start(command: Command, plan: string): Promise<void> {
   const { renderRun } = await import("../render/render-run.ts");
   const { watchProgress } = await import("../progress.ts");
   const progress = await watchProgress(folderOf(command));
-  const exitCode = ({ outcome }: RunView): number =>
-    outcome === "waiting" ? EXIT.waiting : exitCodeOf(outcome === "success");
   await execute(command, {
     operation: startRun,
     input: { plan },
     render: renderRun,
-    exitCode,
+    exitCode: exitCodeOfRun,
     host: progress.host,
   }).finally(progress.stop);
 }

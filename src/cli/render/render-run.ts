@@ -1,7 +1,8 @@
 import { formatDuration } from "../../core/duration.ts";
 import { shortCommit } from "../../core/names.ts";
-import { formatUsd, oneLine } from "../../core/text.ts";
-import type { RunView, SpendView, TaskView } from "../../operations/views/run-view.ts";
+import { oneLine } from "../../core/text.ts";
+import { describeCost } from "../../core/usage.ts";
+import type { RunView, TaskView } from "../../operations/views/run-view.ts";
 import { table } from "./table.ts";
 
 const LONGEST_TITLE = 36;
@@ -19,7 +20,7 @@ export function renderStatus(runs: RunView[]): string {
 }
 
 export function renderRun(run: RunView): string {
-  const cost = renderCost(run);
+  const cost = describeCost(run);
   const lines = [
     ...(run.tasks.length === 0 ? [] : [renderTasks(run.tasks, MOST_ROWS), ""]),
     `${run.outcome}: ${run.summary}`,
@@ -41,7 +42,7 @@ export function renderTasks(tasks: TaskView[], mostRows: number): string {
       oneLine(`${task.id} ${task.title}`, LONGEST_TITLE),
       task.state,
       task.durationMs === undefined ? "" : formatDuration(task.durationMs),
-      renderCost(task),
+      describeCost(task),
       oneLine(noteOn(task), 400),
     ]);
   const hidden =
@@ -49,11 +50,6 @@ export function renderTasks(tasks: TaskView[], mostRows: number): string {
       ? [`… and ${tasks.length - chosen.size} more; \`pawl status --json\` lists all.`]
       : [];
   return [table([["TASK", "STATE", "TIME", "COST", "LAST ACTION"], ...rows]), ...hidden].join("\n");
-}
-
-function renderCost({ costUsd, unpriced }: SpendView): string {
-  if (costUsd === null) return unpriced > 0 ? "unknown" : "";
-  return `${formatUsd(costUsd)}${unpriced > 0 ? " + unknown" : ""}`;
 }
 
 function noteOn({ state, commit, reason, ref, lastAction, repairs, flaky, unverified }: TaskView): string {

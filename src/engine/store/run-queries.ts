@@ -36,6 +36,27 @@ export function findRun(journal: Journal, name = ""): RunRecord {
   );
 }
 
+/** The named run, or else the newest that has this task. */
+export function findRunOfTask(journal: Journal, task: string, name?: string): RunRecord {
+  const query =
+    "SELECT run FROM runs CROSS JOIN tasks ON run = runs.id WHERE tasks.id = ? ORDER BY started DESC";
+  return findRun(journal, name ?? (journal.sql(query).pluck().get(task) as string | undefined));
+}
+
+/** Those that are unfinished or have ended since then, the latest to end first. */
+export function listRecentRuns(journal: Journal, since: number): RunRecord[] {
+  const query = `SELECT record FROM runs
+                 WHERE coalesce(record ->> 'endedAt', @since) >= @since
+                 OR record ->> '$.ending.outcome' IN ('waiting', 'interrupted')
+                 ORDER BY record ->> 'endedAt' DESC NULLS FIRST, started DESC`;
+  return readRecords(journal, query, { since });
+}
+
+export function countTasks(journal: Journal, run: string): Record<string, number> {
+  const query = "SELECT record ->> 'state', count(*) FROM tasks WHERE run = ? GROUP BY 1";
+  return Object.fromEntries(journal.sql(query).raw().all(run) as [string, number][]);
+}
+
 export function readTask(journal: Journal, run: string, id: string): TaskRecord | undefined {
   return readRecords<TaskRecord>(journal, "SELECT record FROM tasks WHERE run = ? AND id = ?", run, id)[0];
 }

@@ -24,7 +24,7 @@ const spendView = z.lazy(() =>
   }),
 );
 
-const taskView = z.lazy(() =>
+export const taskView = z.lazy(() =>
   z.object({
     id: z.string(),
     title: z.string(),
@@ -99,6 +99,11 @@ export function viewRun(session: Session, run: RunRecord, { withTasks } = { with
     ...viewSpend(run.spend, [...live.values()]),
     tasks: tasks.map((task) => viewTask(task, live.get(task.id), now)),
   };
+}
+
+export function viewOneTask(session: Session, run: RunRecord, task: TaskRecord): TaskView {
+  const progress = task.isAttemptOpen ? progressOf(session, run, task) : undefined;
+  return viewTask(task, progress, run.endedAt ?? Date.now());
 }
 
 function progressOf(

@@ -5,7 +5,6 @@ import type { Journal, Projection } from "../../journal/journal.ts";
 
 /** How a plan was last started, so that it can be started again without its command line. */
 export interface PlanOrder {
-  folder: string;
   /** Absent when they hold a secret, which the journal would mask. */
   options?: Record<string, unknown>;
 }
@@ -14,6 +13,8 @@ type PlanEvent =
   | { type: "plan.ordered"; order: PlanOrder }
   /** It adds to the contract with this digest, so it lapses when the plan's own text changes. */
   | { type: "plan.amended"; digest: string; message: string };
+
+const STREAM_PREFIX = "plan:";
 
 export const planProjection: Projection = {
   name: "plans",
@@ -32,8 +33,6 @@ export const planProjection: Projection = {
       journal.sql("REPLACE INTO plan_amendments VALUES (?, ?, ?)").run(run, event.digest, event.message);
   },
 };
-
-const STREAM_PREFIX = "plan:";
 
 export function recordPlanEvent(journal: Journal, run: string, event: PlanEvent): void {
   journal.append(STREAM_PREFIX + run, [event]);

@@ -1,0 +1,53 @@
+import type { Session } from "../../app/session.ts";
+import { listQueueTaskActions, listRunActions } from "../../app/steering/list-actions.ts";
+import { isUnfinished, type RunRecord } from "../../engine/state/run-record.ts";
+import { listGates } from "../../gates/gate-store.ts";
+import { readQueueTaskOfRun } from "../../queues/store/queue-queries.ts";
+import type { NeedView } from "../views/overview-view.ts";
+import type { RunDigestView } from "../views/run-digest-view.ts";
+import { nameAsker } from "./review-gate.ts";
+
+// The source of a run that is no plan's, such as `loop:nightly`. Its way in speaks for it.
+const WAY_IN = /^[a-z]+:/;
+
+export function listGateNeeds(session: Session): NeedView[] {
+  return listGates(session.journal, { all: false }).map(({ id, kind, question, owner, fix, openedAt }) => ({
+    subject: { kind: "gate", id },
+    state: kind,
+    title: question,
+    detail: nameAsker(session, owner)?.title,
+    next: fix,
+    since: openedAt,
+    actions: [],
+  }));
+}
+
+/** A run that has stopped short, unless an open gate already says so. */
+export function findRunNeed(session: Session, run: RunRecord, view: RunDigestView): NeedView | undefined {
+  const { outcome, title, summary, next } = view;
+  if (outcome === "running" || outcome === "success" || outcome === "canceled") return undefined;
+  if (outcome === "waiting" && Object.values(run.gates).some(({ answer }) => answer === undefined))
+    return undefined;
+  const need = { state: outcome, title, detail: summary, next, since: run.endedAt };
+
+  const queued = readQueueTaskOfRun(session.journal, run.id);
+  if (queued !== undefined) {
+    if (queued.state !== "failed" || queued.revisedBy !== undefined) return undefined;
+    const actions = listQueueTaskActions(queued);
+    const { outcome: state = outcome, summary: detail, next: step } = queued.judgement ?? {};
+    const subject = { kind: "task", id: queued.id, run: run.id } as const;
+    return actions.length === 0 ? undefined : { ...need, subject, state, detail, next: step, actions };
+  }
+  if (WAY_IN.test(run.source)) return undefined;
+  const isAnswered = outcome === "waiting" && isUnfinished(run);
+  return {
+    ...need,
+    ...(isAnswered && {
+      state: "answered",
+      detail: "It has its answers.",
+      next: `Run \`pawl retry ${run.id}\`.`,
+    }),
+    subject: { kind: "run", id: run.id },
+    actions: listRunActions(session, run),
+  };
+}

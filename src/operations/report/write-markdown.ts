@@ -1,0 +1,56 @@
+import { formatDuration } from "../../core/duration.ts";
+import { groupBy } from "../../plans/graph/group-by.ts";
+import type { TimelineView } from "../views/timeline-view.ts";
+import type { Block } from "./document.ts";
+
+export function writeMarkdown(blocks: Block[]): string {
+  return `${blocks.map(writeBlock).join("\n\n")}\n`;
+}
+
+function writeBlock(block: Block): string {
+  switch (block.kind) {
+    case "heading":
+      return `${"#".repeat(block.level)} ${escapeText(block.text)}`;
+    case "paragraph":
+      return escapeText(block.text);
+    case "facts":
+      return block.rows.map(([label, value]) => `- **${label}:** ${escapeText(value)}`).join("\n");
+    case "table":
+      return writeTable(block.head, block.rows);
+    case "output":
+      return fence(block.text);
+    case "timeline":
+      return writeTimeline(block.timeline);
+  }
+}
+
+/** One line in which nothing is markup, a link or a mention. */
+function escapeText(text: string): string {
+  return text
+    .replace(/\s+/g, " ")
+    .trim()
+    .replace(/[\\`*_[\]<>|~&#@]|:(?=\/\/)|(?<=www)\./g, "\\$&");
+}
+
+function writeTable(head: string[], rows: string[][]): string {
+  const lines = [head, head.map(() => "---"), ...rows.map((row) => row.map(escapeText))];
+  return lines.map((cells) => `| ${cells.join(" | ")} |`).join("\n");
+}
+
+/** The fence is longer than any run of backticks inside it. */
+function fence(text: string): string {
+  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
+  const mark = "`".repeat(longest + 1);
+  return `${mark}text\n${text.trimEnd()}\n${mark}`;
+}
+
+function writeTimeline({ attempts, to }: TimelineView): string {
+  const rows = [...groupBy(attempts, ({ slot }) => slot)].map(([slot, own]) => {
+    const steps = own.map(({ task, action, result, startedAt, endedAt = to }) => {
+      const repair = action === "start" ? "" : `${action}, `;
+      return `${task} (${repair}${formatDuration(endedAt - startedAt)}, ${result})`;
+    });
+    return [String(slot), steps.join(" → ")];
+  });
+  return writeTable(["Slot", "Tasks, in order"], rows);
+}
