@@ -9,7 +9,7 @@ import {
   livenessStreamOf,
   type Registration,
 } from "./liveness-record.ts";
-import { readLiveness } from "./liveness-store.ts";
+import { readCurrentLiveness, readLiveness } from "./liveness-store.ts";
 import { reduceLiveness } from "./reduce-liveness.ts";
 
 export const IDENTITIES: (keyof Binding)[] = ["topic", "run", "lifecycleRun", "executor"];
@@ -57,4 +57,15 @@ export function refuseOtherBinding(bound: Binding, named: Partial<Binding>): voi
     fix: "Name that one, or leave it out.",
   }));
   if (problems.length > 0) throw new InputError(problems, "refused");
+}
+
+/** With no window named, the current one. */
+export function findLiveness({ journal, places }: Pick<Authority, "journal" | "places">, window?: string): LivenessRecord {
+  const record = window === undefined ? readCurrentLiveness(journal) : readLiveness(journal, window);
+  if (record === undefined) {
+    const message = `No run is registered${window === undefined ? "" : ` for window ${window}`}.`;
+    throw new InputError({ message, fix: "Open a window with a plan: `pawl run PLAN --charter FILE`." }, "not-found");
+  }
+  refuseOtherMachine(places, record);
+  return record;
 }

@@ -1,0 +1,96 @@
+import { formatDuration } from "../../core/duration.ts";
+import { findExcuse, isResting, judgePredicates } from "./judge-predicates.ts";
+import { isHealthy, type LivenessRecord, PREDICATES, type Predicates, type Recovery, type Sample, stateOf } from "./liveness-record.ts";
+import type { Observation, RunObservation } from "./observation.ts";
+
+export interface Decision {
+  sample: Omit<Sample, "number" | "hash">;
+  /** A new intent, or the end of the latest one. */
+  recovery?: Recovery;
+  replenishes: boolean;
+}
+
+type Verdict = Pick<Sample, "state" | "reason"> & { isLapse?: boolean; recovery?: Recovery };
+
+interface Case extends Observation {
+  record: LivenessRecord;
+  predicates: Predicates;
+  now: number;
+}
+
+/** Pure: what one tick makes of what it saw. */
+export function decideLiveness(record: LivenessRecord, seen: Observation, now: number): Decision {
+  // The first ceiling that was seen stands.
+  const ceilingAt = record.sample?.ceilingAt ?? seen.standing.ceilingAt;
+  const observation = { ...seen, standing: { ...seen.standing, ceilingAt } };
+  const predicates = judgePredicates(record, observation, now);
+  const subject: Case = { ...observation, record, predicates, now };
+  const { state, reason, isLapse = false, recovery } = judgeEnd(subject) ?? judgeHealth(subject);
+
+  const healthyMs = isHealthy(state) ? now - (record.healthySince ?? now) : 0;
+  return {
+    sample: { state, reason, predicates, excuse: findExcuse(record, seen.run, now), isLapse, ceilingAt },
+    recovery: recovery ?? concludeRecovery(record, seen.run),
+    replenishes: record.isRecoverySpent && healthyMs >= record.limits.replenishAfter,
+  };
+}
+
+function judgeEnd({ record, standing, run, now }: Case): Verdict | undefined {
+  if (standing.is === "closed") return { state: "closed", reason: standing.detail };
+  if (now >= (standing.ceilingAt ?? Number.POSITIVE_INFINITY)) {
+    // The window may have stopped the run by now, so the sample before this one speaks for a run that has not ended well.
+    return isHealthy(stateOf(record)) || run.posture.is === "succeeded"
+      ? { state: "closed", reason: "The window reached its ceiling." }
+      : { state: "failed", reason: `The window reached its ceiling with the run ${stateOf(record)}.` };
+  }
+  return standing.is === "failed" ? { state: "failed", reason: standing.detail } : undefined;
+}
+
+function judgeHealth(subject: Case): Verdict {
+  const { record, standing, run, predicates, now } = subject;
+  const { posture } = run;
+  if (standing.is === "waiting") return { state: "preparing", reason: standing.detail };
+  // No start of the run mends these.
+  if (!predicates.admission.holds) return { state: "at-risk", reason: predicates.admission.detail };
+  if (posture.is === "ended") return { state: "at-risk", reason: predicates.executor.detail };
+
+  const isStarting = posture.is === "absent" && now - (standing.startedAt ?? now) <= record.limits.heartbeat;
+  if (isStarting) return { state: "preparing", reason: predicates.executor.detail };
+  if (posture.is === "absent" || posture.is === "dead" || posture.is === "answered") return judgeAbsence(subject);
+
+  const relevant = isResting(posture) ? (["delivery"] as const) : PREDICATES;
+  const failing = relevant.filter((name) => !predicates[name].holds);
+  if (failing.length === 0) return { state: isResting(posture) ? "resting" : "active", reason: predicates.executor.detail };
+
+  const reason = failing.map((name) => predicates[name].detail).join(" ");
+  // A runner that is alive is left running, and the outbox sees to its own retries.
+  return failing.every((name) => name === "delivery") ? { state: "at-risk", reason } : judgeLapse(subject, reason);
+}
+
+/** The run has work to do, and no runner. */
+function judgeAbsence(subject: Case): Verdict {
+  const { record, run, predicates, now } = subject;
+  const { detail } = predicates.executor;
+  const latest = record.recovery;
+  if (latest?.afterAttempt === run.attempt) {
+    if (latest.state !== "refused") return judgeLapse(subject, `${detail} It is being started again.`);
+    return { state: "stalled", reason: `${detail} It could not be started again: ${latest.fault}` };
+  }
+
+  const intent = { task: run.nextTask, afterAttempt: run.attempt, at: now, state: "intended" } as const;
+  if (run.posture.is === "answered") return { state: "resting", reason: detail, recovery: { ...intent, kind: "resume" } };
+  if (record.isRecoverySpent) return { state: "stalled", reason: `${detail} Its one recovery is spent.` };
+  const reason = `${detail} Pawl is starting it again.`;
+  return { state: "at-risk", reason, isLapse: true, recovery: { ...intent, kind: "restart" } };
+}
+
+function judgeLapse({ record: { lapsedSince, limits }, now }: Case, reason: string): Verdict {
+  return now - (lapsedSince ?? now) > limits.recoveryLimit
+    ? { state: "failed", reason: `${reason} It did not recover in ${formatDuration(limits.recoveryLimit)}.` }
+    : { state: "at-risk", reason, isLapse: true };
+}
+
+function concludeRecovery({ recovery }: LivenessRecord, { attempt, posture }: RunObservation): Recovery | undefined {
+  if (recovery === undefined || recovery.state === "recovered") return undefined;
+  return attempt > recovery.afterAttempt && posture.is !== "dead" ? { ...recovery, state: "recovered" } : undefined;
+}

@@ -1,0 +1,43 @@
+import type { Outcome } from "../../engine/state/run-record.ts";
+
+/** Where the window stands, as its ledger says. */
+export interface Standing {
+  /** `suspended`: it started, and its admission no longer holds. */
+  is: "waiting" | "admitted" | "suspended" | "closed" | "failed";
+  detail: string;
+  startedAt?: number;
+  ceilingAt?: number;
+}
+
+export type Posture =
+  /** No runner has taken the run up since the window started. */
+  | { is: "absent" }
+  | { is: "running"; pid: number }
+  /** Its runner left without a word, or was stopped by something other than the operator. */
+  | { is: "dead"; detail: string }
+  /** Its runner left to wait for a gate. */
+  | { is: "gated" | "answered" }
+  | { is: "succeeded" }
+  /** It came to a named end, or the operator stopped it. Starting it again is the operator's choice. */
+  | { is: "ended"; outcome: Outcome; summary: string };
+
+export interface RunObservation {
+  posture: Posture;
+  attempt: number;
+  /** The first task that is not settled. */
+  nextTask?: string;
+  /** The newest of the runner's own beat and its agents' transcripts. */
+  heartbeatAt?: number;
+  /** What it waits for, such as "a check". */
+  waitsFor?: string;
+  /** When the oldest attempt that is still open began. */
+  attemptAt?: number;
+}
+
+/** All that a sample is decided on. Only the server gathers it. */
+export interface Observation {
+  standing: Standing;
+  run: RunObservation;
+  /** Why a notice could not reach the window's audience. */
+  obstacle?: string;
+}

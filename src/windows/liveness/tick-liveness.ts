@@ -1,0 +1,113 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { MINUTE } from "../../core/duration.ts";
+import { InputError, messageOf } from "../../core/errors.ts";
+import { oneLine } from "../../core/text.ts";
+import type { Repository } from "../../git/repository.ts";
+import { queueNotices } from "../../outbox/queue-notices.ts";
+import type { Router } from "../../outbox/router.ts";
+import type { Authority } from "../authority.ts";
+import { identifyMachine } from "../machine.ts";
+import { TickSerializer, tickLockFile } from "../tick-serializer.ts";
+import { decideLiveness } from "./decide-liveness.ts";
+import { findArtifact, listNewArtifacts } from "./find-artifacts.ts";
+import { listChangeNotices } from "./liveness-notices.ts";
+import {
+  isFinal,
+  type LivenessEvent,
+  type LivenessRecord,
+  livenessStreamOf,
+  type Recovery,
+  type Registration,
+  type WorkReceipt,
+} from "./liveness-record.ts";
+import { isReceipted } from "./liveness-store.ts";
+import { mintReceipt } from "./mint-receipt.ts";
+import type { Standing } from "./observation.ts";
+import { findDeliveryObstacle } from "./observe-delivery.ts";
+import { observeRun } from "./observe-run.ts";
+import { findLiveness, refuseIfFrozen } from "./register-run.ts";
+import { hashSample, takeSnapshot } from "./sample-chain.ts";
+
+// A start that takes longer goes on by itself, and later ticks see how it went.
+const LONGEST_START_MS = MINUTE;
+
+export interface LivenessSite extends Authority {
+  repository: Repository;
+  router: Router;
+  readStanding(window: string): Standing;
+  /** Returns once the run has begun in a process of its own. */
+  startRun(order: Registration["restart"]): Promise<unknown>;
+}
+
+const ticks = new TickSerializer<LivenessRecord>();
+
+/** Reads the five predicates, stores the sample and does the recovery that it calls for. A frozen record stays as it is. */
+export function tickLiveness(site: LivenessSite, window: string): Promise<LivenessRecord> {
+  return ticks.run(tickLockFile(site.places, "liveness", window), async () => {
+    const record = findLiveness(site, window);
+    if (record.snapshot !== undefined) return record;
+
+    if (isOpen(site, record)) await mintNewReceipts(site, record);
+    const sampled = site.journal.transaction(() => takeSample(site, window));
+    const { recovery } = sampled;
+    // An intent that a dead tick left is taken up too: a second runner only follows the first.
+    if (recovery?.state === "intended" && sampled.snapshot === undefined && isOpen(site, sampled))
+      await recover(site, sampled, recovery);
+    return findLiveness(site, window);
+  });
+}
+
+/** Mints a receipt for the artifact that a caller names. */
+export async function advanceWork(site: LivenessSite, record: LivenessRecord, reference: string): Promise<WorkReceipt> {
+  refuseIfFrozen(record);
+  if (!isOpen(site, record)) {
+    const message = `Window ${record.window} is not admitted, or is past its ceiling.`;
+    throw new InputError({ message, fix: "Run `pawl window status` to see where it stands." }, "refused");
+  }
+  return mintReceipt(site, record.window, await findArtifact(site, record, reference));
+}
+
+function isOpen(site: LivenessSite, { window, sample }: LivenessRecord): boolean {
+  const { is, ceilingAt = 0 } = site.readStanding(window);
+  return is === "admitted" && site.now() < (sample?.ceilingAt ?? ceilingAt);
+}
+
+async function mintNewReceipts(site: LivenessSite, record: LivenessRecord): Promise<void> {
+  const { journal } = site;
+  const artifacts = await listNewArtifacts(site, record);
+  journal.transaction(() => {
+    for (const artifact of artifacts) {
+      if (!isReceipted(journal, record.window, artifact.digest)) mintReceipt(site, record.window, artifact);
+    }
+  });
+}
+
+function takeSample(site: LivenessSite, window: string): LivenessRecord {
+  const before = findLiveness(site, window);
+  const standing = site.readStanding(window);
+  const run = observeRun(site, before.run, standing.startedAt ?? before.registeredAt);
+  const obstacle = findDeliveryObstacle(site.journal, site.router, before.destinations);
+  const now = site.now();
+  const { recovery, replenishes, ...decision } = decideLiveness(before, { standing, run, obstacle }, now);
+
+  const numbered = { ...decision.sample, number: before.counts.samples + 1 };
+  const sample = { ...numbered, hash: hashSample(before, before.sample?.hash, numbered, now) };
+  const write = (event: LivenessEvent): unknown => site.journal.append(livenessStreamOf(window), [event], now);
+  write({ type: "liveness.sampled", sample });
+  if (recovery !== undefined) write({ type: "liveness.recovering", recovery });
+  if (replenishes) write({ type: "liveness.replenished" });
+  if (isFinal(sample.state)) {
+    const snapshot = takeSnapshot(findLiveness(site, window), sample, identifyMachine(site.places), now);
+    write({ type: "liveness.frozen", snapshot });
+  }
+  queueNotices(site.journal, before, listChangeNotices(before, sample), now);
+  return findLiveness(site, window);
+}
+
+async function recover(site: LivenessSite, { window, restart }: LivenessRecord, intent: Recovery): Promise<void> {
+  const recovery = await Promise.race([site.startRun(restart), sleep(LONGEST_START_MS, undefined, { ref: false })]).then(
+    (): Recovery => ({ ...intent, state: "started" }),
+    (error: unknown): Recovery => ({ ...intent, state: "refused", fault: oneLine(messageOf(error), 400) }),
+  );
+  site.journal.append<LivenessEvent>(livenessStreamOf(window), [{ type: "liveness.recovering", recovery }], site.now());
+}
