@@ -1,4 +1,5 @@
 import { createLocalExecutor } from "../engine/local/local-executor.ts";
+import { beatWhileRunning } from "../engine/own-run.ts";
 import { runIdOf } from "../engine/run-names.ts";
 import { type RunRequest, runTasks } from "../engine/run-tasks.ts";
 import type { Operator } from "../gates/operator.ts";
@@ -32,6 +33,7 @@ export function runEngine({ journal, places }: Session, host: Host, start: Engin
     settings: localSettingsOf(choices),
   });
   const settings = runSettingsOf(choices, operator, host);
+  const stopBeating = beatWhileRunning(places, run);
   return runTasks({
     source,
     target,
@@ -44,5 +46,5 @@ export function runEngine({ journal, places }: Session, host: Host, start: Engin
     listener: host.onEvent,
     onWrite: start.onWrite,
     interrupt,
-  });
+  }).finally(stopBeating);
 }

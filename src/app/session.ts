@@ -15,6 +15,7 @@ import { memoryProjection } from "../queues/store/memory.ts";
 import { queueProjection } from "../queues/store/queue-projection.ts";
 import { itemProjection } from "../trackers/built-in/item-store.ts";
 import { admissionProjection } from "../windows/admission/admission-store.ts";
+import { cadenceProjection } from "../windows/cadence/cadence-store.ts";
 import { livenessProjection } from "../windows/liveness/liveness-store.ts";
 import { episodeProjection } from "../windows/remediation/episode-store.ts";
 
@@ -82,6 +83,7 @@ export function openJournal(file: string): Journal {
       memoryProjection,
       admissionProjection,
       livenessProjection,
+      cadenceProjection,
       episodeProjection,
       itemProjection,
     ],

@@ -1,3 +1,4 @@
+import { utimes } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Places, runLockFile } from "../config/places.ts";
 import type { Journal } from "../journal/journal.ts";
@@ -6,6 +7,7 @@ import type { Listener } from "./run-log.ts";
 import type { EngineEvent } from "./state/events.ts";
 
 const POLL_MS = 100;
+const BEAT_MS = 1000;
 
 export interface Following {
   journal: Journal;
@@ -41,4 +43,17 @@ export async function ownRun(
     await sleep(POLL_MS);
   }
   return undefined;
+}
+
+/**
+ * Touches the run's lock file until the function that it returns is called, which tells a runner that is at work
+ * from one that is stopped or hung. A beat that cannot be written shows as a stale one.
+ */
+export function beatWhileRunning(places: Places, run: string): () => void {
+  // By its path: closing a descriptor of the file would free the lock.
+  const timer = setInterval(
+    () => utimes(runLockFile(places, run), new Date(), new Date(), () => {}),
+    BEAT_MS,
+  );
+  return () => clearInterval(timer);
 }

@@ -14,6 +14,13 @@ export interface Received {
   isInterpreted: boolean;
   headers: IncomingHttpHeaders;
   body: Record<string, unknown>;
+  /** A test sets these to play what happens in the channel afterwards. */
+  isDeleted?: boolean;
+  editedTo?: string;
+  author?: string;
+  /** The service's name for it, and when it came. */
+  receipt: string;
+  at: number;
 }
 
 /**
@@ -84,6 +91,54 @@ const DIALECTS = {
   },
 };
 
+const RECEIPTS = {
+  slack: (number: number) => `1700000001.${number}`,
+  telegram: String,
+  ntfy: (number: number) => `m${number}`,
+  webhook: String,
+};
+
+type Find = (target: unknown, receipt: unknown) => Received | undefined;
+
+/** How each service answers for a message that is asked for again. Undefined: the request is not of that kind. */
+const READERS: Record<ServiceType, (url: URL, body, find: Find) => Answer | undefined> = {
+  slack({ pathname, searchParams: query }, _body, find) {
+    if (!pathname.startsWith("/conversations.")) return undefined;
+    const found =
+      query.get("inclusive") === "true" ? find(query.get("channel"), query.get("oldest")) : undefined;
+    const thread = pathname === "/conversations.replies" ? query.get("ts") : undefined;
+    const messages = [found]
+      .filter((each) => each !== undefined && each.thread === thread)
+      .map((each) => ({
+        ts: each?.receipt,
+        user: each?.author ?? "UBOT",
+        text: each?.editedTo ?? String(each?.body.text).replace(/https?:\/\/\S+/g, "<$&>"),
+        edited: each?.editedTo && { ts: "1700000002.0" },
+      }));
+    return [200, { ok: true, messages }];
+  },
+  telegram({ pathname }, body, find) {
+    if (pathname !== `/bot${MOCK_TOKEN}/editMessageReplyMarkup`) return undefined;
+    const found = find(body.chat_id, String(body.message_id));
+    const own = found?.author === undefined ? "message is not modified" : "message can't be edited";
+    return telegramError(400, `Bad Request: ${found === undefined ? "message to edit not found" : own}`);
+  },
+  ntfy({ pathname, searchParams: query }, _body, find) {
+    const [, topic] = /^\/(.+)\/json$/.exec(pathname) ?? [];
+    if (topic === undefined || query.get("poll") !== "1") return undefined;
+    const found = find(topic, query.get("id"));
+    return [
+      200,
+      found && {
+        id: found.receipt,
+        time: Math.floor(found.at / 1000),
+        message: found.editedTo ?? found.text,
+      },
+    ];
+  },
+  webhook: () => undefined,
+};
+
 /** A stand-in for one service, on loopback. */
 export async function startService(type: ServiceType) {
   const dialect = DIALECTS[type];
@@ -92,22 +147,33 @@ export async function startService(type: ServiceType) {
   const mishaps: Mishap[] = [];
   const paths: string[] = [];
 
+  const find: Find = (target, receipt) =>
+    received.find((each) => each.target === target && each.receipt === receipt && !each.isDeleted);
+
   function answer(path: string, headers: IncomingHttpHeaders, body): Answer | undefined {
     paths.push(path);
     const mishap = mishaps.shift();
     if (mishap === "outage") return [503, undefined];
     if (mishap === "redirect") return [307, undefined, { location: "/elsewhere" }];
     if (mishap === "throttle") return dialect.throttle();
+    const reading = mishap === "refuse" ? undefined : READERS[type](new URL(path, url), body, find);
+    if (reading !== undefined) return reading;
     if (mishap === "refuse" || !dialect.isAuthorised(path, headers) || !dialect.fits(body))
       return dialect.refuse();
-    received.push({ ...dialect.read(body), headers, body });
+    received.push({
+      ...dialect.read(body),
+      headers,
+      body,
+      receipt: RECEIPTS[type](received.length + 1),
+      at: Date.now(),
+    });
     return mishap === "swallow" ? undefined : dialect.accept(received.length);
   }
 
   const server = createServer(async (request, response) => {
     const body = await text(request).catch(() => undefined);
     const reply =
-      body === undefined ? undefined : answer(request.url ?? "", request.headers, JSON.parse(body));
+      body === undefined ? undefined : answer(request.url ?? "", request.headers, JSON.parse(body || "{}"));
     if (reply !== undefined) response.writeHead(reply[0], reply[2]).end(JSON.stringify(reply[1]));
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
@@ -121,6 +187,21 @@ export async function startService(type: ServiceType) {
     sink: { type, url, tokenEnv: "MOCK_TOKEN", every: "1ms" },
     env: { MOCK_TOKEN },
     texts: () => received.map((each) => each.text),
+    /** Somebody else writes in the channel. Returns the service's name for the message. */
+    post(target: string, text: string, at = Date.now()) {
+      const receipt = type === "slack" ? (at / 1000).toFixed(6) : RECEIPTS[type](received.length + 1);
+      received.push({
+        target,
+        text,
+        isInterpreted: false,
+        headers: {},
+        body: { text },
+        author: "U1",
+        receipt,
+        at,
+      });
+      return receipt;
+    },
     close() {
       server.close();
       server.closeAllConnections();

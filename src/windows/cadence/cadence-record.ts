@@ -49,7 +49,11 @@ export type CadenceEvent =
 
 export const CADENCE_PREFIX = "cadence:";
 
-export function reduceCadence(window: string, record: CadenceRecord | undefined, event: CadenceEvent): CadenceRecord {
+export function reduceCadence(
+  window: string,
+  record: CadenceRecord | undefined,
+  event: CadenceEvent,
+): CadenceRecord {
   if (event.type === "cadence.started") {
     const { startedAt, limits } = event;
     const counters = { settled: 0, prompts: 0, usedUntil: startedAt - 1, reportedUntil: startedAt };
@@ -68,6 +72,10 @@ export function reduceCadence(window: string, record: CadenceRecord | undefined,
     case "cadence.reported":
       return { ...record, reportedUntil: event.report.dueAt };
     case "cadence.ended":
-      return { ...record, isOver: true, state: event.isFailed || record.state === "failed" ? "failed" : "closed" };
+      return {
+        ...record,
+        isOver: true,
+        state: event.isFailed || record.state === "failed" ? "failed" : "closed",
+      };
   }
 }

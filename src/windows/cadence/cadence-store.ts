@@ -1,6 +1,13 @@
 import { readRecords } from "../../engine/store/run-queries.ts";
 import type { Journal, Projection } from "../../journal/journal.ts";
-import { CADENCE_PREFIX, type CadenceEvent, type CadenceRecord, type IntervalReceipt, type Report, reduceCadence } from "./cadence-record.ts";
+import {
+  CADENCE_PREFIX,
+  type CadenceEvent,
+  type CadenceRecord,
+  type IntervalReceipt,
+  type Report,
+  reduceCadence,
+} from "./cadence-record.ts";
 
 export const cadenceProjection: Projection = {
   name: "cadences",
@@ -19,7 +26,9 @@ export const cadenceProjection: Projection = {
     journal.sql("REPLACE INTO cadences VALUES (?, ?)").run(window, JSON.stringify(record));
 
     const keep = (kind: string, entry: IntervalReceipt | Report): unknown =>
-      journal.sql("INSERT INTO cadence_entries VALUES (?, ?, ?, ?)").run(window, kind, entry.dueAt, JSON.stringify(entry));
+      journal
+        .sql("INSERT INTO cadence_entries VALUES (?, ?, ?, ?)")
+        .run(window, kind, entry.dueAt, JSON.stringify(entry));
     if (event.type === "cadence.settled") keep("interval", event.interval);
     if (event.type === "cadence.reported") keep("report", event.report);
   },

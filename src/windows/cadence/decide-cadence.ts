@@ -44,7 +44,10 @@ export function sendsReports({ hasReportDuty, destinations }: LivenessRecord): b
 }
 
 /** After a gap, only the latest report is sent. */
-export function findDueReport({ reportedUntil, limits }: CadenceRecord, now: number): { dueAt: number; skipped: number } | undefined {
+export function findDueReport(
+  { reportedUntil, limits }: CadenceRecord,
+  now: number,
+): { dueAt: number; skipped: number } | undefined {
   const due = Math.floor((now - reportedUntil) / limits.reportEvery);
   return due < 1 ? undefined : { dueAt: reportedUntil + due * limits.reportEvery, skipped: due - 1 };
 }

@@ -31,14 +31,23 @@ function passCadence(authority: Authority, liveness: LivenessRecord): void {
   const known = readCadence(journal, window);
   if (activatedAt === undefined || known?.isOver) return;
 
-  const write = (before: CadenceRecord | undefined, event: CadenceEvent, notices: Notice[] = []): CadenceRecord => {
+  const write = (
+    before: CadenceRecord | undefined,
+    event: CadenceEvent,
+    notices: Notice[] = [],
+  ): CadenceRecord => {
     journal.append(CADENCE_PREFIX + window, [event], authority.now());
     queueNotices(journal, liveness, notices, authority.now());
     return reduceCadence(window, before, event);
   };
-  let cadence = known ?? write(undefined, { type: "cadence.started", startedAt: activatedAt, limits: settings.cadence });
+  let cadence =
+    known ?? write(undefined, { type: "cadence.started", startedAt: activatedAt, limits: settings.cadence });
   // Nothing falls due after the end.
-  const now = Math.min(authority.now(), snapshot?.at ?? Number.POSITIVE_INFINITY, sample?.ceilingAt ?? Number.POSITIVE_INFINITY);
+  const now = Math.min(
+    authority.now(),
+    snapshot?.at ?? Number.POSITIVE_INFINITY,
+    sample?.ceilingAt ?? Number.POSITIVE_INFINITY,
+  );
 
   for (let step = 0; step < MOST_STEPS; step++) {
     const { from, lastChance } = currentInterval(cadence);
@@ -52,7 +61,8 @@ function passCadence(authority: Authority, liveness: LivenessRecord): void {
     const { report, notice } = writeReport(authority, { liveness, cadence }, due);
     cadence = write(cadence, { type: "cadence.reported", report }, [notice]);
   }
-  if (snapshot !== undefined) write(cadence, { type: "cadence.ended", isFailed: snapshot.state !== "closed" });
+  if (snapshot !== undefined)
+    write(cadence, { type: "cadence.ended", isFailed: snapshot.state !== "closed" });
 }
 
 /** Once the cadence has failed, further prompts and misses would only be noise. */

@@ -32,7 +32,12 @@ export function writeReport(
   const body = createMask(process.env)(printable(lines.filter(Boolean).join("\n")));
   const { sign, publicKey } = identifyMachine(places);
   const signature = sign(body);
-  const notice: Notice = { key: id, scope: scopeOfWindow(window), kind: "status", text: `${body}\nEd25519: ${signature}` };
+  const notice: Notice = {
+    key: id,
+    scope: scopeOfWindow(window),
+    kind: "status",
+    text: `${body}\nEd25519: ${signature}`,
+  };
   const deliveries = destinations.map((to) => deliveryIdOf(notice, to));
   return { report: { id, dueAt, body, signature, publicKey, skipped, deliveries }, notice };
 }

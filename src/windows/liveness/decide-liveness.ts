@@ -1,6 +1,14 @@
 import { formatDuration } from "../../core/duration.ts";
 import { findExcuse, isResting, judgePredicates } from "./judge-predicates.ts";
-import { isHealthy, type LivenessRecord, PREDICATES, type Predicates, type Recovery, type Sample, stateOf } from "./liveness-record.ts";
+import {
+  isHealthy,
+  type LivenessRecord,
+  PREDICATES,
+  type Predicates,
+  type Recovery,
+  type Sample,
+  stateOf,
+} from "./liveness-record.ts";
 import type { Observation, RunObservation } from "./observation.ts";
 
 export interface Decision {
@@ -56,15 +64,19 @@ function judgeHealth(subject: Case): Verdict {
 
   const isStarting = posture.is === "absent" && now - (standing.startedAt ?? now) <= record.limits.heartbeat;
   if (isStarting) return { state: "preparing", reason: predicates.executor.detail };
-  if (posture.is === "absent" || posture.is === "dead" || posture.is === "answered") return judgeAbsence(subject);
+  if (posture.is === "absent" || posture.is === "dead" || posture.is === "answered")
+    return judgeAbsence(subject);
 
   const relevant = isResting(posture) ? (["delivery"] as const) : PREDICATES;
   const failing = relevant.filter((name) => !predicates[name].holds);
-  if (failing.length === 0) return { state: isResting(posture) ? "resting" : "active", reason: predicates.executor.detail };
+  if (failing.length === 0)
+    return { state: isResting(posture) ? "resting" : "active", reason: predicates.executor.detail };
 
   const reason = failing.map((name) => predicates[name].detail).join(" ");
   // A runner that is alive is left running, and the outbox sees to its own retries.
-  return failing.every((name) => name === "delivery") ? { state: "at-risk", reason } : judgeLapse(subject, reason);
+  return failing.every((name) => name === "delivery")
+    ? { state: "at-risk", reason }
+    : judgeLapse(subject, reason);
 }
 
 /** The run has work to do, and no runner. */
@@ -78,7 +90,8 @@ function judgeAbsence(subject: Case): Verdict {
   }
 
   const intent = { task: run.nextTask, afterAttempt: run.attempt, at: now, state: "intended" } as const;
-  if (run.posture.is === "answered") return { state: "resting", reason: detail, recovery: { ...intent, kind: "resume" } };
+  if (run.posture.is === "answered")
+    return { state: "resting", reason: detail, recovery: { ...intent, kind: "resume" } };
   if (record.isRecoverySpent) return { state: "stalled", reason: `${detail} Its one recovery is spent.` };
   const reason = `${detail} Pawl is starting it again.`;
   return { state: "at-risk", reason, isLapse: true, recovery: { ...intent, kind: "restart" } };
@@ -90,7 +103,12 @@ function judgeLapse({ record: { lapsedSince, limits }, now }: Case, reason: stri
     : { state: "at-risk", reason, isLapse: true };
 }
 
-function concludeRecovery({ recovery }: LivenessRecord, { attempt, posture }: RunObservation): Recovery | undefined {
+function concludeRecovery(
+  { recovery }: LivenessRecord,
+  { attempt, posture }: RunObservation,
+): Recovery | undefined {
   if (recovery === undefined || recovery.state === "recovered") return undefined;
-  return attempt > recovery.afterAttempt && posture.is !== "dead" ? { ...recovery, state: "recovered" } : undefined;
+  return attempt > recovery.afterAttempt && posture.is !== "dead"
+    ? { ...recovery, state: "recovered" }
+    : undefined;
 }

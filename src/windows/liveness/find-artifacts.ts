@@ -2,7 +2,7 @@ import { realpathSync } from "node:fs";
 import { join, posix } from "node:path";
 import { sha256 } from "../../core/digest.ts";
 import { InputError } from "../../core/errors.ts";
-import { coversPath } from "../../core/paths.ts";
+import { pathsOverlap } from "../../core/paths.ts";
 import { readAgentFile } from "../../engine/local/agent-report.ts";
 import { attemptOf, isDone, type TaskRecord } from "../../engine/state/task-record.ts";
 import { listTasks, readRecords } from "../../engine/store/run-queries.ts";
@@ -56,19 +56,30 @@ function artifactsOf(task: TaskRecord, { registeredAt }: LivenessRecord): Artifa
   const artifacts: Artifact[] = [];
   if (commit !== undefined && isDone(task))
     artifacts.push({ task: id, kind: "commit", artifact: commit, digest: sha256(commit) });
-  if (work !== undefined) artifacts.push({ task: id, kind: "snapshot", artifact: work.commit, digest: sha256(work.tree) });
+  if (work !== undefined)
+    artifacts.push({ task: id, kind: "snapshot", artifact: work.commit, digest: sha256(work.tree) });
   return artifacts;
 }
 
-async function isSubstantial({ git }: Repository, { work }: TaskRecord, { kind }: Artifact): Promise<boolean> {
+async function isSubstantial(
+  { git }: Repository,
+  { work }: TaskRecord,
+  { kind }: Artifact,
+): Promise<boolean> {
   if (kind !== "snapshot" || work === undefined) return true;
   const diff = ["diff", "--quiet", "--no-ext-diff", "--ignore-all-space", "--ignore-blank-lines"];
   return (await git.attempt([...diff, work.base, work.commit])).exitCode === 1;
 }
 
-async function readTaskFile(site: Site, run: string, task: TaskRecord, path: string): Promise<Artifact | undefined> {
+async function readTaskFile(
+  site: Site,
+  run: string,
+  task: TaskRecord,
+  path: string,
+): Promise<Artifact | undefined> {
   const pool = listPools(site.places).find((each) => claimantOf(each) === run);
-  const isNamed = task.isAttemptOpen && listNamedFiles(site.journal, run, task).some((name) => coversPath(name, path));
+  const isNamed =
+    task.isAttemptOpen && listNamedFiles(site.journal, run, task).some((name) => pathsOverlap(name, path));
   if (pool === undefined || !isNamed || /^(\.\.)?\//.test(path)) return undefined;
 
   const { slot, base } = attemptOf(task);
@@ -77,7 +88,9 @@ async function readTaskFile(site: Site, run: string, task: TaskRecord, path: str
   // A folder on the way may be a link that leads out of the workspace.
   if (text === "" || realpathSync(file) !== file) return undefined;
   const before = await site.repository.git.attempt(["cat-file", "blob", `${base}:${path}`]);
-  return text === foldText(before.stdout) ? undefined : { task: task.id, kind: "file", artifact: path, digest: sha256(text) };
+  return text === foldText(before.stdout)
+    ? undefined
+    : { task: task.id, kind: "file", artifact: path, digest: sha256(text) };
 }
 
 function listNamedFiles(journal: Journal, run: string, { id }: TaskRecord): string[] {

@@ -14,7 +14,10 @@ export function judgePredicates(record: LivenessRecord, observation: Observation
     heartbeat: judgeHeartbeat(record, run, now),
     delivery: { holds: obstacle === undefined, detail: obstacle ?? reachable },
     work: judgeWork(record, run, now),
-    admission: { holds: standing.is === "admitted" && now < (standing.ceilingAt ?? 0), detail: standing.detail },
+    admission: {
+      holds: standing.is === "admitted" && now < (standing.ceilingAt ?? 0),
+      detail: standing.detail,
+    },
   };
 }
 
@@ -53,7 +56,8 @@ function describePosture(posture: Posture): string {
 function judgeHeartbeat({ limits }: LivenessRecord, { heartbeatAt }: RunObservation, now: number): Predicate {
   if (heartbeatAt === undefined) return { holds: false, detail: "There has been no heartbeat." };
   const age = now - heartbeatAt;
-  if (age < -LONGEST_LEAD_MS) return { holds: false, detail: `The heartbeat is ${formatDuration(-age)} in the future.` };
+  if (age < -LONGEST_LEAD_MS)
+    return { holds: false, detail: `The heartbeat is ${formatDuration(-age)} in the future.` };
   return { holds: age <= limits.heartbeat, detail: `The latest heartbeat is ${formatDuration(age)} old.` };
 }
 
@@ -64,5 +68,8 @@ function judgeWork(record: LivenessRecord, run: RunObservation, now: number): Pr
     return { holds: true, detail: run.waitsFor ? `The run waits for ${run.waitsFor}.` : "No work is due." };
   }
   const age = now - Math.max(record.progressAt ?? now, record.workingAt ?? 0);
-  return { holds: age <= record.limits.workEvery, detail: `The latest progress is ${formatDuration(age)} old.` };
+  return {
+    holds: age <= record.limits.workEvery,
+    detail: `The latest progress is ${formatDuration(age)} old.`,
+  };
 }

@@ -18,6 +18,10 @@ export function listChangeNotices(before: LivenessRecord, { state, reason, numbe
     reason,
     isTrouble && `See \`pawl window liveness status ${window}\`.`,
   ];
-  const notice = { key: `liveness:${number}`, scope: scopeOfWindow(window), text: text.filter(Boolean).join("\n") };
+  const notice = {
+    key: `liveness:${number}`,
+    scope: scopeOfWindow(window),
+    text: text.filter(Boolean).join("\n"),
+  };
   return [{ ...notice, kind: isTrouble ? "failure" : "status" }];
 }

@@ -16,7 +16,11 @@ export function mintReceipt(authority: Authority, window: string, artifact: Arti
       throw new InputError({ message, fix: "Name work that is new." }, "refused");
     }
     const receipt = { ...artifact, sequence: record.counts.receipts + 1, at: authority.now() };
-    journal.append<LivenessEvent>(livenessStreamOf(window), [{ type: "liveness.receipted", receipt }], receipt.at);
+    journal.append<LivenessEvent>(
+      livenessStreamOf(window),
+      [{ type: "liveness.receipted", receipt }],
+      receipt.at,
+    );
     return receipt;
   });
 }

@@ -2,7 +2,7 @@ import { statSync } from "node:fs";
 import { join } from "node:path";
 import { type Places, runFolder, runLockFile } from "../../config/places.ts";
 import { attemptFolderOf } from "../../engine/run-names.ts";
-import type { RunRecord } from "../../engine/state/run-record.ts";
+import type { Ending, RunRecord } from "../../engine/state/run-record.ts";
 import { attemptOf, isSettled, type TaskRecord } from "../../engine/state/task-record.ts";
 import { loadRun } from "../../engine/store/run-queries.ts";
 import type { Journal } from "../../journal/journal.ts";
@@ -10,7 +10,7 @@ import { isLocked } from "../../journal/lock.ts";
 import { listFolder } from "../../process/files.ts";
 import { isJobRunning } from "../../process/jobs/adopt-job.ts";
 import { jobFile } from "../../process/jobs/job.ts";
-import { isAlive } from "../../process/process-table.ts";
+import { identify, isAlive, type ProcessIdentity } from "../../process/process-table.ts";
 import type { Authority } from "../authority.ts";
 import type { Posture, RunObservation } from "./observation.ts";
 
@@ -26,7 +26,9 @@ export function observeRun({ journal, places, now }: Authority, id: string, sinc
 
   const { run, tasks } = saved;
   const open = tasks.filter(({ isAttemptOpen }) => isAttemptOpen);
-  const transcripts = open.map((task) => jobFile(attemptFolderOf(places, id, task.id, attemptOf(task).id), "output"));
+  const transcripts = open.map((task) =>
+    jobFile(attemptFolderOf(places, id, task.id, attemptOf(task).id), "output"),
+  );
   const beats = [runLockFile(places, id), ...transcripts].map(readModifiedTime);
   return {
     posture: postureOf(run, isHeld, since),
@@ -34,7 +36,8 @@ export function observeRun({ journal, places, now }: Authority, id: string, sinc
     nextTask: tasks.find((task) => !isSettled(task))?.id,
     heartbeatAt: Math.max(run.startedAt, ...beats),
     waitsFor: findWait(places, run, now()),
-    attemptAt: open.length === 0 ? undefined : Math.min(...open.map((task) => readAttemptTime(journal, id, task))),
+    attemptAt:
+      open.length === 0 ? undefined : Math.min(...open.map((task) => readAttemptTime(journal, id, task))),
   };
 }
 
@@ -50,8 +53,15 @@ function postureOf(run: RunRecord, isHeld: boolean, since: number): Posture {
   if (outcome === "waiting") {
     return { is: Object.values(run.gates).some(({ answer }) => answer !== undefined) ? "answered" : "gated" };
   }
-  const isByAccident = outcome === "crashed" || (outcome === "interrupted" && !summary.includes("SIGINT"));
-  return isByAccident ? { is: "dead", detail: summary } : { is: "ended", outcome, summary };
+  return isAccident(ending, owner) ? { is: "dead", detail: summary } : { is: "ended", outcome, summary };
+}
+
+/** A terminal that closed, or a shutdown. Ctrl-C and a plain `kill` are somebody's decision. */
+function isAccident({ outcome, summary }: Ending, owner: ProcessIdentity): boolean {
+  if (outcome !== "interrupted") return outcome === "crashed";
+  return (
+    summary.includes("SIGHUP") || (summary.includes("SIGTERM") && owner.boot !== identify(process.pid).boot)
+  );
 }
 
 /** Each of these has a limit of its own, or needs a person. */

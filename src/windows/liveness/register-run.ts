@@ -60,11 +60,17 @@ export function refuseOtherBinding(bound: Binding, named: Partial<Binding>): voi
 }
 
 /** With no window named, the current one. */
-export function findLiveness({ journal, places }: Pick<Authority, "journal" | "places">, window?: string): LivenessRecord {
+export function findLiveness(
+  { journal, places }: Pick<Authority, "journal" | "places">,
+  window?: string,
+): LivenessRecord {
   const record = window === undefined ? readCurrentLiveness(journal) : readLiveness(journal, window);
   if (record === undefined) {
     const message = `No run is registered${window === undefined ? "" : ` for window ${window}`}.`;
-    throw new InputError({ message, fix: "Open a window with a plan: `pawl run PLAN --charter FILE`." }, "not-found");
+    throw new InputError(
+      { message, fix: "Open a window with a plan: `pawl run PLAN --charter FILE`." },
+      "not-found",
+    );
   }
   refuseOtherMachine(places, record);
   return record;

@@ -58,7 +58,11 @@ export function tickLiveness(site: LivenessSite, window: string): Promise<Livene
 }
 
 /** Mints a receipt for the artifact that a caller names. */
-export async function advanceWork(site: LivenessSite, record: LivenessRecord, reference: string): Promise<WorkReceipt> {
+export async function advanceWork(
+  site: LivenessSite,
+  record: LivenessRecord,
+  reference: string,
+): Promise<WorkReceipt> {
   refuseIfFrozen(record);
   if (!isOpen(site, record)) {
     const message = `Window ${record.window} is not admitted, or is past its ceiling.`;
@@ -92,7 +96,8 @@ function takeSample(site: LivenessSite, window: string): LivenessRecord {
 
   const numbered = { ...decision.sample, number: before.counts.samples + 1 };
   const sample = { ...numbered, hash: hashSample(before, before.sample?.hash, numbered, now) };
-  const write = (event: LivenessEvent): unknown => site.journal.append(livenessStreamOf(window), [event], now);
+  const write = (event: LivenessEvent): unknown =>
+    site.journal.append(livenessStreamOf(window), [event], now);
   write({ type: "liveness.sampled", sample });
   if (recovery !== undefined) write({ type: "liveness.recovering", recovery });
   if (replenishes) write({ type: "liveness.replenished" });
@@ -104,10 +109,21 @@ function takeSample(site: LivenessSite, window: string): LivenessRecord {
   return findLiveness(site, window);
 }
 
-async function recover(site: LivenessSite, { window, restart }: LivenessRecord, intent: Recovery): Promise<void> {
-  const recovery = await Promise.race([site.startRun(restart), sleep(LONGEST_START_MS, undefined, { ref: false })]).then(
+async function recover(
+  site: LivenessSite,
+  { window, restart }: LivenessRecord,
+  intent: Recovery,
+): Promise<void> {
+  const recovery = await Promise.race([
+    site.startRun(restart),
+    sleep(LONGEST_START_MS, undefined, { ref: false }),
+  ]).then(
     (): Recovery => ({ ...intent, state: "started" }),
     (error: unknown): Recovery => ({ ...intent, state: "refused", fault: oneLine(messageOf(error), 400) }),
   );
-  site.journal.append<LivenessEvent>(livenessStreamOf(window), [{ type: "liveness.recovering", recovery }], site.now());
+  site.journal.append<LivenessEvent>(
+    livenessStreamOf(window),
+    [{ type: "liveness.recovering", recovery }],
+    site.now(),
+  );
 }

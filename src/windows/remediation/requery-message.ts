@@ -1,7 +1,7 @@
 import { sha256 } from "../../core/digest.ts";
 import { oneLine, printable } from "../../core/text.ts";
 import type { Journal } from "../../journal/journal.ts";
-import type { Origin } from "../../outbox/notice.ts";
+import type { Destination } from "../../outbox/notice.ts";
 import { readDelivery } from "../../outbox/outbox-queries.ts";
 import type { Route, Router } from "../../outbox/router.ts";
 import type { MessageRef, Reading } from "../../outbox/sink.ts";
@@ -18,6 +18,7 @@ export interface ProvedMessage {
   sha256: string;
   /** The channel's id for whoever wrote it, where it gives one. */
   author?: string;
+  /** By the channel's clock, for a message that Pawl did not send. */
   sentAt?: number;
 }
 
@@ -46,7 +47,7 @@ export async function requerySent(journal: Journal, router: Router, id: string):
   if (reading.is === "unreachable") return { is: "unknown", reason: reading.reason };
   if (reading.is === "unsupported") return { ...stored, isConfirmed: false, limit: reading.reason };
 
-  const found = { ...stored, isConfirmed: true, author: reading.author, sentAt: reading.sentAt };
+  const found = { ...stored, isConfirmed: true, author: reading.author };
   if (reading.text === undefined) return found;
   if (isFittedFrom(reading.text, router.mask(printable(text))))
     return { ...found, class: "live-requeried-message" };
@@ -58,7 +59,7 @@ export async function requerySent(journal: Journal, router: Router, id: string):
 /** Fetches a message that somebody else wrote. Only the channel's own copy of the text counts. */
 export async function requeryReceived(
   router: Router,
-  origin: Origin & { messageId: string },
+  origin: Destination & { messageId: string },
 ): Promise<Requeried> {
   const { messageId, ...to } = origin;
   const route = router.find(to);
