@@ -8,7 +8,14 @@ if (npm_config_global === "true" && _PACOTE_NO_PREPARE_) unlinkClone();
 
 // In a global install, npm leaves out the development dependencies, which the build bundles.
 if (!existsSync("node_modules/esbuild")) {
-  const flags = ["--global=false", "--prefix=.", "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund"];
+  const flags = [
+    "--global=false",
+    "--prefix=.",
+    "--include=dev",
+    "--ignore-scripts",
+    "--no-audit",
+    "--no-fund",
+  ];
   execFileSync("npm", ["ci", ...flags], { stdio: ["ignore", "ignore", "inherit"] });
 }
 await import("./build.mjs");

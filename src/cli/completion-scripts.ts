@@ -7,28 +7,40 @@ export const SCRIPTS = { bash, zsh, fish };
 const GLOBAL_FLAGS = "--root --json --help";
 
 function bash(program: Command): string {
-  const cases = listCommands(program).map((listed) => {
-    const { names, flags } = wordsOf(listed);
-    return `      "${listed.path}") known=$next names="${names}" flags="${flags}" ;;`;
-  });
   return `_pawl() {
-  local word next known names flags typed=\${COMP_WORDS[COMP_CWORD]}
-  for word in pawl "\${COMP_WORDS[@]:1:COMP_CWORD-1}"; do
-    next="\${known:+$known }$word"
-    case $next in
-${cases.join("\n")}
-    esac
-  done
-  case $typed in -*) names="$flags ${GLOBAL_FLAGS}" ;; esac
+  local typed=\${COMP_WORDS[COMP_CWORD]}
+  set -- "\${COMP_WORDS[@]:1:COMP_CWORD-1}"
+${chooseNames(program)}
   COMPREPLY=($(compgen -W "$names" -- "$typed"))
 }
 complete -o default -F _pawl pawl`;
 }
 
 function zsh(program: Command): string {
-  return `(( $+functions[compdef] )) || { autoload -Uz compinit && compinit; }
-autoload -Uz bashcompinit && bashcompinit
-${bash(program)}`;
+  return `_pawl() {
+  local typed=$PREFIX
+  set -- \${words[2,CURRENT-1]}
+${chooseNames(program)}
+  compadd -- \${=names} || _files
+}
+(( $+functions[compdef] )) || { autoload -Uz compinit && compinit; }
+compdef _pawl pawl`;
+}
+
+/** Shell code that sets `names`, from the word being `typed` and the earlier ones as its arguments. */
+function chooseNames(program: Command): string {
+  const cases = listCommands(program).map((listed) => {
+    const { names, flags } = wordsOf(listed);
+    return `      "${listed.path}") known=$next names="${names}" flags="${flags}" ;;`;
+  });
+  return `  local word next known names flags
+  for word in pawl "$@"; do
+    next="\${known:+$known }$word"
+    case $next in
+${cases.join("\n")}
+    esac
+  done
+  case $typed in -*) names="$flags ${GLOBAL_FLAGS}" ;; esac`;
 }
 
 function fish(program: Command): string {

@@ -1,7 +1,9 @@
 import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument } from "yaml";
 import type * as z from "zod";
 import { InputError, messageOf, type Problem } from "../core/errors.ts";
+import { suggest } from "../core/suggest.ts";
 import { type Config, configSchema } from "./config-schema.ts";
+import { keysAt } from "./schema-keys.ts";
 
 export function parseConfig(text: string, file: string): Config {
   return parseSettings(text, file, configSchema);
@@ -32,7 +34,7 @@ export function parseSettings<Schema extends z.ZodObject>(
       const offset = offsetOf(document, path);
       const cause = issue.code === "unrecognized_keys" ? "There is no such key" : issue.message;
       const message = `${path.join(".") || "The file"}: ${cause}.`;
-      return { file, line: lineAt(offset), message, fix: fixFor(issue, schema, manual) };
+      return { file, line: lineAt(offset), message, fix: fixFor(issue, path, schema, manual) };
     }),
   );
   throw new InputError(problems.toSorted((a, b) => (a.line ?? 0) - (b.line ?? 0)));
@@ -63,10 +65,12 @@ function offsetOf(document: Document, path: PropertyKey[]): number {
   return isNode(node) && node.range ? node.range[0] : offsetOf(document, above);
 }
 
-function fixFor(issue: z.core.$ZodIssue, schema: z.ZodObject, manual: string): string {
+function fixFor(issue: z.core.$ZodIssue, path: PropertyKey[], schema: z.ZodObject, manual: string): string {
   if (issue.code === "custom" && issue.params?.fix !== undefined) return String(issue.params.fix);
-  if (issue.code === "unrecognized_keys" && issue.path.length === 0) {
-    return `Use one of these keys: ${Object.keys(schema.shape).join(", ")}.`;
+  if (issue.code === "unrecognized_keys") {
+    const known = keysAt(schema, issue.path);
+    const meant = suggest(String(path.at(-1)), known);
+    return meant === undefined ? `Use one of these keys: ${known.join(", ")}.` : `Did you mean ${meant}?`;
   }
   if (issue.code === "invalid_type" && issue.path.join() === "budget")
     return "Name its scope, as in `budget: { run: 5 }`.";

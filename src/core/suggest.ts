@@ -1,6 +1,10 @@
 import { closest, distance } from "fastest-levenshtein";
 
-const plain = (word: string): string => word.normalize("NFKC").toLowerCase().replace(/[-_\s]/g, "");
+const plain = (word: string): string =>
+  word
+    .normalize("NFKC")
+    .toLowerCase()
+    .replace(/[-_\s]/g, "");
 
 /** The known word that was probably meant, if one is near enough. */
 export function suggest(typed: string, known: string[]): string | undefined {

@@ -16,7 +16,7 @@ test("reads one value as a list, a name as an agent, and an empty key as absent"
 });
 
 test.for([
-  ["jobs: 2\nbudgets:\n  run: 5\n", /config\.yaml:2: budgets: There is no such key.*Use one of these keys/s],
+  ["jobs: 2\nbudgets:\n  run: 5\n", /config\.yaml:2: budgets: There is no such key.*Did you mean budget/s],
   ["job: 2\ncheck: true\n", /config\.yaml:1: job:.*config\.yaml:2: check:/s],
   ["budget:\n  task: 1\n  run: -5\n", /config\.yaml:3: budget\.run:/],
   ["jobs: 2\ncopy: 5\n", /config\.yaml:2: copy/],

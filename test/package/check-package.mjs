@@ -13,7 +13,9 @@ const AGENT = "echo hello > greeting.txt";
 
 const checkout = fileURLToPath(new URL("../..", import.meta.url));
 // As in a user's shell, without what `npm run` has set.
-const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^(npm_|INIT_CWD)/.test(name)));
+const env = Object.fromEntries(
+  Object.entries(process.env).filter(([name]) => !/^(npm_|INIT_CWD)/.test(name)),
+);
 
 function run(cwd, program, ...args) {
   return execFileSync(program, args, { cwd, env, encoding: "utf8", stdio: "pipe" });
