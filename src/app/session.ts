@@ -18,6 +18,7 @@ import { admissionProjection } from "../windows/admission/admission-store.ts";
 import { cadenceProjection } from "../windows/cadence/cadence-store.ts";
 import { livenessProjection } from "../windows/liveness/liveness-store.ts";
 import { episodeProjection } from "../windows/remediation/episode-store.ts";
+import { windowProjection } from "../windows/store/window-projection.ts";
 
 /** One user action's view of a repository. Each part is opened when it is first needed. */
 export class Session {
@@ -85,6 +86,7 @@ export function openJournal(file: string): Journal {
       livenessProjection,
       cadenceProjection,
       episodeProjection,
+      windowProjection,
       itemProjection,
     ],
     mask: createMask(process.env),
