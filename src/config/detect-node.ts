@@ -78,6 +78,11 @@ export function detectNode(folder: ProjectFolder): Detection {
   };
 }
 
+/** Such as `pnpm run`. */
+export function findScriptRunner(folder: ProjectFolder, manifest: Manifest): string {
+  return `${chooseManager(folder, manifest).program} run`;
+}
+
 function chooseManager(folder: ProjectFolder, { packageManager = "" }: Manifest): Manager {
   const isModernYarn = folder.has(".yarnrc.yml") || /^yarn@(?!1\.)/.test(packageManager);
   const managers = [PNPM, isModernYarn ? MODERN_YARN : CLASSIC_YARN, BUN, NPM];

@@ -1,0 +1,118 @@
+import { HOUR } from "../../core/duration.ts";
+import type { Charter, CharterProblem } from "./charter.ts";
+import type { Context } from "./context.ts";
+import { isAttestation } from "./draft-duty.ts";
+import type { Duty } from "./duty.ts";
+import type { Settings } from "./front-matter.ts";
+import { isBareLeadIn, type Judged, judgeClause } from "./judge-clause.ts";
+import { MAX_LENGTH_MS } from "./limits.ts";
+import type { Clause } from "./read-clauses.ts";
+import { spellDuration } from "./read-duration.ts";
+import { readLength } from "./read-timing.ts";
+import { catchRefusal, Refusal } from "./refusal.ts";
+import { type Frame, shapeDuty } from "./shape-duty.ts";
+import { suggestFixes } from "./suggest-fixes.ts";
+import { vetCompany, vetTiming } from "./vet-duty.ts";
+
+const DEFAULT_LENGTH_MS = 24 * HOUR;
+
+export interface Compiled extends Pick<Charter, "duties" | "informative"> {
+  lengthMs: number;
+  problems: CharterProblem[];
+}
+
+/** Every operative clause ends as a duty, an informative mark or a problem. */
+export function compileDuties(
+  clauses: Clause[],
+  settings: Settings,
+  context: Context,
+  startsAt?: number,
+): Compiled {
+  const all = judgeAll(clauses, context);
+  const lengthMs = settings.length ?? findLength(all) ?? DEFAULT_LENGTH_MS;
+  const frame: Frame = { lengthMs, graceMs: settings.grace };
+  const guards = all
+    .flatMap((judged) => shape(judged, frame) ?? [])
+    .filter(({ verb }) => verb === "never-modify");
+  const compiled: Compiled = { lengthMs, duties: [], informative: [], problems: [] };
+
+  const vet = (judged: Judged): Judged & { duty?: Duty } => {
+    if (judged.kind !== "compiled") return judged;
+    const duty = shape(judged, frame, compiled.duties);
+    const refusal = catchRefusal(() => {
+      vetLength(judged, lengthMs);
+      if (duty === undefined) return;
+      vetTiming(duty, judged.draft?.timingWords, lengthMs, startsAt);
+      vetCompany(duty, compiled.duties, guards, context);
+    });
+    return refusal instanceof Refusal ? { ...judged, kind: "refused", refusal } : { ...judged, duty };
+  };
+
+  for (const unvetted of all) {
+    const judged = vet(unvetted);
+    const { source, sentence, comment } = judged.clause;
+    if (judged.duty !== undefined) compiled.duties.push(judged.duty);
+    if (judged.kind === "informative")
+      compiled.informative.push({
+        span: source.spanOf(sentence),
+        statement: sentence.text,
+        reason: judged.reason,
+      });
+    if (judged.kind !== "refused") continue;
+    compiled.problems.push({
+      code: judged.refusal.code,
+      span: source.spanOf({ start: sentence.start, end: (comment ?? sentence).end }),
+      excerpt: comment === undefined ? sentence.text : `${sentence.text} ${comment.text}`,
+      message: judged.refusal.message,
+      fixes: suggestFixes(judged, judged.refusal, (clause) => vet(judgeClause(clause, context))),
+    });
+  }
+  return compiled;
+}
+
+function judgeAll(clauses: Clause[], context: Context): Judged[] {
+  const leadIns = new Set(clauses.map(({ leadIn }) => leadIn));
+  const isCarried = (clause: Clause): boolean =>
+    leadIns.has(clause) &&
+    (clause.isHeading || /[:：][*_]*$/.test(clause.sentence.text)) &&
+    isBareLeadIn(clause, context);
+  return clauses
+    .filter((clause) => !isCarried(clause))
+    .map((clause) => judgeClause(clause, context))
+    .filter(({ kind }) => kind !== "prose");
+}
+
+function shape(judged: Judged, frame: Frame, earlier: Duty[] = []): Duty | undefined {
+  if (judged.kind !== "compiled" || judged.draft === undefined) return undefined;
+  const duty = shapeDuty(judged, judged.draft, frame);
+  // The same sentence twice under one heading has the same hash.
+  const repeats = earlier.filter(({ id }) => id === duty.id || id.startsWith(`${duty.id}-`)).length;
+  return judged.comment.id !== undefined || repeats === 0
+    ? duty
+    : { ...duty, id: `${duty.id}-${repeats + 1}` };
+}
+
+/** A sentence that fails for another reason still gives the length, so that the rest are judged against it. */
+function findLength(all: Judged[]): number | undefined {
+  return all
+    .map((judged) => lengthIn(judged)?.lengthMs)
+    .find((lengthMs = Infinity) => lengthMs <= MAX_LENGTH_MS);
+}
+
+function lengthIn({ kind, wording }: Judged): ReturnType<typeof readLength> | undefined {
+  if (kind === "informative") return undefined;
+  const length = catchRefusal(() => readLength(wording.text));
+  return length instanceof Refusal ? undefined : length;
+}
+
+function vetLength(judged: Extract<Judged, { kind: "compiled" }>, lengthMs: number): void {
+  const { lengthMs: stated = lengthMs, words } = lengthIn(judged) ?? {};
+  const { executor, check, protect } = judged.comment;
+  const isFreeProse = (executor ?? check ?? protect) !== undefined || isAttestation(judged.wording.text);
+  if (stated === lengthMs || isFreeProse) return;
+  const cause =
+    stated > MAX_LENGTH_MS
+      ? "A window lasts at most a year"
+      : `The window already lasts ${spellDuration(lengthMs)}`;
+  throw new Refusal("conflict", `${cause}.`, { from: words, to: spellDuration(lengthMs) });
+}

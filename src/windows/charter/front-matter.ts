@@ -1,0 +1,104 @@
+import { isMap, isNode, type Pair, parseDocument } from "yaml";
+import * as z from "zod";
+import { durationSchema } from "../../config/duration-schema.ts";
+import type { CharterProblem } from "./charter.ts";
+import { MAX_LENGTH_MS, MAX_TENETS } from "./limits.ts";
+import { isTimezone } from "./read-clock.ts";
+import { readDuration } from "./read-duration.ts";
+import type { Range, SourceText } from "./source-text.ts";
+
+const name = z.string().trim().min(1).max(1000);
+const names = z.preprocess((value) => [value].flat(), z.array(name).max(MAX_TENETS));
+const duration = z
+  .preprocess((value) => {
+    const inWords = typeof value === "string" ? readDuration(value.normalize("NFKC")) : undefined;
+    return inWords === undefined ? value : `${inWords}ms`;
+  }, durationSchema)
+  .refine((milliseconds) => milliseconds <= MAX_LENGTH_MS, "It is longer than a year");
+
+const settingsSchema = z
+  .object({
+    title: z.coerce.string(),
+    length: duration,
+    timezone: name.refine(isTimezone, "It is not a time zone"),
+    grace: duration,
+    plan: name,
+    tenets: names,
+    sinks: names,
+    roles: z.record(name, z.enum(["runner", "agent", "operator"])),
+    agentId: name,
+    scope: name,
+  })
+  .partial();
+
+export type Settings = z.output<typeof settingsSchema>;
+
+const EXAMPLES: Record<keyof Settings, string> = {
+  title: "Night shift",
+  length: "12h",
+  timezone: "UTC",
+  grace: "15m",
+  plan: "plan.md",
+  tenets: "[]",
+  sinks: "[]",
+  roles: "{ maintainer: operator }",
+  agentId: "pawl",
+  scope: "window",
+};
+const KEYS = settingsSchema.keyof().options;
+const ALIASES: Record<string, string> = { duration: "length", sink: "sinks", agent: "agentid" };
+
+/** What site generators put there. Any other unknown key may be a mistyped setting. */
+const PAGE_KEYS = /^(description|cover|authors?|date|tags|layout|slug|summary|version|name|status)$/;
+const FRONT_MATTER = /^(\ufeff?---[ \t]*(?:\r\n?|\n))((?:[^\r\n]*(?:\r\n?|\n))*?)---[ \t]*(?=[\r\n]|$)/;
+
+export interface FrontMatter {
+  settings: Settings;
+  /** Where the Markdown starts. */
+  end: number;
+  problems: CharterProblem[];
+}
+
+export function readFrontMatter(source: SourceText): FrontMatter {
+  const [whole = "", opening = "", body = ""] = FRONT_MATTER.exec(source.text) ?? [];
+  const document = parseDocument(body.replace(/[\u00a0\u3000]/g, " "), { prettyErrors: false });
+  // Prose between two rules is not front matter, and may hold duties.
+  if (!isMap(document.contents)) {
+    return { settings: {}, end: document.contents === null ? whole.length : 0, problems: [] };
+  }
+
+  const problems: CharterProblem[] = [];
+  const complain = (range: Range, message: string, fix?: string): void => {
+    const excerpt = body.slice(range.start, range.end).trimEnd();
+    const start = opening.length + range.start;
+    const span = source.spanOf({ start, end: start + excerpt.length });
+    const text = fix ?? excerpt.replace(/^(?=.)/gm, "# ");
+    problems.push({ code: "bad-setting", span, excerpt, message, fixes: [{ kind: "rewrite", text }] });
+  };
+
+  const [error] = document.errors;
+  if (error !== undefined) {
+    complain({ start: 0, end: body.length }, `The front matter is not YAML: ${error.message}.`);
+    return { settings: {}, end: whole.length, problems };
+  }
+
+  const settings: Settings = {};
+  for (const pair of document.contents.items) {
+    const written = String(pair.key).normalize("NFKC").toLowerCase().replace(/[-_]/g, "");
+    const key = KEYS.find((each) => each.toLowerCase() === (ALIASES[written] ?? written));
+    if (key === undefined) {
+      if (!PAGE_KEYS.test(written))
+        complain(rangeOf(pair), `There is no setting "${pair.key}". Use one of: ${KEYS.join(", ")}.`);
+      continue;
+    }
+    const parsed = settingsSchema.safeParse({ [key]: isNode(pair.value) ? pair.value.toJSON() : null });
+    if (parsed.success) Object.assign(settings, parsed.data);
+    else complain(rangeOf(pair), `${key}: ${parsed.error.issues[0]?.message}.`, `${key}: ${EXAMPLES[key]}`);
+  }
+  return { settings, end: whole.length, problems };
+}
+
+function rangeOf({ key, value }: Pair): Range {
+  const [start = 0, keyEnd = 0] = (isNode(key) && key.range) || [];
+  return { start, end: (isNode(value) && value.range?.[1]) || keyEnd };
+}
