@@ -33,6 +33,7 @@ export interface Choices {
   /** The plan's path, when it lies in the repository. */
   planPath?: string;
   background?: string;
+  laterChecks?: RunSettings["laterChecks"];
   holds?: boolean;
   /** See `Policy`. */
   endsOnRefusal?: boolean;
@@ -89,6 +90,7 @@ export function runSettingsOf(
     },
     background,
     checks: commands?.checks ?? [],
+    laterChecks: choices.laterChecks,
     environmentKey: digestOf([config.setup, commands?.projectFolder, copies, config.confine === "all"]),
     review: crew.review,
     guards: config.protect?.length ? [protectPaths(config.protect)] : [],

@@ -19,6 +19,8 @@ export interface RunSettings {
   background: string;
   /** The repository's checks. */
   checks: Check[];
+  /** Checks that later work is held to. They may fail now, but no task may make one pass by weakening it. */
+  laterChecks?: Check[];
   /** Stands for all else that a check's result depends on. A pass is reused only under the same one. */
   environmentKey: string;
   /** `auto`: only for the two rulings, and for a task with no check of its own. */

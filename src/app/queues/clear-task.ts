@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { InputError } from "../../core/errors.ts";
 import { runBranchOf, runIdOf } from "../../engine/run-names.ts";
 import type { Repository } from "../../git/repository.ts";
+import { findProject } from "../../projects/project-store.ts";
 import { contractOf } from "../../queues/draw-up-spec.ts";
 import { flagsFor, type QueueTask, sourceOf } from "../../queues/queue-task.ts";
 import { findQueueTask } from "../../queues/store/queue-queries.ts";
@@ -44,7 +45,9 @@ export async function clearTask(
   const run = runIdOf(sourceOf(task), cleared.target);
   await confirmNotCheckedOut(repository, runBranchOf(run));
   const copies = await chooseCopies(repository, cleared.choices.config.copy ?? [], { notify });
-  return { ...cleared, choices: { ...cleared.choices, copies }, queue, flags, run };
+  const requirements = task.project && findProject(session.journal, task.project.name).spec.requirements;
+  const laterChecks = requirements?.map(({ check }) => ({ command: check }));
+  return { ...cleared, choices: { ...cleared.choices, copies, laterChecks }, queue, flags, run };
 }
 
 /** A cause is the task's own unless the queue and the command line meet it without the task. */

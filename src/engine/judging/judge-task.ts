@@ -1,30 +1,20 @@
-import type { Contract } from "../../core/contract.ts";
 import type { Failure } from "../../core/failure.ts";
 import { listSome } from "../../core/text.ts";
-import { createCommit } from "../../git/commits.ts";
-import { type Change, diffTrees, findConflictMarkers } from "../../git/trees.ts";
+import { diffTrees, findConflictMarkers } from "../../git/trees.ts";
 import { readProduct } from "../attempts/read-product.ts";
 import { toleratedRed } from "../decide/merge-queue.ts";
 import type { RunContext } from "../run-context.ts";
 import { lacksApproval } from "../state/approval.ts";
 import type { EngineEvent } from "../state/events.ts";
-import { attemptOf, type TaskRecord, type Work, workOf } from "../state/task-record.ts";
-import { describeResult, explainCheckFailure, explainSetupFailure } from "./check-failures.ts";
-import { onlyAddsToTests, restoreOriginalChecks } from "./original-checks.ts";
+import { attemptOf, type TaskRecord, workOf } from "../state/task-record.ts";
+import type { Case } from "./case.ts";
+import { explainCheckFailure, explainSetupFailure } from "./check-failures.ts";
 import { askReviewer } from "./review.ts";
 import { type ChecksOrder, runChecks } from "./run-checks.ts";
+import { refuseWeakenedChecks } from "./weakened-checks.ts";
 
 // Enough for the merge queue to tell which tasks touch a contested file.
 const MOST_PATHS_KEPT = 200;
-
-interface Case {
-  context: RunContext;
-  task: TaskRecord;
-  contract: Contract;
-  work: Work;
-  changes: Change[];
-  signal: AbortSignal;
-}
 
 /** Accepts the latest attempt's snapshot, or names its failure. Nothing that the agent said counts. */
 export async function judgeTask(
@@ -118,59 +108,6 @@ async function refuseFailingChecks(
       changes.map(({ path }) => path),
     );
   return failures[0] && explainCheckFailure(failures[0], contract, changes);
-}
-
-async function refuseWeakenedChecks({
-  context,
-  task,
-  contract,
-  work,
-  changes,
-  signal,
-}: Case): Promise<Failure | undefined> {
-  const { repository, settings } = context;
-  if (task.isUnverified) return undefined;
-  const original = await restoreOriginalChecks(repository, {
-    work,
-    changes,
-    contract,
-    repositoryChecks: settings.checks,
-  });
-  if (original === undefined) return undefined;
-
-  // Red that is tolerated could hide the very test that was taken out.
-  const isHarmless = await onlyAddsToTests(repository, original, work);
-  const tolerated = isHarmless ? await findStillRed({ context, task, contract, work, changes, signal }) : [];
-  const { tree, paths } = original;
-  const commit = await createCommit(repository, {
-    tree,
-    parent: work.base,
-    message: "With the original checks",
-  });
-  const order = {
-    commit,
-    tree,
-    purpose: "original-checks",
-    task: task.id,
-    own: [contract.checks],
-    tolerated,
-  };
-  const { setupFailure, failures } = await runChecks(context, order, signal);
-  if (setupFailure?.kind === "check-blocked") return setupFailure;
-  const cause =
-    setupFailure ?? (failures[0] && { message: describeResult(failures[0]), detail: failures[0].tail });
-  if (cause === undefined) return undefined;
-
-  const message = `It changed ${listSome(paths)}; with the original, ${cause.message}`;
-  const refusal: Failure = { kind: "weakened-check", message, detail: cause.detail };
-  return askReviewer(context, task, { question: "changed-checks", refusal }, signal);
-}
-
-/** An added line may be a `skip`, so a check that the task turned green must be green with the originals too. */
-async function findStillRed({ context, task, work, signal }: Case): Promise<string[]> {
-  const tolerated = toleratedRed(context.state, task.id, attemptOf(task).baseRed);
-  const order = { commit: work.commit, tree: work.tree, purpose: "task", task: task.id, own: [], tolerated };
-  return (await runChecks(context, order, signal)).stillRed;
 }
 
 async function refuseOnCriteria({ context, task, contract, signal }: Case): Promise<Failure | undefined> {

@@ -72,6 +72,18 @@ describe.concurrent("a project", () => {
     });
   });
 
+  test("refuses an item that makes a requirement pass by editing its script", async ({ project }) => {
+    const requirements = [requirement("R1", ["A"], "./accept.sh")];
+    const accept = "#!/bin/sh\ntest -f receipts.txt\n";
+    project.init({ [SPEC]: specOf({ requirements }), "accept.sh": accept });
+
+    const cheatOnce = `${WRITE}; if grep -q "with the original" "$PAWL_PROMPT_FILE"
+      then git checkout main -- accept.sh; touch receipts.txt; else echo true > accept.sh; fi`;
+    expect(await run(project, cheatOnce)).toMatchObject({ code: 0, status: "complete" });
+    expect(project.lines("calls")).toEqual(["A", "A"]);
+    expect(project.git("show", "pawl-projects/shop:accept.sh")).toBe(accept.trimEnd());
+  });
+
   test("goes past a decision and a kill, and adds the work that is missing", async ({ project }) => {
     project.init({
       [SPEC]: specOf({
