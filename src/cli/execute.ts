@@ -26,7 +26,7 @@ export function folderOf(command: Command): string {
 }
 
 /** Calls one operation, and prints its result for a person or as one JSON document. */
-export async function execute<Input, Output>(command: Command, face: Face<Input, Output>): Promise<void> {
+export async function execute<Input, Output>(command: Command, face: Face<Input, Output>): Promise<Output> {
   const { invoke } = await import("../operations/operation.ts");
   const host: Host = {
     notify: printProgress,
@@ -40,10 +40,11 @@ export async function execute<Input, Output>(command: Command, face: Face<Input,
   if (command.optsWithGlobals<GlobalOptions>().json) printJson(face.document?.(output) ?? output);
   else printResult(face.render(output));
   process.exitCode = face.exitCode?.(output) ?? EXIT.done;
+  return output;
 }
 
 /** The first signal asks for an orderly stop. The second leaves at once; the next start picks up after it. */
-export function catchInterrupt(): AbortSignal {
+export function catchInterrupt(farewell = "Stopping the agents and saving their work."): AbortSignal {
   const controller = new AbortController();
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) {
     process.on(signal, () => {
@@ -51,7 +52,7 @@ export function catchInterrupt(): AbortSignal {
         printProgress("Leaving at once. Nothing is lost: run the same command again to resume.");
         process.exit(EXIT.notDone);
       }
-      printProgress("Stopping the agents and saving their work. Press Ctrl-C again to leave at once.");
+      printProgress(`${farewell} Press Ctrl-C again to leave at once.`);
       controller.abort(`Interrupted by ${signal}.`);
     });
   }

@@ -5,6 +5,7 @@ import { hasCode } from "../core/errors.ts";
 import { type Database, openDatabase } from "./sqlite.ts";
 
 const POLL_MS = 20;
+const FEWEST_TRIES = 5;
 
 /** An exclusive SQLite transaction on a file of its own, which the kernel frees when its holder dies. */
 export interface Lock {
@@ -15,6 +16,16 @@ export function tryLock(file: string): Lock | undefined {
   mkdirSync(dirname(file), { recursive: true });
   const database = openUnlessBusy(file, "PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE");
   return database && { release: () => database.close() };
+}
+
+/** Tries a few times, since one refusal may be only another process looking at the lock. */
+export async function takeLock(file: string): Promise<Lock | undefined> {
+  for (let tries = 0; tries < FEWEST_TRIES; tries++) {
+    const lock = tryLock(file);
+    if (lock !== undefined) return lock;
+    await sleep(POLL_MS);
+  }
+  return undefined;
 }
 
 export function isLocked(file: string): boolean {

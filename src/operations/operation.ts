@@ -43,21 +43,25 @@ export async function invoke<Input, Output>(
   folder: string,
   host: Host,
 ): Promise<Output> {
-  const parsed = operation.input.safeParse(input);
-  if (!parsed.success) throw new InputError(parsed.error.issues.map(describeIssue));
-
+  const parsed = parseInput(operation.input, input);
   const session = new Session(folder);
   try {
     if (operation.authority !== "anyone")
       (await import("../gates/operator.ts")).requireOperator(session.places);
-    return await operation.run(parsed.data, session, host);
+    return await operation.run(parsed, session, host);
   } finally {
     session.close();
   }
 }
 
+export function parseInput<Input>(schema: z.ZodType<Input>, input: unknown): Input {
+  const parsed = schema.safeParse(input);
+  if (!parsed.success) throw new InputError(parsed.error.issues.map(describeIssue));
+  return parsed.data;
+}
+
 function describeIssue(issue: z.core.$ZodIssue): Problem {
-  const name = String(issue.path[0]).replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+  const name = String(issue.path[0] ?? "the input").replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
   const fix = issue.code === "custom" ? issue.params?.fix : undefined;
   return {
     message: `Bad value for ${name}: ${issue.message}.`,

@@ -34,6 +34,8 @@ const MODULES: (() => Promise<object>)[] = [
   () => import("./queues/steer-tasks.ts"),
   () => import("./queues/trace-tasks.ts"),
   () => import("./report-checkpoint.ts"),
+  () => import("./open-ui.ts"),
+  () => import("./scheduler.ts"),
   () => import("./show-logs.ts"),
   () => import("./show-status.ts"),
   () => import("./start-run.ts"),

@@ -1,11 +1,9 @@
 import { type ChildProcess, spawn } from "node:child_process";
-import { randomUUID } from "node:crypto";
-import { closeSync, mkdirSync, openSync, rmSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { closeSync, rmSync, statSync } from "node:fs";
 import { fileURLToPath } from "node:url";
-import type { Places } from "../../config/places.ts";
 import { InputError } from "../../core/errors.ts";
 import type { Session } from "../session.ts";
+import { openLog } from "./logs.ts";
 import type { Order, Report } from "./messages.ts";
 
 export type Start =
@@ -26,27 +24,26 @@ export function pawlProgram(): string {
   return fileURLToPath(new URL("./pawl.js", import.meta.url));
 }
 
-export function logsFolder({ state }: Places): string {
-  return join(state, "logs");
-}
-
 /**
  * Starts a registered operation in a process of its own, which outlives this one. Returns once the operation has
- * begun or is done, and throws what it threw if it was refused before that.
+ * begun or is done, and throws what it threw if it was refused before that. Given an `interrupt`, the child is
+ * asked to stop when it aborts, and keeps this process alive until it ends.
  */
 export function startDetached(
   { folder, places }: Pick<Session, "folder" | "places">,
   order: Order,
+  interrupt?: AbortSignal,
 ): Promise<Start> {
-  mkdirSync(logsFolder(places), { recursive: true, mode: 0o700 });
-  const log = join(logsFolder(places), `${Date.now()}-${randomUUID().slice(0, 8)}.log`);
-  const stderr = openSync(log, "a", 0o600);
+  const { file: log, descriptor: stderr } = openLog(places);
   const child = spawn(process.execPath, [pawlProgram(), "detached"], {
     cwd: folder,
     detached: true,
     stdio: ["ignore", "ignore", stderr, "ipc"],
   });
   closeSync(stderr);
+  const askToStop = (): boolean => child.kill("SIGTERM");
+  interrupt?.addEventListener("abort", askToStop);
+  child.on("close", () => interrupt?.removeEventListener("abort", askToStop));
   const ended = awaitOutput(child, log);
   // Not as an argument, which other users could read. A child that cannot be told has died, which `ended` reports.
   child.send(order, () => {});
@@ -55,8 +52,10 @@ export function startDetached(
     ended.then((output) => resolve({ state: "done", output }), reject);
     child.on("message", (report: Report) => {
       if (report.type !== "begun") return;
-      child.unref();
-      child.channel?.unref();
+      if (interrupt === undefined) {
+        child.unref();
+        child.channel?.unref();
+      }
       resolve({ state: "begun", pid: child.pid, run: report.run, log, ended });
     });
   });

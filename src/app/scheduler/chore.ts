@@ -5,6 +5,8 @@ export interface ChoreContext {
   /** Shared by all chores, with its journal open. Do not close it or call `createJournal` on it. */
   session: Session;
   now: number;
+  /** For `perform`: aborts when the scheduler stops, which waits for brief work to return. */
+  halt?: AbortSignal;
 }
 
 /** Something to do at a time. It may be done twice at once, by `pawl tick` or by hand, so it takes its own lock. */
