@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import type { Places } from "../config/places.ts";
 import { digestOf } from "../core/digest.ts";
 import { InputError } from "../core/errors.ts";
@@ -16,28 +16,14 @@ export function insideMarker({ state }: Places): string {
   return `PAWL_INSIDE_${digestOf([state])}`;
 }
 
-/** Reads a random secret that only this user can read, and makes it on first use. */
-export function ensureSecretFile(file: string): string {
-  const known = readTextIfPresent(file);
-  if (known !== undefined) return known;
-
-  mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
-  const draft = `${file}.${process.pid}`;
-  writeFileSync(draft, randomBytes(32).toString("hex"), { mode: 0o600 });
-  try {
-    linkSync(draft, file);
-  } catch (error) {
-    // Another process was first; its secret stands.
-    if (!hasCode(error, "EEXIST")) throw error;
-  }
-  rmSync(draft);
-  return ensureSecretFile(file);
+/** Makes the operator's credential on first use, and returns the fingerprint that gates are bound to. */
+function enrolOperator(places: Places): string {
+  return digestOf([readOrCreateSecret(credentialFile(places), () => randomBytes(32).toString("hex"))]);
 }
 
-/** Returns the fingerprint of the operator's credential, which gates are bound to. */
 export function requireOperator(places: Places): Operator {
   refuseInsideAttempt(places);
-  return { fingerprint: digestOf([ensureSecretFile(join(places.operator, "credential"))]) };
+  return { fingerprint: enrolOperator(places) };
 }
 
 function refuseInsideAttempt(places: Places): void {
@@ -53,4 +39,13 @@ function refuseInsideAttempt(places: Places): void {
       "forbidden",
     );
   }
+}
+
+function credentialFile({ operator }: Places): string {
+  return join(operator, "credential");
+}
+
+export function readFingerprint(places: Places): string | undefined {
+  const credential = readTextIfPresent(credentialFile(places));
+  return credential === undefined ? undefined : digestOf([credential]);
 }

@@ -35,10 +35,9 @@ export function clientOf(
 ) {
   const request = async (path: string, init: RequestInit = {}) =>
     send(path, { ...init, headers: { Authorization: `Bearer ${token}`, ...init.headers } });
-  // biome-ignore lint/suspicious/noExplicitAny: A test reads whatever the server sent.
   const read = async (response: Response) => ({
     status: response.status,
-    body: (await response.json()) as any,
+    body: JSON.parse(await response.text()),
   });
   const post = async (path: string, body: unknown = {}) =>
     read(await request(path, { method: "POST", body: JSON.stringify(body) }));

@@ -1,8 +1,9 @@
+import { randomBytes } from "node:crypto";
 import { join } from "node:path";
 import type { Places } from "../../config/places.ts";
 import { digestOf } from "../../core/digest.ts";
 import { InputError } from "../../core/errors.ts";
-import { ensureSecretFile } from "../../gates/operator.ts";
+import { readOrCreateSecret } from "../../process/files.ts";
 
 const SENDABLE = /^[\x21-\x7e]{1,1024}$/;
 
@@ -21,7 +22,8 @@ export function serverSecretsFolder({ operator, state }: Places): string {
 export function obtainToken(places: Places, given: string | undefined): ServerToken {
   if (given) return { token: requireSendable(given, "PAWL_TOKEN") };
   const file = join(serverSecretsFolder(places), "token");
-  return { token: requireSendable(ensureSecretFile(file), file), file };
+  const token = readOrCreateSecret(file, () => randomBytes(32).toString("hex"));
+  return { token: requireSendable(token, file), file };
 }
 
 function requireSendable(text: string, source: string): string {
