@@ -9,7 +9,7 @@ import { MAX_LENGTH_MS } from "./limits.ts";
 import type { Clause } from "./read-clauses.ts";
 import { spellDuration } from "./read-duration.ts";
 import { readLength } from "./read-timing.ts";
-import { catchRefusal, Refusal } from "./refusal.ts";
+import { catchFlaw, Flaw } from "./flaw.ts";
 import { type Frame, shapeDuty } from "./shape-duty.ts";
 import { suggestFixes } from "./suggest-fixes.ts";
 import { vetCompany, vetTiming } from "./vet-duty.ts";
@@ -39,13 +39,13 @@ export function compileDuties(
   const vet = (judged: Judged): Judged & { duty?: Duty } => {
     if (judged.kind !== "compiled") return judged;
     const duty = shape(judged, frame, compiled.duties);
-    const refusal = catchRefusal(() => {
+    const flaw = catchFlaw(() => {
       vetLength(judged, lengthMs);
       if (duty === undefined) return;
       vetTiming(duty, judged.draft?.timingWords, lengthMs, startsAt);
       vetCompany(duty, compiled.duties, guards, context);
     });
-    return refusal instanceof Refusal ? { ...judged, kind: "refused", refusal } : { ...judged, duty };
+    return flaw instanceof Flaw ? { ...judged, kind: "refused", flaw } : { ...judged, duty };
   };
 
   for (const unvetted of all) {
@@ -60,11 +60,11 @@ export function compileDuties(
       });
     if (judged.kind !== "refused") continue;
     compiled.problems.push({
-      code: judged.refusal.code,
+      code: judged.flaw.code,
       span: source.spanOf({ start: sentence.start, end: (comment ?? sentence).end }),
       excerpt: comment === undefined ? sentence.text : `${sentence.text} ${comment.text}`,
-      message: judged.refusal.message,
-      fixes: suggestFixes(judged, judged.refusal, (clause) => vet(judgeClause(clause, context))),
+      message: judged.flaw.message,
+      fixes: suggestFixes(judged, judged.flaw, (clause) => vet(judgeClause(clause, context))),
     });
   }
   return compiled;
@@ -101,8 +101,8 @@ function findLength(all: Judged[]): number | undefined {
 
 function lengthIn({ kind, wording }: Judged): ReturnType<typeof readLength> | undefined {
   if (kind === "informative") return undefined;
-  const length = catchRefusal(() => readLength(wording.text));
-  return length instanceof Refusal ? undefined : length;
+  const length = catchFlaw(() => readLength(wording.text));
+  return length instanceof Flaw ? undefined : length;
 }
 
 function vetLength(judged: Extract<Judged, { kind: "compiled" }>, lengthMs: number): void {
@@ -114,5 +114,5 @@ function vetLength(judged: Extract<Judged, { kind: "compiled" }>, lengthMs: numb
     stated > MAX_LENGTH_MS
       ? "A window lasts at most a year"
       : `The window already lasts ${spellDuration(lengthMs)}`;
-  throw new Refusal("conflict", `${cause}.`, { from: words, to: spellDuration(lengthMs) });
+  throw new Flaw("conflict", `${cause}.`, { from: words, to: spellDuration(lengthMs) });
 }

@@ -4,7 +4,7 @@ import { MAX_SENTENCE_LENGTH } from "./limits.ts";
 import type { Comment } from "./read-comment.ts";
 import { findActor, isProhibition, type Reading, readSentence } from "./read-sentence.ts";
 import { readLength, readTiming, type Timed } from "./read-timing.ts";
-import { catchRefusal, Refusal } from "./refusal.ts";
+import { catchFlaw, Flaw } from "./flaw.ts";
 import { widenPattern } from "./resolve-paths.ts";
 import type { Wording } from "./wording.ts";
 
@@ -42,7 +42,7 @@ export function isAttestation(text: string): boolean {
   return ATTESTATION.test(text);
 }
 
-/** Nothing for a sentence that only gives the window's length. Throws a `Refusal`. */
+/** Nothing for a sentence that only gives the window's length. Throws a `Flaw`. */
 export function draftDuty(statement: Statement, context: Context): Draft | undefined {
   const { wording, comment } = statement;
   const [, attester, when = ""] = ATTESTATION.exec(wording.text) ?? [];
@@ -52,16 +52,16 @@ export function draftDuty(statement: Statement, context: Context): Draft | undef
   const bound = readBinding(comment, context);
   if (bound !== undefined) return draftBound(bound, statement, context);
   if (wording.text.length > MAX_SENTENCE_LENGTH)
-    throw new Refusal("compound-clause", `It is longer than ${MAX_SENTENCE_LENGTH} characters.`);
+    throw new Flaw("compound-clause", `It is longer than ${MAX_SENTENCE_LENGTH} characters.`);
 
   const { lengthMs, rest } = readLength(wording.text);
   if (lengthMs !== undefined && rest === "") return undefined;
   const timed = readTiming(rest, context.timezone);
   const reading = readSentence(timed.rest, wording, context);
   if (comment.executor !== undefined && comment.executor !== reading.actor)
-    throw new Refusal("bad-binding", `The ${reading.actor} performs this, unless the comment adds a check.`);
+    throw new Flaw("bad-binding", `The ${reading.actor} performs this, unless the comment adds a check.`);
   if (comment.when !== undefined && timed.timing !== undefined)
-    throw new Refusal("conflict", "Both the sentence and its comment say when.");
+    throw new Flaw("conflict", "Both the sentence and its comment say when.");
   const stated = comment.when === undefined ? timed : { timing: readWhen(comment.when, context) };
   return toDraft(
     reading,
@@ -91,9 +91,9 @@ function draftBound(
 ): Draft {
   const { kind } = reading.value;
   const forbids = kind === "guard" || isProhibition(wording.text);
-  const own = catchRefusal(() => readTiming(wording.text, context.timezone));
-  if (own instanceof Refusal && comment.when === undefined) throw own;
-  const inProse = own instanceof Refusal || kind === "guard" ? {} : own;
+  const own = catchFlaw(() => readTiming(wording.text, context.timezone));
+  if (own instanceof Flaw && comment.when === undefined) throw own;
+  const inProse = own instanceof Flaw || kind === "guard" ? {} : own;
   const stated: When = comment.when === undefined ? inProse : { timing: readWhen(comment.when, context) };
 
   if (kind === "attestation") {
@@ -110,7 +110,7 @@ function draftBound(
 function readWhen(words: string, context: Context): Timing {
   const { timing, rest } = readTiming(words.normalize("NFKC").replace(/\s+/g, " "), context.timezone);
   if (timing !== undefined && rest === "") return timing;
-  throw new Refusal("vague-timing", `"${words}" is not a timing, as "every 3 hours" and "before close" are.`);
+  throw new Flaw("vague-timing", `"${words}" is not a timing, as "every 3 hours" and "before close" are.`);
 }
 
 /** Not every timing suits every verb. */
@@ -125,7 +125,7 @@ function fitTiming({ kind }: Binding, stated: When, fallback: Timing | undefined
   if (kind === "plan") return isGiven ? fitPlanTiming(timing, stated) : {};
   if (isGiven) return stated;
   if (fallback !== undefined) return { timing: fallback };
-  throw new Refusal("no-timing", "It does not say when.", {
+  throw new Flaw("no-timing", "It does not say when.", {
     to: ` ${USUAL_TIMINGS[kind] ?? "before close"}`,
   });
 }
@@ -136,8 +136,8 @@ function fitPlanTiming(timing: Timing, stated: When): When {
   throw refuseTiming(stated, "A window runs its plan once, from its start. A loop can repeat one.");
 }
 
-function refuseTiming({ words }: When, message: string): Refusal {
-  return new Refusal("conflict", message, words === undefined ? undefined : { from: words, to: "" });
+function refuseTiming({ words }: When, message: string): Flaw {
+  return new Flaw("conflict", message, words === undefined ? undefined : { from: words, to: "" });
 }
 
 function toDraft({ actor, value, resolutions }: Reading, { timing, words }: When, forbids: boolean): Draft {

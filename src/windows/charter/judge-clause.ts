@@ -14,7 +14,7 @@ import type { Clause } from "./read-clauses.ts";
 import { type Comment, readComment, reasonOf } from "./read-comment.ts";
 import { findActor, isOpening } from "./read-sentence.ts";
 import { hasTiming, readLength, readTiming } from "./read-timing.ts";
-import { catchRefusal, Refusal } from "./refusal.ts";
+import { catchFlaw, Flaw } from "./flaw.ts";
 import { Wording } from "./wording.ts";
 
 /** What became of a clause. `wording` includes the lead-ins that it inherits. */
@@ -22,7 +22,7 @@ export type Judged = { clause: Clause; wording: Wording; leadIns: Clause[] } & (
   | { kind: "prose" }
   | { kind: "informative"; reason: string }
   | { kind: "compiled"; draft: Draft | undefined; comment: Comment }
-  | { kind: "refused"; refusal: Refusal }
+  | { kind: "refused"; flaw: Flaw }
 );
 
 const LABEL = /^(\*\*|__)([\p{L}\d -]{1,30})(?::\1|\1:)\s+(?=\S)/u;
@@ -36,7 +36,7 @@ export function judgeClause(clause: Clause, context: Context): Judged {
   const wording = new Wording(parts.join(" "));
   const subject = { clause, wording, leadIns };
 
-  const judged = catchRefusal((): Judged => {
+  const judged = catchFlaw((): Judged => {
     const comment = readComment(clause.comment?.text);
     const defaultTiming = findDefaultTiming(clause, context);
     const isListed =
@@ -48,7 +48,7 @@ export function judgeClause(clause: Clause, context: Context): Judged {
       reasonOf(comment) ?? (clause.comment === undefined ? findExcuse(clause, wording.text) : undefined);
     if (reason !== undefined) return { ...subject, kind: "informative", reason };
     if (clause.isHeading && clause.comment === undefined)
-      throw new Refusal("no-check", "A heading is not a duty. Say it in a sentence below, or bind it.");
+      throw new Flaw("no-check", "A heading is not a duty. Say it in a sentence below, or bind it.");
     return {
       ...subject,
       kind: "compiled",
@@ -56,14 +56,14 @@ export function judgeClause(clause: Clause, context: Context): Judged {
       draft: draftDuty({ wording, comment, defaultTiming }, context),
     };
   });
-  return judged instanceof Refusal ? { ...subject, kind: "refused", refusal: judged } : judged;
+  return judged instanceof Flaw ? { ...subject, kind: "refused", flaw: judged } : judged;
 }
 
 /** A lead-in such as "The agent must:" says nothing by itself: its list's items carry it. */
 export function isBareLeadIn(clause: Clause, context: Context): boolean {
   const text = fold(clause).replace(/:$/, "");
-  const timed = catchRefusal(() => readTiming(readLength(text).rest, context.timezone));
-  return clause.comment === undefined && !(timed instanceof Refusal) && isOpening(timed.rest, context);
+  const timed = catchFlaw(() => readTiming(readLength(text).rest, context.timezone));
+  return clause.comment === undefined && !(timed instanceof Flaw) && isOpening(timed.rest, context);
 }
 
 function isFlagged({ isHeading }: Clause, text: string): boolean {
@@ -115,8 +115,8 @@ function findDefaultTiming({ headings }: Clause, { timezone }: Context): Timing 
         .replace(/^pre-?start$/i, "before start")
         .replace(/^post-?(?:live|close)$/i, "after close")
         .replace(/^(?:start|mid-?point|close|closing)$/i, "at $&");
-      const timed = catchRefusal(() => readTiming(text, timezone));
-      return timed instanceof Refusal || timed.rest !== "" ? undefined : timed.timing;
+      const timed = catchFlaw(() => readTiming(text, timezone));
+      return timed instanceof Flaw || timed.rest !== "" ? undefined : timed.timing;
     })
     .findLast((timing) => timing !== undefined);
 }
@@ -127,8 +127,8 @@ function isUnderDuties({ headings }: Clause): boolean {
 
 /** A broken comment is reported at its own clause, and here says nothing. */
 function readMark({ comment }: Clause): Comment {
-  const read = catchRefusal(() => readComment(comment?.text));
-  return read instanceof Refusal ? {} : read;
+  const read = catchFlaw(() => readComment(comment?.text));
+  return read instanceof Flaw ? {} : read;
 }
 
 function fold({ sentence }: Clause): string {

@@ -1,6 +1,6 @@
 import type { Context, Resolved } from "./context.ts";
 import type { Binding } from "./duty.ts";
-import { Refusal } from "./refusal.ts";
+import { Flaw } from "./flaw.ts";
 import { resolveCommand } from "./resolve-command.ts";
 import { resolveFile, resolveGuarded, resolvePlan } from "./resolve-paths.ts";
 import { asCode, CODE, type Wording } from "./wording.ts";
@@ -53,7 +53,7 @@ const bindReport: Binder = ([one, other], wording, context) => {
       wording.codeOf(phrase) ?? context.sinks.find((name) => name.toLowerCase() === phrase.toLowerCase());
     if (sink) return sink;
     const rewrite = /^[\w.-]+$/.test(phrase) ? { from: phrase, to: asCode(phrase.toLowerCase()) } : undefined;
-    throw new Refusal("no-executor", `The config has no sink named "${wording.restore(phrase)}".`, rewrite);
+    throw new Flaw("no-executor", `The config has no sink named "${wording.restore(phrase)}".`, rewrite);
   });
   return { value: { kind: "report", sinks }, resolutions: [] };
 };
@@ -90,7 +90,7 @@ export function readAction(action: string, wording: Wording, context: Context): 
     const [matched, ...groups] = pattern.exec(action) ?? [];
     if (matched !== undefined) return bind(groups, wording, context);
   }
-  throw new Refusal(
+  throw new Flaw(
     "no-check",
     "Pawl cannot check this action. It can check run, report, update, commit, recite, approve and never modify.",
   );
@@ -103,7 +103,7 @@ export function readForbidden(action: string, wording: Wording, context: Context
     const [removal] = /^(?:delete|remove)\b/i.exec(action) ?? [];
     const message =
       "Pawl can stop only changes to paths. Bind a check that detects a breach, or attest to it.";
-    throw new Refusal(
+    throw new Flaw(
       "no-check",
       message,
       removal === undefined ? undefined : { from: removal, to: "modify" },

@@ -1,6 +1,6 @@
 import { Cron } from "croner";
 import type { Timing } from "./duty.ts";
-import { Refusal } from "./refusal.ts";
+import { Flaw } from "./flaw.ts";
 
 const ZONE = String.raw`(?:UTC|GMT|[a-z]+(?:/[\w+-]+){1,2})`;
 
@@ -23,7 +23,7 @@ export function readDailyTime(clock: string, weekdaysOnly: boolean, fallbackZone
   const afternoon = half?.toLowerCase() === "p" ? 12 : 0;
   const hour = half === undefined ? Number(hours) : (Number(hours) % 12) + afternoon;
   if (Number(hours) > (half === undefined ? 23 : 12) || Number(minutes) > 59)
-    throw new Refusal("vague-timing", `"${clock}" is not a time of day.`, { from: clock, to: "09:00 UTC" });
+    throw new Flaw("vague-timing", `"${clock}" is not a time of day.`, { from: clock, to: "09:00 UTC" });
   const timezone = requireZone(clock, zone ?? fallbackZone);
   return { kind: "daily", hour, minute: Number(minutes), weekdaysOnly, timezone };
 }
@@ -37,7 +37,7 @@ export function readTimestamp(written: string, fallbackZone?: string): Timing {
   const at = exists
     ? toInstant(`${date}T${time}`, offset, () => requireZone(written, zone ?? fallbackZone))
     : 0;
-  if (!at) throw new Refusal("vague-timing", `"${written}" is not a date and time.`);
+  if (!at) throw new Flaw("vague-timing", `"${written}" is not a date and time.`);
   return { kind: "by", at };
 }
 
@@ -49,8 +49,8 @@ function toInstant(local: string, offset: string | undefined, findZone: () => st
 function requireZone(written: string, zone: string | undefined): string {
   if (zone === undefined) {
     const message = `"${written}" has no time zone. Name one, or set \`timezone\` in the front matter.`;
-    throw new Refusal("vague-timing", message, { from: written, to: `${written} UTC` });
+    throw new Flaw("vague-timing", message, { from: written, to: `${written} UTC` });
   }
   if (isTimezone(zone)) return new Intl.DateTimeFormat("en", { timeZone: zone }).resolvedOptions().timeZone;
-  throw new Refusal("vague-timing", `"${zone}" is not a time zone.`, { from: zone, to: "UTC" });
+  throw new Flaw("vague-timing", `"${zone}" is not a time zone.`, { from: zone, to: "UTC" });
 }

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { FAILURE_ACTIONS } from "./duty.ts";
-import { Refusal } from "./refusal.ts";
+import { Flaw } from "./flaw.ts";
 
 const text = z.string().trim().min(1).max(4000);
 const lowered = z.string().toLowerCase();
@@ -55,6 +55,6 @@ export function reasonOf(comment: Comment): string | undefined {
   return comment.informative ?? comment["informative-section"];
 }
 
-function refuse(cause: string): Refusal {
-  return new Refusal("bad-binding", `The comment cannot be read. ${cause}.`);
+function refuse(cause: string): Flaw {
+  return new Flaw("bad-binding", `The comment cannot be read. ${cause}.`);
 }

@@ -3,7 +3,7 @@ import { hasModal, isCondition } from "./discover.ts";
 import type { Actor, Binding } from "./duty.ts";
 import { readAction, readForbidden, VERB } from "./read-action.ts";
 import { findVagueTiming, hasTiming } from "./read-timing.ts";
-import { Refusal } from "./refusal.ts";
+import { Flaw } from "./flaw.ts";
 import type { Wording } from "./wording.ts";
 
 // The grammar is `[when,] actor modal action [timing]`. The timing is gone before a sentence gets here.
@@ -55,7 +55,7 @@ export function readSentence(text: string, wording: Wording, context: Context): 
   const named = findActor(subject, context);
   if (named === undefined && !/^(?:we)?$/i.test(subject)) {
     const message = `Pawl cannot hold "${wording.restore(subject)}" to a duty. It knows the runner, the agent and the operator.`;
-    throw new Refusal("unknown-actor", message, {
+    throw new Flaw("unknown-actor", message, {
       from: subject,
       to: /approve|review/i.test(action) ? "the operator" : "the agent",
     });
@@ -68,7 +68,7 @@ export function readSentence(text: string, wording: Wording, context: Context): 
     return { value, actor, resolutions: [...resolutions, "Pawl does it for the agent"] };
   if (named === undefined || named === actor || (named === "runner" && forbids))
     return { value, actor, resolutions };
-  throw new Refusal("no-executor", `Only the ${actor} can be held to this.`, {
+  throw new Flaw("no-executor", `Only the ${actor} can be held to this.`, {
     from: subject,
     to: `the ${actor}`,
   });
@@ -129,16 +129,16 @@ function refuseTangle(text: string, wording: Wording): void {
   ) {
     const next = text.slice(text.indexOf(joint) + joint.length).charAt(0);
     const rewrite = { from: joint + next, to: `. ${next.toUpperCase()}` };
-    throw new Refusal("compound-clause", "It holds more than one duty. Give each its own sentence.", rewrite);
+    throw new Flaw("compound-clause", "It holds more than one duty. Give each its own sentence.", rewrite);
   }
   if (hasTiming(text))
-    throw new Refusal("compound-clause", "It has two timings. Give each its own sentence.");
+    throw new Flaw("compound-clause", "It has two timings. Give each its own sentence.");
   const vague = findVagueTiming(text);
   if (vague !== undefined) {
     const to = /ly$|often|time|then|every/i.test(vague) ? "every 1 hour" : "before close";
     const message = `"${vague}" names no moment in the window. Give an interval, or a date, time and zone.`;
-    throw new Refusal("vague-timing", message, { from: vague, to });
+    throw new Flaw("vague-timing", message, { from: vague, to });
   }
   if (isCondition(text))
-    throw new Refusal("vague-timing", `Pawl cannot observe the condition in "${wording.restore(text)}".`);
+    throw new Flaw("vague-timing", `Pawl cannot observe the condition in "${wording.restore(text)}".`);
 }

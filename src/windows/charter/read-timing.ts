@@ -2,7 +2,7 @@ import { HOUR } from "../../core/duration.ts";
 import type { Moment, Timing, TriggerEvent } from "./duty.ts";
 import { CLOCK, readDailyTime, readTimestamp, TIMESTAMP } from "./read-clock.ts";
 import { DURATION, readDuration, UNIT } from "./read-duration.ts";
-import { Refusal } from "./refusal.ts";
+import { Flaw } from "./flaw.ts";
 
 const OF_WINDOW = "(?: of (?:the|this) window)?";
 const THE = "(?:the |this )?(?:window(?:'s)? )?";
@@ -125,7 +125,7 @@ function cut(text: string, pattern: RegExp): string {
 function toMs(words = ""): number {
   const milliseconds = readDuration(words);
   if (milliseconds !== undefined) return milliseconds;
-  throw new Refusal("vague-timing", `"${words}" is no time at all.`, { from: words, to: "1 hour" });
+  throw new Flaw("vague-timing", `"${words}" is no time at all.`, { from: words, to: "1 hour" });
 }
 
 function toEvent(words: string): TriggerEvent {

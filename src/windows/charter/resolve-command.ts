@@ -1,7 +1,7 @@
 import { slugOf } from "../../core/names.ts";
 import { shapeOfCode } from "../../plans/commands/command-shape.ts";
 import type { Context, Resolved } from "./context.ts";
-import { Refusal } from "./refusal.ts";
+import { Flaw } from "./flaw.ts";
 import { asCode, type Wording } from "./wording.ts";
 
 const FILLER = /^(?:the|our|my|all|full|whole|tests?|suite|scripts?|checks?|target|command|run)$/;
@@ -12,7 +12,7 @@ export function resolveCommand(phrase: string, wording: Wording, context: Contex
   const code = wording.codeOf(phrase.replace(/^the (?:command |script )?| (?:command|script)$/gi, ""));
   if (code) return { value: code, resolutions: [] };
   if (!/^[\p{L}\d:_./-]+(?: [\p{L}\d:_./-]+){0,4}$/u.test(phrase))
-    throw new Refusal("no-check", "It names no command. Give one, in backticks.");
+    throw new Flaw("no-check", "It names no command. Give one, in backticks.");
 
   const name = toName(phrase);
   const [command, ...others] = findCommands(name, phrase, context);
@@ -20,12 +20,12 @@ export function resolveCommand(phrase: string, wording: Wording, context: Contex
     return { value: command, resolutions: [`"${phrase}" is ${asCode(command)}`] };
   if (command !== undefined) {
     const choices = [command, ...others].map(asCode).join(" or ");
-    throw new Refusal("no-check", `"${phrase}" could be ${choices}.`, { from: phrase, to: asCode(command) });
+    throw new Flaw("no-check", `"${phrase}" could be ${choices}.`, { from: phrase, to: asCode(command) });
   }
   const isCommand = ["verifier", "known"].includes(shapeOfCode(phrase) ?? "");
   const guess = isCommand ? phrase : `./scripts/${slugOf(name || "test")}.sh`;
   const message = `No package script, make target or shell script here is "${phrase}". Give its command in backticks.`;
-  throw new Refusal("no-check", message, { from: phrase, to: asCode(guess) });
+  throw new Flaw("no-check", message, { from: phrase, to: asCode(guess) });
 }
 
 function findCommands(name: string, phrase: string, { scripts, checks }: Context): string[] {

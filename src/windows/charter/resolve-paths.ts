@@ -3,7 +3,7 @@ import { isGlob } from "../../core/paths.ts";
 import { listSome } from "../../core/text.ts";
 import { toRepositoryPaths } from "../../plans/text/file-names.ts";
 import type { Context, Resolved } from "./context.ts";
-import { Refusal } from "./refusal.ts";
+import { Flaw } from "./flaw.ts";
 import { nameFrom } from "./source-text.ts";
 import { asCode, type Wording } from "./wording.ts";
 
@@ -29,7 +29,7 @@ export function resolveGuarded(phrase: string, wording: Wording, context: Contex
   const found = findNamed(name, context.paths);
   if (found.length > 0) return { value: found.map(toGlob), resolutions: [describe(`"${name}"`, found)] };
   const rewrite = /^[\p{L}\d_-]+$/u.test(name) ? { from: phrase, to: asCode(`**/${name}/**`) } : undefined;
-  throw new Refusal(
+  throw new Flaw(
     "no-check",
     `No file or folder here is named "${name}". Give its path in backticks.`,
     rewrite,
@@ -61,7 +61,7 @@ export function resolveFile(phrase: string, wording: Wording, context: Context):
     return { value: found, resolutions: [describe(`"${name}"`, [found])] };
   const guess = found ?? (/^[\w-]+$/.test(name) ? `${name}.md` : undefined);
   const rewrite = guess === undefined ? undefined : { from: phrase, to: asCode(guess) };
-  throw new Refusal(
+  throw new Flaw(
     "no-check",
     `"${name}" does not name exactly one file. Give its path in backticks.`,
     rewrite,
@@ -94,7 +94,7 @@ export function resolvePlan(phrase: string, written: string | undefined, context
   if (found !== undefined && others.length === 0)
     return { value: resolve(root, found), resolutions: [describe(`"${phrase}"`, [found])] };
   const rewrite = { from: phrase, to: `the plan ${asCode(found ?? "plan.md")}` };
-  throw new Refusal("no-executor", "No plan is given. Pass --plan, or name the plan's file.", rewrite);
+  throw new Flaw("no-executor", "No plan is given. Pass --plan, or name the plan's file.", rewrite);
 }
 
 function toPath(written: string, root: string): string {
@@ -102,7 +102,7 @@ function toPath(written: string, root: string): string {
   const name = written.startsWith(`${root}/`) ? written : written.replace(/^\//, "");
   const [path] = toRepositoryPaths([name], root);
   if (path !== undefined && !path.startsWith("!")) return path;
-  throw new Refusal("no-check", `${asCode(written)} is not a path inside the repository.`);
+  throw new Flaw("no-check", `${asCode(written)} is not a path inside the repository.`);
 }
 
 function findNamed(name: string, paths: string[]): string[] {

@@ -2,7 +2,7 @@ import type { Fix } from "./charter.ts";
 import { isDemand, isWaivable } from "./discover.ts";
 import type { Judged } from "./judge-clause.ts";
 import type { Clause } from "./read-clauses.ts";
-import type { Refusal } from "./refusal.ts";
+import type { Flaw } from "./flaw.ts";
 import { splitSentences } from "./split-sentences.ts";
 
 /** Compiles a clause among the charter's other duties. */
@@ -11,13 +11,13 @@ export type Trial = (clause: Clause) => Judged;
 const MOST_REWRITES = 4;
 
 /** Up to one fix of each kind, the best first. Each has been compiled in the clause's place. */
-export function suggestFixes(judged: Judged, refusal: Refusal, attempt: Trial): [Fix, ...Fix[]] {
+export function suggestFixes(judged: Judged, flaw: Flaw, attempt: Trial): [Fix, ...Fix[]] {
   const { clause, wording } = judged;
   const { text } = clause.sentence;
   const compiles = ({ text: pasted }: Fix): boolean =>
     paste(clause, pasted).every((each) => attempt(each).kind === "compiled");
 
-  const mended = clause.isHeading ? undefined : mend(judged, refusal, attempt);
+  const mended = clause.isHeading ? undefined : mend(judged, flaw, attempt);
   const rewrites: Fix[] = mended === undefined ? [] : [{ kind: "rewrite", text: mended }];
   const modal = isWaivable(wording.text) ? "should" : "must";
   const attestations: Fix[] =
@@ -45,11 +45,11 @@ export function suggestFixes(judged: Judged, refusal: Refusal, attempt: Trial): 
   return isDuty ? [best, ...others, informative] : [informative, best, ...others];
 }
 
-/** Follows each refusal's rewrite until the sentence compiles. One that is split is mended part by part. */
-function mend(judged: Judged, refusal: Refusal, attempt: Trial, depth = 0): string | undefined {
+/** Follows each flaw's rewrite until the sentence compiles. One that is split is mended part by part. */
+function mend(judged: Judged, flaw: Flaw, attempt: Trial, depth = 0): string | undefined {
   const { clause, wording, leadIns } = judged;
-  if (refusal.rewrite === undefined || depth === MOST_REWRITES) return undefined;
-  const { from, to } = refusal.rewrite;
+  if (flaw.rewrite === undefined || depth === MOST_REWRITES) return undefined;
+  const { from, to } = flaw.rewrite;
   const changed = from === undefined ? wording.text + to : replaceWords(wording.text, from, to);
   const inherited = leadIns.map(({ sentence }) => sentence.text.replace(/[:*_]/g, "")).join(" ");
   const whole = wording
@@ -64,7 +64,7 @@ function mend(judged: Judged, refusal: Refusal, attempt: Trial, depth = 0): stri
 
   const parts = paste(clause, pasted).map((part) => {
     const result = attempt(part);
-    if (result.kind === "refused") return mend(result, result.refusal, attempt, depth + 1);
+    if (result.kind === "refused") return mend(result, result.flaw, attempt, depth + 1);
     return result.kind === "compiled" ? [part.sentence.text, part.comment?.text].join(" ").trim() : undefined;
   });
   return parts.length === 0 || parts.includes(undefined) ? undefined : parts.join(" ");

@@ -4,7 +4,7 @@ import type { Duty } from "./duty.ts";
 import { expandDuty } from "./expand-duty.ts";
 import { MAX_INSTANCES_PER_DUTY } from "./limits.ts";
 import { spellDuration } from "./read-duration.ts";
-import { Refusal } from "./refusal.ts";
+import { Flaw } from "./flaw.ts";
 import { intervalOf } from "./shape-duty.ts";
 import { nameFrom } from "./source-text.ts";
 import { asCode } from "./wording.ts";
@@ -17,8 +17,8 @@ export function vetTiming(
   startsAt: number | undefined,
 ): void {
   const { timing } = duty;
-  const refuse = (message: string, to: string): Refusal =>
-    new Refusal("outside-window", message, words === undefined ? undefined : { from: words, to });
+  const refuse = (message: string, to: string): Flaw =>
+    new Flaw("outside-window", message, words === undefined ? undefined : { from: words, to });
   const length = spellDuration(lengthMs);
 
   if (timing.kind === "by" || timing.kind === "daily") {
@@ -43,21 +43,21 @@ export function vetTiming(
 export function vetCompany(duty: Duty, earlier: Duty[], guards: Duty[], { plan, root }: Context): void {
   const { binding } = duty;
   const twin = earlier.find(({ id }) => id === duty.id);
-  if (twin !== undefined) throw new Refusal("conflict", `The id ${duty.id} is taken by ${placeOf(twin)}.`);
+  if (twin !== undefined) throw new Flaw("conflict", `The id ${duty.id} is taken by ${placeOf(twin)}.`);
 
   if (binding.kind === "plan") {
     const first = earlier.find((other) => other.binding.kind === "plan");
     if (first !== undefined)
-      throw new Refusal("conflict", `A window runs one plan, and ${placeOf(first)} names it.`);
+      throw new Flaw("conflict", `A window runs one plan, and ${placeOf(first)} names it.`);
     if (plan !== undefined && plan.path !== binding.path)
-      throw new Refusal("conflict", `The plan from ${plan.origin} is ${asCode(nameFrom(root, plan.path))}.`);
+      throw new Flaw("conflict", `The plan from ${plan.origin} is ${asCode(nameFrom(root, plan.path))}.`);
   }
   if (binding.kind === "file") {
     const guard = guards.find(
       (other) => other.binding.kind === "guard" && isGuarded(other.binding.paths)(binding.path),
     );
     if (guard !== undefined)
-      throw new Refusal("conflict", `${placeOf(guard)} forbids changing ${asCode(binding.path)}.`);
+      throw new Flaw("conflict", `${placeOf(guard)} forbids changing ${asCode(binding.path)}.`);
   }
 }
 

@@ -1,7 +1,7 @@
 import type { ProblemCode } from "./charter.ts";
 
 /** Why a sentence does not compile. Its `rewrite` is offered as a fix only if the result compiles. */
-export class Refusal extends Error {
+export class Flaw extends Error {
   readonly code: ProblemCode;
   readonly rewrite: Rewrite | undefined;
 
@@ -18,11 +18,11 @@ export interface Rewrite {
   to: string;
 }
 
-export function catchRefusal<T>(work: () => T): T | Refusal {
+export function catchFlaw<T>(work: () => T): T | Flaw {
   try {
     return work();
   } catch (error) {
-    if (error instanceof Refusal) return error;
+    if (error instanceof Flaw) return error;
     throw error;
   }
 }
