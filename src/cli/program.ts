@@ -14,6 +14,7 @@ import { addRunCommands } from "./commands/run-commands.ts";
 import { addServerCommands } from "./commands/server-commands.ts";
 import { addSteerCommands } from "./commands/steer-commands.ts";
 import { addUpkeepCommands } from "./commands/upkeep-commands.ts";
+import { addWindowCommands } from "./commands/window-commands.ts";
 
 const GROUPS = [
   addRunCommands,
@@ -23,6 +24,7 @@ const GROUPS = [
   addPlanCommands,
   addQueueCommands,
   addProjectCommands,
+  addWindowCommands,
   addCodeCommands,
   addGateCommands,
   addOutboxCommands,

@@ -43,6 +43,8 @@ const MODULES: (() => Promise<object>)[] = [
   () => import("./steer.ts"),
   () => import("./summarize.ts"),
   () => import("./verify.ts"),
+  () => import("./windows/check-charter.ts"),
+  () => import("./windows/edit-charter.ts"),
 ];
 
 export async function listOperations(): Promise<Operation[]> {

@@ -26,19 +26,21 @@ export function addCharterCommands(windows: Command): void {
     .option("--prefer <kind>", "rewrite, bind or informative (default: the best for each problem)")
     .option("--line <number>", "only the problems on this line; repeatable", collect)
     .option("--write", "apply the patch");
-  example(fix, "pawl window fix charter.md --write").action(async (charter: string, { write }: { write?: true }) => {
-    const { proposeFixes, writeFixes } = await import("../../operations/windows/edit-charter.ts");
-    const { summariseFixes } = await import("../render/render-charter.ts");
-    await execute(fix, {
-      operation: write ? writeFixes : proposeFixes,
-      input: { charter },
-      render(view) {
-        printProgress(summariseFixes(view));
-        return view.patch.replace(/\n$/, "");
-      },
-      exitCode: ({ problems }) => exitCodeOf(problems.length === 0),
-    });
-  });
+  example(fix, "pawl window fix charter.md --write").action(
+    async (charter: string, { write }: { write?: true }) => {
+      const { proposeFixes, writeFixes } = await import("../../operations/windows/edit-charter.ts");
+      const { summariseFixes } = await import("../render/render-charter.ts");
+      await execute(fix, {
+        operation: write ? writeFixes : proposeFixes,
+        input: { charter },
+        render(view) {
+          printProgress(summariseFixes(view));
+          return view.patch.replace(/\n$/, "");
+        },
+        exitCode: ({ problems }) => exitCodeOf(problems.length === 0),
+      });
+    },
+  );
 }
 
 export function withCharterFlags(command: Command): Command {

@@ -7,18 +7,29 @@ import { table } from "./table.ts";
 const FIX_NAMES = { rewrite: "Rewrite:", bind: "Bind:", informative: "Not a duty:" };
 
 export function renderCheck(view: CharterView): string {
-  const rows = view.duties.map((duty) => [duty.id, placeOf(duty), weightOf(duty), oneLine(duty.statement, 100)]);
+  const rows = view.duties.map((duty) => [
+    duty.id,
+    placeOf(duty),
+    weightOf(duty),
+    oneLine(duty.statement, 100),
+  ]);
   return joinParts([table(rows), ...renderEnding(view)]);
 }
 
 export function renderExplanation(view: CharterView): string {
   const { title, lengthMs, sources, duties, informative, challengeFacts } = view;
-  const remarks = informative.map((each) => [placeOf(each), `${oneLine(each.statement, 70)} (${each.reason})`]);
+  const remarks = informative.map((each) => [
+    placeOf(each),
+    `${oneLine(each.statement, 70)} (${each.reason})`,
+  ]);
   return joinParts([
     `${title}: a window of ${formatDuration(lengthMs)}, from ${sources.map(({ file }) => file).join(" and ")}`,
     ...duties.map(explainDuty),
     renderSection("Not duties:", remarks),
-    renderSection("Challenge facts:", challengeFacts.map(({ name, value }) => [name, value])),
+    renderSection(
+      "Challenge facts:",
+      challengeFacts.map(({ name, value }) => [name, value]),
+    ),
     ...renderEnding(view),
   ]);
 }

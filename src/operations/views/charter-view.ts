@@ -100,7 +100,12 @@ export function viewDiff({ added, changed, removed, weakened }: CharterDiff, roo
 }
 
 function viewDuty(duty: Duty, root: string): DutyView {
-  return { ...duty, ...viewSpan(duty.spans[0]), meaning: paraphraseDuty(duty, root), spans: duty.spans.map(viewSpan) };
+  return {
+    ...duty,
+    ...viewSpan(duty.spans[0]),
+    meaning: paraphraseDuty(duty, root),
+    spans: duty.spans.map(viewSpan),
+  };
 }
 
 function viewSpan({ sha256: _, ...rest }: Span): z.output<typeof place> {

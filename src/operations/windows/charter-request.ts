@@ -12,7 +12,10 @@ export const charterInput = z.object({
 });
 
 /** A charter can be read anywhere. Outside a repository, its paths are relative to the start folder. */
-export function requestCharter(session: Session, { charter, plan, tenets }: z.output<typeof charterInput>): CharterRequest {
+export function requestCharter(
+  session: Session,
+  { charter, plan, tenets }: z.output<typeof charterInput>,
+): CharterRequest {
   const locate = (path: string): string => resolve(session.folder, path);
   return {
     file: locate(charter),

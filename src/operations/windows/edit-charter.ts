@@ -28,7 +28,11 @@ export const initCharter = defineOperation({
       writeFileSync(file, text, { flag: "wx" });
     } catch (error) {
       if (!hasCode(error, "EEXIST")) throw error;
-      throw new InputError({ file: input.charter, message: "It exists already.", fix: "Edit it, or name another file." });
+      throw new InputError({
+        file: input.charter,
+        message: "It exists already.",
+        fix: "Edit it, or name another file.",
+      });
     }
     return { file };
   },
@@ -74,13 +78,25 @@ export const writeFixes = defineOperation({
   },
 });
 
-async function mend(input: z.output<typeof fixInput>, session: Session): Promise<Pick<Mending, "texts"> & { view: FixView }> {
+async function mend(
+  input: z.output<typeof fixInput>,
+  session: Session,
+): Promise<Pick<Mending, "texts"> & { view: FixView }> {
   const request = requestCharter(session, input);
-  const { applied, texts, compilation } = await fixCharter(request, { prefer: input.prefer, lines: input.line }, Date.now());
+  const { applied, texts, compilation } = await fixCharter(
+    request,
+    { prefer: input.prefer, lines: input.line },
+    Date.now(),
+  );
   const patches = await Promise.all([...texts].map(([path, text]) => makePatch(request.root, path, text)));
   const view: FixView = {
     patch: patches.join(""),
-    applied: applied.map(({ problem: { span, code }, fix }) => ({ file: span.file, line: span.line, code, kind: fix.kind })),
+    applied: applied.map(({ problem: { span, code }, fix }) => ({
+      file: span.file,
+      line: span.line,
+      code,
+      kind: fix.kind,
+    })),
     problems: compilation.problems.map(viewProblem),
     written: false,
   };
@@ -88,7 +104,17 @@ async function mend(input: z.output<typeof fixInput>, session: Session): Promise
 }
 
 async function makePatch(root: string, path: string, text: string): Promise<string> {
-  const args = ["diff", "--no-index", "--no-color", "--no-ext-diff", "--no-textconv", "--text", "--", realpathSync(path), "-"];
+  const args = [
+    "diff",
+    "--no-index",
+    "--no-color",
+    "--no-ext-diff",
+    "--no-textconv",
+    "--text",
+    "--",
+    realpathSync(path),
+    "-",
+  ];
   const { stdout } = await new Git(root).attempt(args, { input: text });
   const name = nameFrom(root, path);
   return `--- a/${name}\n+++ b/${name}\n${stdout.slice(stdout.indexOf("\n@@") + 1)}`;

@@ -40,7 +40,9 @@ export function diffCharters(before: Charter, after: Charter): CharterDiff {
   const weakened = [
     ...weighSettings(before, after).map((reason) => ({ reason })),
     ...[...removed].map(({ id }) => ({ id, reason: "It is removed." })),
-    ...changed.flatMap((pair) => weighDuty(pair.before, pair.after).map((reason) => ({ id: pair.before.id, reason }))),
+    ...changed.flatMap((pair) =>
+      weighDuty(pair.before, pair.after).map((reason) => ({ id: pair.before.id, reason })),
+    ),
   ];
   return { added: [...added], changed, removed: [...removed], weakened };
 }
@@ -49,7 +51,19 @@ export function diffCharters(before: Charter, after: Charter): CharterDiff {
 function meaningOf(duty: Duty): unknown[] {
   const { id, core, actor, timing, graceMs, binding, requiredEvidence, failureAction } = duty;
   // Through JSON, since a journalled duty has lost its undefined fields.
-  return JSON.parse(JSON.stringify([id, core, actor, timing, graceMs, binding, requiredEvidence, failureAction, claimOf(duty)]));
+  return JSON.parse(
+    JSON.stringify([
+      id,
+      core,
+      actor,
+      timing,
+      graceMs,
+      binding,
+      requiredEvidence,
+      failureAction,
+      claimOf(duty),
+    ]),
+  );
 }
 
 /** An attestation is of its words, so they are all that it is bound to. */
@@ -66,7 +80,8 @@ function weighSettings({ settings: before }: Charter, { settings: after }: Chart
 
 /** A doubt counts as a weakening. */
 function weighDuty(before: Duty, after: Duty): string[] {
-  const isSoftened = before.failureAction.startsWith("block-") && after.failureAction !== before.failureAction;
+  const isSoftened =
+    before.failureAction.startsWith("block-") && after.failureAction !== before.failureAction;
   const isRebound = !keepsBinding(before.binding, after.binding) || claimOf(before) !== claimOf(after);
   return [
     before.core && !after.core && "It can now be waived.",

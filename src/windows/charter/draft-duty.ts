@@ -1,10 +1,10 @@
 import type { Context } from "./context.ts";
 import type { Actor, Binding, Timing } from "./duty.ts";
+import { catchFlaw, Flaw } from "./flaw.ts";
 import { MAX_SENTENCE_LENGTH } from "./limits.ts";
 import type { Comment } from "./read-comment.ts";
 import { findActor, isProhibition, type Reading, readSentence } from "./read-sentence.ts";
 import { readLength, readTiming, type Timed } from "./read-timing.ts";
-import { catchFlaw, Flaw } from "./flaw.ts";
 import { widenPattern } from "./resolve-paths.ts";
 import type { Wording } from "./wording.ts";
 

@@ -23,7 +23,11 @@ export interface Mending {
 const MOST_ROUNDS = 4;
 
 /** Works the fixes out, and compiles the result. Nothing is written. */
-export async function fixCharter(request: CharterRequest, choice: FixChoice, startsAt: number): Promise<Mending> {
+export async function fixCharter(
+  request: CharterRequest,
+  choice: FixChoice,
+  startsAt: number,
+): Promise<Mending> {
   const texts = new Map<string, string>();
   const applied: Mending["applied"] = [];
   const read: typeof readSource = (path, role, root) => {
@@ -35,7 +39,10 @@ export async function fixCharter(request: CharterRequest, choice: FixChoice, sta
   for (let round = 0; round < (choice.lines === undefined ? MOST_ROUNDS : 1); round += 1) {
     const chosen = compilation.problems
       .filter(({ span }) => choice.lines?.includes(span.line) ?? true)
-      .map((problem) => ({ problem, fix: problem.fixes.find(({ kind }) => kind === choice.prefer) ?? problem.fixes[0] }));
+      .map((problem) => ({
+        problem,
+        fix: problem.fixes.find(({ kind }) => kind === choice.prefer) ?? problem.fixes[0],
+      }));
     if (chosen.length === 0) break;
     for (const { path, role, sha256 } of compilation.charter.sources) {
       const own = chosen.filter(({ problem }) => resolve(request.root, problem.span.file) === path);
@@ -50,7 +57,10 @@ export async function fixCharter(request: CharterRequest, choice: FixChoice, sta
 /** Every byte outside the problems' spans is kept. */
 function pasteFixes({ text, source, name }: SourceText, sha256: string, chosen: Mending["applied"]): string {
   if (source.sha256 !== sha256)
-    throw new InputError({ file: name, message: "It changed while it was being read.", fix: "Try again." }, "refused");
+    throw new InputError(
+      { file: name, message: "It changed while it was being read.", fix: "Try again." },
+      "refused",
+    );
   const bytes = Buffer.from(text);
   const lineEnd = text.includes("\r\n") ? "\r\n" : "\n";
   let pasted = "";

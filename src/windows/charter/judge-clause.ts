@@ -10,11 +10,11 @@ import {
 } from "./discover.ts";
 import { type Draft, draftDuty, isAttestation } from "./draft-duty.ts";
 import type { Timing } from "./duty.ts";
+import { catchFlaw, Flaw } from "./flaw.ts";
 import type { Clause } from "./read-clauses.ts";
 import { type Comment, readComment, reasonOf } from "./read-comment.ts";
 import { findActor, isOpening } from "./read-sentence.ts";
 import { hasTiming, readLength, readTiming } from "./read-timing.ts";
-import { catchFlaw, Flaw } from "./flaw.ts";
 import { Wording } from "./wording.ts";
 
 /** What became of a clause. `wording` includes the lead-ins that it inherits. */

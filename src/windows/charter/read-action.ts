@@ -103,11 +103,7 @@ export function readForbidden(action: string, wording: Wording, context: Context
     const [removal] = /^(?:delete|remove)\b/i.exec(action) ?? [];
     const message =
       "Pawl can stop only changes to paths. Bind a check that detects a breach, or attest to it.";
-    throw new Flaw(
-      "no-check",
-      message,
-      removal === undefined ? undefined : { from: removal, to: "modify" },
-    );
+    throw new Flaw("no-check", message, removal === undefined ? undefined : { from: removal, to: "modify" });
   }
   const guarded = splitList(list).map((phrase) => resolveGuarded(phrase, wording, context));
   return {

@@ -1,9 +1,9 @@
 import type { Context, Resolved } from "./context.ts";
 import { hasModal, isCondition } from "./discover.ts";
 import type { Actor, Binding } from "./duty.ts";
+import { Flaw } from "./flaw.ts";
 import { readAction, readForbidden, VERB } from "./read-action.ts";
 import { findVagueTiming, hasTiming } from "./read-timing.ts";
-import { Flaw } from "./flaw.ts";
 import type { Wording } from "./wording.ts";
 
 // The grammar is `[when,] actor modal action [timing]`. The timing is gone before a sentence gets here.
@@ -131,8 +131,7 @@ function refuseTangle(text: string, wording: Wording): void {
     const rewrite = { from: joint + next, to: `. ${next.toUpperCase()}` };
     throw new Flaw("compound-clause", "It holds more than one duty. Give each its own sentence.", rewrite);
   }
-  if (hasTiming(text))
-    throw new Flaw("compound-clause", "It has two timings. Give each its own sentence.");
+  if (hasTiming(text)) throw new Flaw("compound-clause", "It has two timings. Give each its own sentence.");
   const vague = findVagueTiming(text);
   if (vague !== undefined) {
     const to = /ly$|often|time|then|every/i.test(vague) ? "every 1 hour" : "before close";

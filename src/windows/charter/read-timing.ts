@@ -1,8 +1,8 @@
 import { HOUR } from "../../core/duration.ts";
 import type { Moment, Timing, TriggerEvent } from "./duty.ts";
+import { Flaw } from "./flaw.ts";
 import { CLOCK, readDailyTime, readTimestamp, TIMESTAMP } from "./read-clock.ts";
 import { DURATION, readDuration, UNIT } from "./read-duration.ts";
-import { Flaw } from "./flaw.ts";
 
 const OF_WINDOW = "(?: of (?:the|this) window)?";
 const THE = "(?:the |this )?(?:window(?:'s)? )?";

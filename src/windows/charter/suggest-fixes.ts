@@ -1,8 +1,8 @@
 import type { Fix } from "./charter.ts";
 import { isDemand, isWaivable } from "./discover.ts";
+import type { Flaw } from "./flaw.ts";
 import type { Judged } from "./judge-clause.ts";
 import type { Clause } from "./read-clauses.ts";
-import type { Flaw } from "./flaw.ts";
 import { splitSentences } from "./split-sentences.ts";
 
 /** Compiles a clause among the charter's other duties. */

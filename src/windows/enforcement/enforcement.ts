@@ -23,11 +23,15 @@ export interface InstanceFacts {
   eligibleAt: number;
   dueAt: number;
   graceMs: number;
-  /** Its evidence that was still there when last queried. `passed` is false for a failure, such as exit code 1. */
-  proofs: { class: EvidenceClass; at: number; passed: boolean }[];
+  /** It must hold throughout, so that one failure outweighs any pass. */
+  isStanding: boolean;
+  /** `passed` is false for a failure, such as exit code 1. One that was not found when queried again has no class. */
+  proofs: { class?: EvidenceClass; at: number; passed: boolean }[];
   /** The permit of a valid waiver. */
   waiver?: "debt" | "phase-transition";
   hasExecutor: boolean;
+  /** The last try at it could not be made. */
+  hasFault: boolean;
 }
 
 /** What the ledger decided at a guarded action, and the facts that it decided on. */

@@ -1,6 +1,7 @@
 import type { GuardDecision, GuardedAction, InstanceFacts } from "../enforcement/enforcement.ts";
 import { objectToUnproved } from "./census.ts";
 import type { Assessment, Evaluation } from "./evaluate.ts";
+import { isStanding } from "./instances.ts";
 import { isTroubled, type Objection } from "./window.ts";
 
 /** The unresolved duties that stand against an action. */
@@ -36,10 +37,11 @@ export function decideOnAction(evaluation: Evaluation, action: GuardedAction): G
 function toInstanceFacts(instance: Assessment): InstanceFacts {
   const { id, phase, duty, eligibleAt, dueAt, graceMs, waiver, gap, record } = instance;
   const { core, failureAction, requiredEvidence } = duty;
-  const proofs = instance.proofs.flatMap(({ requery, at, passed }) =>
-    requery.holds ? { class: requery.class, at, passed } : [],
-  );
-  const hasExecutor = gap === undefined && record.lastTry?.fault === undefined;
+  const proofs = instance.proofs.map(({ requery, at, passed }) => ({
+    class: requery.holds ? requery.class : undefined,
+    at,
+    passed,
+  }));
   return {
     id,
     phase,
@@ -51,6 +53,8 @@ function toInstanceFacts(instance: Assessment): InstanceFacts {
     graceMs,
     proofs,
     waiver,
-    hasExecutor,
+    isStanding: isStanding(duty),
+    hasExecutor: gap === undefined,
+    hasFault: record.lastTry?.fault !== undefined,
   };
 }

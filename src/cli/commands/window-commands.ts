@@ -1,0 +1,7 @@
+import type { Command } from "commander";
+import { addCharterCommands } from "./charter-commands.ts";
+
+export function addWindowCommands(program: Command): void {
+  const windows = program.command("window").description("hold a period of work to the duties of a charter");
+  addCharterCommands(windows);
+}
