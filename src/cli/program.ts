@@ -12,6 +12,7 @@ import { addProjectCommands } from "./commands/project-commands.ts";
 import { addQueueCommands } from "./commands/queue-commands.ts";
 import { addRunCommands } from "./commands/run-commands.ts";
 import { addServerCommands } from "./commands/server-commands.ts";
+import { addServiceCommands } from "./commands/service-commands.ts";
 import { addSteerCommands } from "./commands/steer-commands.ts";
 import { addUpkeepCommands } from "./commands/upkeep-commands.ts";
 import { addWindowCommands } from "./commands/window-commands.ts";
@@ -31,6 +32,7 @@ const GROUPS = [
   addChatAgentCommands,
   addUpkeepCommands,
   addServerCommands,
+  addServiceCommands,
   addCompletionCommands,
 ];
 

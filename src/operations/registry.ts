@@ -36,6 +36,7 @@ const MODULES: (() => Promise<object>)[] = [
   () => import("./report-checkpoint.ts"),
   () => import("./open-ui.ts"),
   () => import("./scheduler.ts"),
+  () => import("./service.ts"),
   () => import("./show-logs.ts"),
   () => import("./show-status.ts"),
   () => import("./start-run.ts"),

@@ -10,6 +10,8 @@ export interface Selection {
 
 export const UNSENT: Delivery["state"][] = ["pending", "sending"];
 
+const IS_UNSENT = "state IN ('pending', 'sending')";
+
 const SELECTED = `state IN (SELECT value FROM json_each(@states))
   AND (@scopes IS NULL OR EXISTS (SELECT 1 FROM json_each(@scopes) WHERE instr(scope || ':', value || ':') = 1))
   AND (@kinds IS NULL OR kind IN (SELECT value FROM json_each(@kinds)))`;
@@ -57,6 +59,15 @@ export function listBusyLanes(journal: Journal, selection: Selection, afterSeq: 
     .sql(`SELECT DISTINCT lane FROM notices WHERE seq > @afterSeq AND ${SELECTED}`)
     .pluck();
   return lanes.all({ ...valuesOf(UNSENT, selection), afterSeq }) as string[];
+}
+
+/** Each lane with an unsent notice, and when its oldest is due or its newest came, whichever is later. */
+export function listLaneTimes(journal: Journal): { lane: string; dueAt: number }[] {
+  const query = `SELECT ends.lane, max(oldest.record ->> 'dueAt', newest.record ->> 'queuedAt') AS dueAt
+    FROM (SELECT lane, min(seq) AS first, max(seq) AS last FROM notices WHERE ${IS_UNSENT} GROUP BY lane) AS ends
+    JOIN notices AS oldest ON oldest.${IS_UNSENT} AND oldest.lane = ends.lane AND oldest.seq = first
+    JOIN notices AS newest ON newest.${IS_UNSENT} AND newest.lane = ends.lane AND newest.seq = last`;
+  return journal.sql(query).all() as { lane: string; dueAt: number }[];
 }
 
 export function countUnsent(journal: Journal, selection: Selection): number {

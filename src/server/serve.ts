@@ -1,4 +1,5 @@
 import { fileURLToPath } from "node:url";
+import * as z from "zod";
 import { keepScheduling } from "../app/scheduler/keep-scheduling.ts";
 import { prepareScheduler } from "../app/scheduler/prepare-scheduler.ts";
 import { schedulerLockFile } from "../app/scheduler/scheduler-state.ts";
@@ -11,6 +12,7 @@ import {
 } from "../app/server/server-address.ts";
 import { serverOptions } from "../app/server/server-options.ts";
 import { obtainToken } from "../app/server/server-token.ts";
+import { adoptServiceVariables } from "../app/service/service-record.ts";
 import { Session } from "../app/session.ts";
 import type { Places } from "../config/places.ts";
 import { InputError } from "../core/errors.ts";
@@ -20,6 +22,8 @@ import { type Lock, takeLock, withLock } from "../journal/lock.ts";
 import { parseInput } from "../operations/operation.ts";
 import { createApp } from "./create-app.ts";
 import { LOOPBACK, listen } from "./listen.ts";
+
+const serveOptions = serverOptions.extend({ asService: z.boolean().optional() });
 
 export interface Serving extends ServerAddress {
   /** Absent when the token comes from PAWL_TOKEN. */
@@ -34,10 +38,11 @@ export interface ServerFace {
 
 /** Serves the API and the dashboard, and does chores, until `stop`. Work in child processes goes on after that. */
 export async function serve(folder: string, input: unknown, face: ServerFace): Promise<void> {
-  const { port, jobs } = parseInput(serverOptions, input);
+  const { port, jobs, asService } = parseInput(serveOptions, input);
   const session = new Session(folder);
   const { places } = session;
   requireOperator(places);
+  if (asService) adoptServiceVariables(places);
   const { token, file } = obtainToken(places, process.env.PAWL_TOKEN);
   session.createJournal();
   const lock = await becomeScheduler(places);

@@ -16,7 +16,9 @@ const AGENT = `case $PAWL_TASK_ID in
 esac`;
 
 const FILES = {
-  "plan.md": [1, 2, 3].map((id) => `### Task ${id}: File ${id}\n**Acceptance:** \`test -f ${id}.txt\`\n`).join("\n"),
+  "plan.md": [1, 2, 3]
+    .map((id) => `### Task ${id}: File ${id}\n**Acceptance:** \`test -f ${id}.txt\`\n`)
+    .join("\n"),
   ".pawl/config.yaml": JSON.stringify({
     agent: { command: AGENT },
     checks: ["true"],
@@ -53,7 +55,11 @@ const env = { PATH: process.env.PATH, HOME: root, PAWL_HOME: `${root}-home` };
 const git = (...args) => execFileSync("git", args, { cwd: root, env, stdio: "ignore" });
 
 function pawl(...args) {
-  const { status, stdout, stderr } = spawnSync(process.execPath, [PAWL, ...args], { cwd: root, env, encoding: "utf8" });
+  const { status, stdout, stderr } = spawnSync(process.execPath, [PAWL, ...args], {
+    cwd: root,
+    env,
+    encoding: "utf8",
+  });
   if (status !== 0 && status !== 3) throw new Error(`pawl ${args.join(" ")}: ${stdout}${stderr}`);
   return stdout;
 }

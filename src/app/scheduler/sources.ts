@@ -1,4 +1,5 @@
 import type { ChoreSource } from "./chore.ts";
+import { outboxChores } from "./outbox-chores.ts";
 
 /** All that `pawl serve` and `pawl tick` drive. */
-export const CHORE_SOURCES: ChoreSource[] = [];
+export const CHORE_SOURCES: ChoreSource[] = [outboxChores];

@@ -18,7 +18,7 @@ function withJobsFlag(command: Command): Command {
   return command.option("--jobs <n>", "how many scheduled child processes may run at once (default: 8)");
 }
 
-function withServerFlags(command: Command): Command {
+export function withServerFlags(command: Command): Command {
   return withJobsFlag(command).option(
     "--port <n>",
     "on 127.0.0.1 (default: the last one used, else a free one)",
@@ -29,6 +29,7 @@ function addServeCommand(program: Command): void {
   const command = withServerFlags(program.command("serve")).description(
     "do what is scheduled, and serve the HTTP API and the dashboard",
   );
+  command.option("--as-service", "take on the variables that `pawl service install` kept");
   example(command, "pawl serve --port 7420").action(async () => {
     const { serve } = await import("../../server/serve.ts");
     const { json } = command.optsWithGlobals<GlobalOptions>();
