@@ -11,7 +11,7 @@ export const MOST_JOBS = 64;
 const text = z.string().trim().min(1);
 
 /** One value where a list is expected reads as a list of one. */
-function listOf<T extends z.ZodType>(item: T): z.ZodType<z.output<T>[]> {
+export function listOf<T extends z.ZodType>(item: T): z.ZodType<z.output<T>[]> {
   return z.preprocess((value) => (Array.isArray(value) ? value : [value]), z.array(item));
 }
 

@@ -14,6 +14,8 @@ export interface BodyContext {
   timeoutMs: number;
   /** Aborts at the time-out, or when the operator stops the tick. */
   signal: AbortSignal;
+  /** The operator's reply to the question that the last tick asked. */
+  answer?: string;
   now(): number;
   /** Notes something optional that is absent. It leads the summary, and leaves the outcome as it is. */
   degrade(what: string): void;
@@ -68,5 +70,7 @@ export type BodyResult = { refs?: Ref[] } & (
   | { kind: "changed"; what: string; evidence: Evidence[]; hasBacklog?: boolean }
   /** `otherwise` says what happens if nobody answers: `nothing lands until you answer`. */
   | { kind: "waiting"; what: string; otherwise: string }
+  /** The runner puts the question to the operator, and runs the body again once it has the reply. */
+  | { kind: "asked"; question: string }
   | { kind: "broken"; breakage: Breakage }
 );

@@ -11,7 +11,7 @@ export interface CronSchedule {
  * the gap, and one that the autumn change repeats runs once. Wildcards and steps keep their pace in real time.
  */
 export function readCron({ pattern, zone }: CronSchedule): (after: number) => number | undefined {
-  const cron = new Cron(pattern, { timezone: zone, mode: "5-or-6-parts", fixedTimeRule: "no-wildcard" });
+  const cron = new Cron(pattern, { timezone: zone, mode: "5-part", fixedTimeRule: "no-wildcard" });
   return (after) => cron.nextRun(new Date(after))?.getTime();
 }
 

@@ -22,9 +22,6 @@ export interface DueSlots {
   next?: number;
 }
 
-// Walking a cron pattern costs about 0.1 ms a slot, and happens under the journal's lock.
-const LONGEST_WALK = 2000;
-
 export function slotAfter({ schedule, intervalMs }: Timetable, time: number): number | undefined {
   if (schedule.kind === "cron") return readCron(schedule)(time);
   return time + (schedule.kind === "interval" ? schedule.everyMs : (intervalMs ?? schedule.startMs));
@@ -36,7 +33,7 @@ export function cadenceOf(timetable: Timetable, now: number): number {
   return (slotAfter(timetable, first) ?? first) - first;
 }
 
-/** The slots from `dueAt`, which is one, up to `now`. After a very long gap, `next` may itself be due already. */
+/** The slots from `dueAt`, which is one, up to `now`. */
 export function listDueSlots(timetable: Timetable, dueAt: number, now: number): DueSlots {
   const { schedule } = timetable;
   if (schedule.kind === "cron") return walkSlots(readCron(schedule), dueAt, now);
@@ -49,7 +46,7 @@ export function listDueSlots(timetable: Timetable, dueAt: number, now: number): 
 
 function walkSlots(after: (time: number) => number | undefined, dueAt: number, now: number): DueSlots {
   let due: DueSlots = { latest: dueAt, next: after(dueAt) };
-  for (let count = 1; count <= LONGEST_WALK && due.next !== undefined && due.next <= now; count += 1)
+  for (let count = 1; due.next !== undefined && due.next <= now; count += 1)
     due = { earlier: { first: dueAt, last: due.latest, count }, latest: due.next, next: after(due.next) };
   return due;
 }

@@ -1,0 +1,49 @@
+import { indent } from "../../core/text.ts";
+import type { Breakage } from "../body.ts";
+import { describeBody, type Loop } from "../loop.ts";
+import type { Runbook } from "../runbook/read-runbook.ts";
+
+export interface PacketFacts {
+  loop: Loop;
+  tick: number;
+  runbook: Runbook;
+  breakage: Breakage;
+  /** Set when the packet goes to the gate inbox. */
+  gate?: string;
+}
+
+/** The six fields of a decision-ready packet, for a reader who does not read code. */
+export function composePacket({ loop, tick, runbook, breakage, gate }: PacketFacts): string {
+  const { name } = loop;
+  const intent = runbook.sections.find(({ title }) => title === "Intent")?.text;
+  const { holdAfter } = runbook.values;
+  const outlook =
+    holdAfter === "never" || breakage.isTracker
+      ? "It tries again at every slot, and fails for as long as the cause remains."
+      : `It tries again at each slot. After ${holdAfter} failures in a row it stops trying until you answer.`;
+  const fields = {
+    "Current state": `The loop ${name}, which runs ${describeBody(loop.body)}, cannot finish its work. ${breakage.what}.`,
+    "Work already attempted": breakage.attempted,
+    Evidence: [
+      `Tick ${tick}, in \`pawl loop history ${name}\`.`,
+      // Indented, so that a program's output is shown as it is, and is never read as Markdown.
+      ...breakage.evidence.filter((each) => each.trim() !== "").map((each) => indent(each)),
+    ].join("\n\n"),
+    "Risk of inaction": [`From now on, its work is not being done. ${outlook}`, intent && `Its purpose: ${intent}`]
+      .filter(Boolean)
+      .join("\n\n"),
+    "Smallest unresolved choice": [
+      "Should the loop be restored, or paused?",
+      "",
+      `- Restore: ${breakage.fix} The loop then carries on by itself.`,
+      "- Pause: the loop runs no more until someone resumes it.",
+    ].join("\n"),
+    "How to answer":
+      gate === undefined
+        ? `Once it is restored, close this item. To pause, run \`pawl loop pause ${name}\`.`
+        : `Once it is restored, run \`pawl gate answer ${gate} retry\`. To pause, run \`pawl gate answer ${gate} pause\`.`,
+  };
+  return Object.entries(fields)
+    .map(([title, text]) => `## ${title}\n\n${text}`)
+    .join("\n\n");
+}
