@@ -15,6 +15,7 @@ import { chooseAgents } from "./choose-agents.ts";
 import { chooseChecks } from "./choose-checks.ts";
 import { confirmGit, findUsersBranch } from "./choose-target.ts";
 import { asProblems, type Finding, type Observation } from "./finding.ts";
+import { examineLoops } from "./loops/examine-loops.ts";
 import { examineQueues } from "./queues/examine-queues.ts";
 import type { Session } from "./session.ts";
 import { verifyJournalOf } from "./verify-session.ts";
@@ -66,6 +67,7 @@ const EXAMINATIONS: Record<string, Examination> = {
   },
 
   queues: examineQueues,
+  loops: examineLoops,
 
   async disk({ places }) {
     return [places.state, places.workspaces].map((folder) => {

@@ -7,6 +7,7 @@ import { trailProjection } from "../engine/store/trail.ts";
 import { gateProjection } from "../gates/gate-store.ts";
 import { locateRepository, type RepositoryPlace } from "../git/locate-repository.ts";
 import { Journal } from "../journal/journal.ts";
+import { loopProjection } from "../loops/store/loop-projection.ts";
 import { outboxProjection } from "../outbox/outbox-projection.ts";
 import { planProjection } from "../plans/run/plan-orders.ts";
 import { projectProjection } from "../projects/project-store.ts";
@@ -82,6 +83,7 @@ export function openJournal(file: string): Journal {
       codeProjection,
       projectProjection,
       memoryProjection,
+      loopProjection,
       admissionProjection,
       livenessProjection,
       cadenceProjection,

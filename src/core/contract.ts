@@ -29,6 +29,8 @@ export interface Contract {
   product?: "commit" | "report";
   /** Once it has passed, the operator must approve that very work before it is integrated or verified. */
   needsApproval?: boolean;
+  /** With `needsApproval`: work that changes no file needs none. */
+  approvesChangesOnly?: boolean;
   agent?: string;
   model?: string;
 }

@@ -67,7 +67,7 @@ export type BodyResult = { refs?: Ref[] } & (
   /** It left something for a person, such as a blocked work item. `refs` says where. */
   | { kind: "proposed"; what: string; refs: Ref[] }
   /** Without a passed check that Pawl ran itself, this is not `change-proved`. */
-  | { kind: "changed"; what: string; evidence: Evidence[]; hasBacklog?: boolean }
+  | { kind: "changed"; what: string; evidence: Evidence[]; hasBacklog?: boolean; candidates?: Candidate[] }
   /** `otherwise` says what happens if nobody answers: `nothing lands until you answer`. */
   | { kind: "waiting"; what: string; otherwise: string }
   /** The runner puts the question to the operator, and runs the body again once it has the reply. */

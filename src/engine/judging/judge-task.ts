@@ -32,9 +32,10 @@ export async function judgeTask(
   const failure = await findFailure(subject);
   if (failure !== undefined)
     return [{ type: "task.failed", ...ruling, failure: blameDenials(task, failure) }];
-  if (lacksApproval(task)) return [{ type: "task.submitted", ...ruling }];
+  const isExempt = changes.length === 0 && contract.approvesChangesOnly ? true : undefined;
+  if (!isExempt && lacksApproval(task)) return [{ type: "task.submitted", ...ruling }];
   const reason = task.report === undefined ? "It needed no change." : `Its report is ${task.report.file}.`;
-  if (changes.length === 0) return [{ type: "task.verified", ...ruling, reason }];
+  if (changes.length === 0) return [{ type: "task.verified", ...ruling, reason, isExempt }];
   const paths = changes.slice(0, MOST_PATHS_KEPT).map(({ path }) => path);
   return [{ type: "task.accepted", ...ruling, tree: work.tree, paths }];
 }

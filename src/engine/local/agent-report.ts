@@ -27,6 +27,8 @@ const reportSchema = z.object({
     text,
   ),
   commitSubject: text,
+  scanned: z.unknown().optional(),
+  candidates: z.unknown().optional(),
   costUsd: z.number().nonnegative().optional().catch(undefined),
 });
 

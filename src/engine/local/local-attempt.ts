@@ -32,6 +32,7 @@ export async function runLocalAttempt(
   const isUnmasked = order.secret !== undefined && job.ending === "lost";
   const report = isUnmasked ? {} : readReport(workspace);
   const product = isUnmasked ? order.reporting?.earlier : keepProduct(workspace, order);
+  const { scanned, candidates } = report;
   const checkpoint = checkpointOf(report);
   if (checkpoint !== undefined) order.onCheckpoint?.(checkpoint);
   // When the runner died along with the supervisor, as in a reboot, the agent is not at fault.
@@ -55,6 +56,7 @@ export async function runLocalAttempt(
     denials: job.summary?.denials ?? [],
     warnings: keepEditedDocuments(site, workspace, order.folder),
     checkpoint,
+    findings: (scanned ?? candidates) === undefined ? undefined : { scanned, candidates },
   };
 }
 

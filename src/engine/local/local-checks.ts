@@ -20,6 +20,10 @@ export async function runCheck(
     return { check, verdict: "failed", durationMs: 0, tail: `The folder ${check.folder} does not exist.` };
   }
   const job = await runCommand(site, workspace, { ...check, isConfinable: true }, signal);
+  return readCheckJob(check, job);
+}
+
+export function readCheckJob(check: Check, job: JobResult & { folder: string }): CheckResult {
   const { exitCode, durationMs, tail, outputDigest, folder } = job;
   const output =
     outputDigest === undefined ? undefined : { file: jobFile(folder, "output"), digest: outputDigest };

@@ -10,7 +10,7 @@ import { sandboxed } from "../../process/sandbox.ts";
 import type { Workspace } from "../workspaces/workspace.ts";
 
 // A check that has exited gets this long for its children to finish printing.
-const COMMAND_GRACE_MS = 200;
+export const COMMAND_GRACE_MS = 200;
 
 export interface LocalSettings {
   jobs: number;

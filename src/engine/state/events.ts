@@ -31,6 +31,8 @@ export interface AttemptResult {
   warnings?: string[];
   /** The agent's own note on its progress. It is shown, and never taken as evidence. */
   checkpoint?: string;
+  /** What the agent says that it looked at and suggests, unparsed, for a loop to read. */
+  findings?: { scanned?: unknown; candidates?: unknown };
 }
 
 /** Where git shows a task's commit to be, against what the journal last knew. */
@@ -81,7 +83,7 @@ export type TaskEvent = { task: string } & (
   | { type: "attempt.checkpoint"; attemptId: string; number: number; text: string }
   | { type: "review.ended"; attemptId: string; review: Review }
   | { type: "task.accepted"; contractVersion: number; tree: string; paths: string[] }
-  | { type: "task.verified"; contractVersion: number; reason: string }
+  | { type: "task.verified"; contractVersion: number; reason: string; isExempt?: boolean }
   /** It passed, and now needs the operator's approval. */
   | { type: "task.submitted"; contractVersion: number }
   | { type: "task.decided"; approval: Approval }

@@ -127,7 +127,7 @@ function end(task: TaskRecord, { state, reason, refusal, isReplaced }: EventOf<"
 
 function verify(task: TaskRecord, event: EventOf<"task.verified">): Update {
   if (isSettled(task) || task.contractVersion !== event.contractVersion) return {};
-  if (lacksApproval(task)) return submit();
+  if (!event.isExempt && lacksApproval(task)) return submit();
   // A reopened task whose checks pass again is done by the commit that it already has.
   if (task.isReopened && task.commit !== undefined) return enter("integrated", { isReopened: false });
   return enter("verified", { reason: event.reason, isReopened: false });

@@ -17,12 +17,14 @@ export interface Runbook {
   problems: Problem[];
 }
 
+type Subject = Pick<Loop, "name" | "body" | "schedule" | "boundary">;
+
 const LARGEST_RUNBOOK_BYTES = 256 * 1024;
 const MANUAL = "docs/runbooks.md";
 
 const KEYS = new Map(Object.keys(valuesSchema.shape).map((key) => [key.toLowerCase(), key]));
 
-export function readRunbook(root: string, loop: Loop, now: number): Runbook {
+export function readRunbook(root: string, loop: Subject, now: number): Runbook {
   try {
     return parseRunbook(loadRunbookText(root, loop.name), loop, now);
   } catch (error) {
@@ -45,7 +47,7 @@ export function loadRunbookText(root: string, name: string): string | undefined 
   }
 }
 
-export function parseRunbook(text: string | undefined, loop: Loop, now: number): Runbook {
+export function parseRunbook(text: string | undefined, loop: Subject, now: number): Runbook {
   const file = runbookPathOf(loop.name);
   const defaults = defaultValuesOf(loop, now);
   // Losing the file, or its front matter, must not widen what the loop may do alone.
@@ -67,7 +69,7 @@ export function parseRunbook(text: string | undefined, loop: Loop, now: number):
   }
 }
 
-function readValues(lines: Line[] | "unclosed", loop: Loop, defaults: Values): Values {
+function readValues(lines: Line[] | "unclosed", loop: Subject, defaults: Values): Values {
   const file = runbookPathOf(loop.name);
   if (lines === "unclosed")
     throw new InputError({ file, line: 1, message: "The front matter has no end.", fix: "Close it with ---." });

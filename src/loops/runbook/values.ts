@@ -45,7 +45,7 @@ export const valuesSchema = z
 
 const DEFAULT_ITEMS: Record<BodySpec["kind"], number> = { command: 5, prompt: 5, plan: 10, queue: 1, intake: 1 };
 
-export function defaultValuesOf({ body, schedule }: LoopSpec, now: number): Values {
+export function defaultValuesOf({ body, schedule }: Pick<LoopSpec, "body" | "schedule">, now: number): Values {
   const quietDays = Math.ceil((QUIET_SLOTS * cadenceOf({ schedule }, now)) / DAY);
   return {
     maxItems: DEFAULT_ITEMS[body.kind],

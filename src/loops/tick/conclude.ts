@@ -69,12 +69,15 @@ function describeScan({ what, seen, denominator }: Scan): string {
 
 /** Unknown is never success: a change with no passed check behind it is a fault of the loop. */
 async function concludeChange(shift: Shift, result: ResultOf<"changed">): Promise<Conclusion> {
-  const { what, evidence, hasBacklog, refs = [] } = result;
+  const { what, evidence, hasBacklog, candidates = [], refs = [] } = result;
   const last = evidence.at(-1);
   if (last !== undefined && evidence.every(({ verdict }) => isPass(verdict))) {
     const checks = new Set(evidence.map(({ check }) => `\`${oneLine(describeCheck(check), 60)}\``));
-    const summary = `${what}; ${listSome([...checks], 3)} passed on tree ${shortCommit(last.tree)}.`;
-    return { outcome: "change-proved", summary, refs, evidence, pulse: hasBacklog ? "backlog" : "worked" };
+    const { filed } = await proposeCandidates(shift, candidates);
+    const besides = filed.length === 0 ? "" : `; also proposed ${listSome(filed.map(refOf))}`;
+    const summary = `${what}; ${listSome([...checks], 3)} passed on tree ${shortCommit(last.tree)}${besides}.`;
+    const all = [...refs, ...filed.map((item) => refOfItem(item))];
+    return { outcome: "change-proved", summary, refs: all, evidence, pulse: hasBacklog ? "backlog" : "worked" };
   }
 
   const failed = evidence.find(({ verdict }) => !isPass(verdict));

@@ -1,0 +1,99 @@
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { loadConfig } from "../../config/load-config.ts";
+import { startSupervisor } from "../../engine/transport/start-supervisor.ts";
+import { requireOperator } from "../../gates/operator.ts";
+import { type Lock, tryLock } from "../../journal/lock.ts";
+import { type Loop, loopLockFile, streamOf, tickFolderOf } from "../../loops/loop.ts";
+import { readRunbook } from "../../loops/runbook/read-runbook.ts";
+import { readTick } from "../../loops/store/loop-queries.ts";
+import { runTick, type TickResult } from "../../loops/tick/run-tick.ts";
+import type { Station } from "../../loops/tick/station.ts";
+import { listFolder } from "../../process/files.ts";
+import { adoptJob } from "../../process/jobs/adopt-job.ts";
+import type { Supervisor } from "../../process/jobs/supervisor.ts";
+import { openTracker } from "../../trackers/open-tracker.ts";
+import type { Tracker } from "../../trackers/tracker.ts";
+import type { Host } from "../host.ts";
+import { audienceOf, deliverDuring, openRouter } from "../notify.ts";
+import type { Session } from "../session.ts";
+import { createBody } from "./create-body.ts";
+import { type Checkout, runProbe } from "./run-in-checkout.ts";
+import { sendPing } from "./send-ping.ts";
+
+const POLL_MS = 50;
+const QUIET_TICKS_KEPT = 50;
+
+// One refusal may be only `pawl loop status` looking at the lock.
+const FEWEST_TRIES = 3;
+
+/** Wires a loop's runner to this machine, and delivers its notices. */
+export async function tickLoop(session: Session, loop: Loop, host: Host, isManual: boolean): Promise<TickResult> {
+  const { root } = session.place;
+  // A broken config stops the parts that need it, each with its own message, and no others.
+  const config = await loadConfig(root).catch(() => ({}));
+  const audience = audienceOf(config, { notify: loop.notify });
+  const router = openRouter(session, config);
+  const unheard = audience.destinations.filter((to) => "fix" in router.find(to));
+  const degradations = unheard.map(({ channel }) => `Sink ${channel} cannot send — its notices wait in the outbox`);
+
+  let supervisor: Supervisor | undefined;
+  const checkout: Checkout = { root, supervisor: () => (supervisor ??= startSupervisor(session.places)) };
+  const station = { ...openStation(session, loop, host, checkout), audience, degradations };
+  const tick = (): Promise<TickResult> => runTick(station, isManual);
+  try {
+    const isHeard = audience.destinations.length > unheard.length;
+    const result = await (isHeard ? deliverDuring(session, router, host, tick, [streamOf(loop.name)]) : tick());
+    if (typeof result !== "string") pruneFolder(station, result.tick - QUIET_TICKS_KEPT);
+    return result;
+  } finally {
+    await supervisor?.close();
+  }
+}
+
+function openStation(
+  { journal, places }: Session,
+  { name }: Loop,
+  host: Host,
+  checkout: Checkout,
+): Omit<Station, "audience" | "degradations"> {
+  const { root } = checkout;
+  const interrupt = host.catchInterrupt();
+  const folderOf = (tick: number): string => tickFolderOf(places, name, tick);
+  let tracker: Promise<Tracker> | undefined;
+  return {
+    name,
+    journal,
+    operator: requireOperator(places).fingerprint,
+    interrupt,
+    now: Date.now,
+    random: Math.random,
+    lock: (waits) => takeLock(loopLockFile(places, name), waits, interrupt),
+    folderOf,
+    readRunbook: (loop) => readRunbook(root, loop, Date.now()),
+    openTracker: () => (tracker ??= loadConfig(root).then((config) => openTracker({ config, journal, places, root }))),
+    createBody: (loop, runbook) => createBody(checkout, host, loop, runbook),
+    probe: (command, context) => runProbe(checkout, command, context),
+    async clearAfter(tick) {
+      for (const job of listFolder(folderOf(tick)).filter((each) => /^(probe|command|check-\d+)$/.test(each)))
+        await adoptJob(join(folderOf(tick), job), AbortSignal.abort());
+    },
+    ping: sendPing,
+  };
+}
+
+async function takeLock(file: string, waits: boolean, interrupt: AbortSignal): Promise<Lock | undefined> {
+  for (let tries = 0; (tries < FEWEST_TRIES || waits) && !interrupt.aborted; tries++) {
+    const lock = tryLock(file);
+    if (lock !== undefined) return lock;
+    await sleep(POLL_MS);
+  }
+  return undefined;
+}
+
+/** The output of a tick that found nothing is evidence of nothing, and would pile up without end. */
+function pruneFolder({ journal, name, folderOf }: Station, tick: number): void {
+  if (readTick(journal, name, tick)?.outcome === "nothing-needed")
+    rmSync(folderOf(tick), { recursive: true, force: true });
+}

@@ -1,0 +1,56 @@
+import { relative } from "node:path";
+import * as z from "zod";
+import { isHttpUrl } from "../../app/loops/send-ping.ts";
+import { agentOptions, checkOptions, type RunOptions } from "../../app/options.ts";
+import { refuseSecretFlags } from "../../app/queues/tick-flags.ts";
+import type { Session } from "../../app/session.ts";
+import { loadConfig } from "../../config/load-config.ts";
+import { queueNameSchema } from "../../config/queue-schema.ts";
+import { InputError } from "../../core/errors.ts";
+import type { BodySpec, LoopSpec } from "../../loops/loop.ts";
+import { loadRunbookText, readRunbook } from "../../loops/runbook/read-runbook.ts";
+import { scaffoldRunbook } from "../../loops/runbook/scaffold-runbook.ts";
+import { register } from "../../loops/steer-loop.ts";
+import { listLoops, readLoop } from "../../loops/store/loop-queries.ts";
+import { refuseSecretsIn } from "../../queues/stored-commands.ts";
+import { defineOperation } from "../operation.ts";
+import { loopView } from "../views/loop-view.ts";
+import { loopChoice, readSchedule, scheduleOptions } from "./loop-options.ts";
+import { viewLoop } from "./view-loops.ts";
+
+import { addOptions, readSpec } from "./read-loop-spec.ts";
+
+const MOST_LOOPS = 10_000;
+
+export const loopAdd = defineOperation({
+  name: "loop.add",
+  summary: "Register a loop, or change one, and scaffold its runbook",
+  authority: "operator",
+  input: addOptions,
+  output: loopView,
+  async run(options, session) {
+    const now = Date.now();
+    const { root } = session.place;
+    const spec = await readSpec(session, options, now);
+    const known = readLoop(session.journal, options.name);
+    if (known === undefined && listLoops(session.journal).length >= MOST_LOOPS)
+      throw new InputError({ message: `There are ${MOST_LOOPS} loops, the limit.`, fix: "Tear one down." });
+
+    const name = known?.name ?? options.name;
+    const timeout = spec.body.kind === "command" ? options.timeout : undefined;
+    const isScaffolded = loadRunbookText(root, name) !== undefined;
+    if (isScaffolded && timeout !== undefined) refuseOtherTimeout(session, name, spec, timeout);
+
+    const loop = register(session.createJournal(), name, spec, now);
+    scaffoldRunbook(root, loop, now, { intent: options.intent, values: timeout === undefined ? {} : { timeout } });
+    return viewLoop(session, loop);
+  },
+});
+
+/** The runbook is the operator's, so a flag never overwrites it, and must not seem to. */
+function refuseOtherTimeout({ place }: Session, name: string, spec: LoopSpec, timeout: number): void {
+  const { file, values } = readRunbook(place.root, { ...spec, name }, Date.now());
+  if (values.timeout === timeout) return;
+  throw new InputError({ file, message: "The runbook has another timeout.", fix: "Drop --timeout, and edit it there." });
+}
+
