@@ -14,7 +14,12 @@ import type { Session } from "./session.ts";
 import { rememberStart } from "./steering/remember-start.ts";
 
 /** Runs a plan to its end, or follows the process that already does. Returns what preflight settled. */
-export async function runPlan(session: Session, options: RunOptions, host: Host, clear = preflight): Promise<Cleared> {
+export async function runPlan(
+  session: Session,
+  options: RunOptions,
+  host: Host,
+  clear = preflight,
+): Promise<Cleared> {
   // Started first, so that it boots while preflight reads.
   const supervisor = startSupervisor(session.places);
   try {

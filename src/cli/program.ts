@@ -6,6 +6,7 @@ import { addCodeCommands } from "./commands/code-commands.ts";
 import { addCompletionCommands } from "./commands/completion-commands.ts";
 import { addGateCommands } from "./commands/gate-commands.ts";
 import { addInspectCommands } from "./commands/inspect-commands.ts";
+import { addLoopCommands } from "./commands/loop-commands.ts";
 import { addOutboxCommands } from "./commands/outbox-commands.ts";
 import { addPlanCommands } from "./commands/plan-commands.ts";
 import { addProjectCommands } from "./commands/project-commands.ts";
@@ -27,6 +28,7 @@ const GROUPS = [
   addProjectCommands,
   addWindowCommands,
   addCodeCommands,
+  addLoopCommands,
   addGateCommands,
   addOutboxCommands,
   addChatAgentCommands,

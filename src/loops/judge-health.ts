@@ -25,7 +25,8 @@ type Symptom = (loop: Loop, sighting: Sighting) => Diagnosis | undefined;
 // A tick that has run out of time still has to stop its agent and save the work.
 const WIND_UP_MS = 5 * MINUTE;
 
-const START_SCHEDULER = "Start `pawl serve`, keep it running with `pawl service install`, or run `pawl tick` from cron.";
+const START_SCHEDULER =
+  "Start `pawl serve`, keep it running with `pawl service install`, or run `pawl tick` from cron.";
 
 const isDead: Symptom = ({ name, open }, { hasRunner }) =>
   open === undefined || hasRunner
@@ -37,7 +38,9 @@ const isDead: Symptom = ({ name, open }, { hasRunner }) =>
       };
 
 const isPaused: Symptom = ({ name, isPaused }) =>
-  isPaused ? { health: "paused", observed: "It is paused.", remedy: `Run \`pawl loop resume ${name}\`.` } : undefined;
+  isPaused
+    ? { health: "paused", observed: "It is paused.", remedy: `Run \`pawl loop resume ${name}\`.` }
+    : undefined;
 
 const hasFailed: Symptom = ({ name, last, recent, matters }) => {
   if (last?.outcome !== "recovery-required") return undefined;
@@ -76,12 +79,17 @@ const hasLapsed: Symptom = ({ name, lapse, ticks }) =>
     // Once a tick has followed the miss, the loop is running again, though not as registered.
     health: lapse.reason === "late" && lapse.afterTick === ticks ? "stale" : "drifted",
     observed: `It missed ${count(lapse.count, "slot")}, as ${MISS_REASONS[lapse.reason]}.`,
-    remedy: lapse.reason === "late" ? START_SCHEDULER : `Give it more time with \`pawl loop cadence ${name}\`.`,
+    remedy:
+      lapse.reason === "late" ? START_SCHEDULER : `Give it more time with \`pawl loop cadence ${name}\`.`,
   };
 
 const isAhead: Symptom = (loop, { now }) =>
   isClockSetBack(loop, now)
-    ? { health: "drifted", observed: "The clock was set back.", remedy: "Run `pawl tick`, which plans it afresh." }
+    ? {
+        health: "drifted",
+        observed: "The clock was set back.",
+        remedy: "Run `pawl tick`, which plans it afresh.",
+      }
     : undefined;
 
 const hasRunOut: Symptom = ({ name, isProven, dueAt }) =>

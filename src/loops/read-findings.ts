@@ -6,15 +6,24 @@ const MOST_CANDIDATES = 1000;
 
 const text = z.string().trim().min(1);
 
-const time = z.union([z.iso.datetime({ offset: true }), z.iso.date()]).transform((written) => Date.parse(written));
+const time = z
+  .union([z.iso.datetime({ offset: true }), z.iso.date()])
+  .transform((written) => Date.parse(written));
 
 const candidate = z.preprocess(
   (value) => (typeof value === "string" ? { title: value } : value),
-  z.object({ title: text, body: z.string().optional(), identity: text.optional(), evidenceAt: time.optional() }),
+  z.object({
+    title: text,
+    body: z.string().optional(),
+    identity: text.optional(),
+    evidenceAt: time.optional(),
+  }),
 );
 
 const findingsSchema = z.strictObject({
-  scanned: z.object({ what: text.transform((what) => oneLine(what)), seen: z.number().int().min(0) }).optional(),
+  scanned: z
+    .object({ what: text.transform((what) => oneLine(what)), seen: z.number().int().min(0) })
+    .optional(),
   candidates: z.array(candidate).max(MOST_CANDIDATES).optional(),
   changed: text.optional(),
   question: text.optional(),

@@ -81,7 +81,12 @@ async function snapshotCheckout({ root }: Checkout, { folder }: BodyContext): Pr
   }
 }
 
-async function runChecks(checkout: Checkout, context: BodyContext, checks: string[], tree: string): Promise<Evidence[]> {
+async function runChecks(
+  checkout: Checkout,
+  context: BodyContext,
+  checks: string[],
+  tree: string,
+): Promise<Evidence[]> {
   const evidence: Evidence[] = [];
   for (const [position, command] of checks.entries()) {
     const job = await runInCheckout(checkout, context, { name: `check-${position + 1}`, command });

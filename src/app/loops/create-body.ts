@@ -16,7 +16,12 @@ export function createBody(checkout: Checkout, host: Host, loop: Loop, runbook: 
   return async (context) => {
     // A run opens its session's journal afresh, which must not close the runner's.
     const session = new Session(checkout.root);
-    const unattended: Host = { ...host, confirm: undefined, onRun() {}, catchInterrupt: () => context.signal };
+    const unattended: Host = {
+      ...host,
+      confirm: undefined,
+      onRun() {},
+      catchInterrupt: () => context.signal,
+    };
     try {
       return await work({ session, host: unattended, flags, values: runbook.values }, context, body, runbook);
     } finally {
@@ -34,7 +39,10 @@ async function work(
 ): Promise<BodyResult> {
   switch (body.kind) {
     case "prompt":
-      return (await import("./prompt-body.ts")).workOnPrompt(site, context, { prompt: body.prompt, sections });
+      return (await import("./prompt-body.ts")).workOnPrompt(site, context, {
+        prompt: body.prompt,
+        sections,
+      });
     case "plan":
       return (await import("./plan-body.ts")).workOnPlan(site, body.plan);
     case "queue":

@@ -21,5 +21,7 @@ export async function examineLoops(session: Session): Promise<Observation[]> {
     const fix = "Start `pawl serve` or run `pawl service install`, unless cron runs `pawl tick`.";
     found.push({ status: "warning", message: "Loops are scheduled, and no scheduler is running.", fix });
   }
-  return found.length > 0 ? found : [{ status: "ok", message: `${count(loops.length, "loop")}, none in need` }];
+  return found.length > 0
+    ? found
+    : [{ status: "ok", message: `${count(loops.length, "loop")}, none in need` }];
 }

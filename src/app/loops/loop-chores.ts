@@ -9,5 +9,9 @@ export const loopChores: ChoreSource = {
   list: ({ session: { journal, places }, now }) =>
     listCalls(journal, now)
       .filter(({ name, isOpen }) => !(isOpen && isLocked(loopLockFile(places, name))))
-      .map(({ name, dueAt }) => ({ id: streamOf(name), dueAt, order: { operation: "loop.tick", input: { name } } })),
+      .map(({ name, dueAt }) => ({
+        id: streamOf(name),
+        dueAt,
+        order: { operation: "loop.tick", input: { name } },
+      })),
 };

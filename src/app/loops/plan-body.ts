@@ -12,7 +12,10 @@ import { explainStop, readLandedEvidence } from "./read-run.ts";
 import { boundChoices, boundSpec, type Worksite } from "./worksite.ts";
 
 /** Runs the next few of a plan's unfinished tasks. It is the plan's own run, so what is done stays done. */
-export async function workOnPlan({ session, host, flags, values }: Worksite, plan: string): Promise<BodyResult> {
+export async function workOnPlan(
+  { session, host, flags, values }: Worksite,
+  plan: string,
+): Promise<BodyResult> {
   const options = { ...flags, plan, checks: true };
   const cleared = await preflight(session, options, host);
   const { run, opened } = cleared;
@@ -30,12 +33,19 @@ export async function workOnPlan({ session, host, flags, values }: Worksite, pla
 
   const done = opened.tasks.filter((spec) => isDone(recordOf(spec) ?? { state: "pending" }));
   const seen = opened.tasks.length + opened.passedOver.length;
-  const quiet: BodyResult = { kind: "scanned", scan: { what: `tasks of ${plan}, with no change to make`, seen } };
+  const quiet: BodyResult = {
+    kind: "scanned",
+    scan: { what: `tasks of ${plan}, with no change to make`, seen },
+  };
   const isAtRest = opened.tasks.length === 0 || readRun(session.journal, run)?.ending?.outcome === "success";
   if (done.length === opened.tasks.length && isAtRest) return quiet;
 
   const tasks = takeTasks(opened.tasks, done, values.maxItems).map((spec) => boundSpec(spec, values));
-  const bounded: Cleared = { ...cleared, opened: { ...opened, tasks }, choices: boundChoices(cleared.choices, values) };
+  const bounded: Cleared = {
+    ...cleared,
+    opened: { ...opened, tasks },
+    choices: boundChoices(cleared.choices, values),
+  };
   const { seq } = session.journal.head();
   await runPlan(session, options, host, async () => bounded);
 

@@ -33,7 +33,11 @@ export async function workOnPrompt(
 ): Promise<BodyResult> {
   const { places, place } = session;
   const repository = await openRepository(place);
-  const cleared = await clearQueue(repository, { name: context.loop, config: await loadConfig(place.root) }, flags);
+  const cleared = await clearQueue(
+    repository,
+    { name: context.loop, config: await loadConfig(place.root) },
+    flags,
+  );
   const { target } = cleared;
   const source = streamOf(context.loop);
   const run = runIdOf(source, target);
@@ -53,7 +57,16 @@ export async function workOnPrompt(
 
   const supervisor = startSupervisor(places);
   const operator = requireOperator(places);
-  const start = { source, target, specs, choices, repository, supervisor, operator, interrupt: context.signal };
+  const start = {
+    source,
+    target,
+    specs,
+    choices,
+    repository,
+    supervisor,
+    operator,
+    interrupt: context.signal,
+  };
   try {
     await withLock(runLockFile(places, run), () => runEngine(session, host, start));
   } finally {
@@ -65,7 +78,8 @@ export async function workOnPrompt(
 /** Work that was cut short, waits for an answer or could not land yet is carried on, and not paid for twice. */
 function findUnfinishedTask({ journal }: Session, run: string): string | undefined {
   const saved = loadRun(journal, run);
-  if (saved === undefined || !(isUnfinished(saved.run) || saved.run.ending?.outcome === "held")) return undefined;
+  if (saved === undefined || !(isUnfinished(saved.run) || saved.run.ending?.outcome === "held"))
+    return undefined;
   return saved.tasks[0]?.id;
 }
 
@@ -94,10 +108,13 @@ async function readResult(session: Session, run: string, id: string): Promise<Bo
     return { kind: "scanned", scan: { what: "change of the agent's, which you rejected", seen: 1 }, refs };
   if (record.ending?.outcome !== "success") return explainStop(record);
 
-  const ends = readTrail(journal, run, id).flatMap(({ event }) => (event.type === "attempt.ended" ? [event] : []));
+  const ends = readTrail(journal, run, id).flatMap(({ event }) =>
+    event.type === "attempt.ended" ? [event] : [],
+  );
   const findings = readFindings(ends.findLast((end) => end.findings !== undefined)?.findings ?? {});
   if ("cause" in findings) return { kind: "broken", breakage: findings, refs };
-  const { scanned = { what: `report of the agent's (${task.report?.file})`, seen: 1 }, candidates } = findings;
+  const { scanned = { what: `report of the agent's (${task.report?.file})`, seen: 1 }, candidates } =
+    findings;
   if (task.commit === undefined) return { kind: "scanned", scan: scanned, candidates, refs };
   return {
     kind: "changed",

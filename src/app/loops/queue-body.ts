@@ -15,7 +15,10 @@ import type { Worksite } from "./worksite.ts";
 type Landing = Extract<BodyResult, { kind: "changed" }>;
 
 /** Takes the queue's next tasks, and goes on to another only after one has landed. */
-export async function workOnQueue({ session, host, flags: given, values }: Worksite, name: string): Promise<BodyResult> {
+export async function workOnQueue(
+  { session, host, flags: given, values }: Worksite,
+  name: string,
+): Promise<BodyResult> {
   const queue = await openQueue(session, { queue: name });
   const flags = { ...given, budget: values.budget };
   const order = { queue: name, flags, interrupt: host.catchInterrupt() };
@@ -51,7 +54,10 @@ function scanQueue({ journal }: Session, queue: string, found: "busy" | "idle"):
     return { kind: "waiting", what: `Work in the queue ${queue}`, otherwise };
   }
   const state = found === "busy" ? "which has a worker already" : "none of them due";
-  const scan = { what: `unfinished tasks of the queue ${queue}, ${state}`, seen: queued + active + waiting + parked };
+  const scan = {
+    what: `unfinished tasks of the queue ${queue}, ${state}`,
+    seen: queued + active + waiting + parked,
+  };
   return { kind: "scanned", scan };
 }
 
@@ -62,7 +68,8 @@ async function readTaskResult(session: Session, task: QueueTask): Promise<BodyRe
   const refs: Ref[] = run === undefined ? [] : [{ kind: "run", id: run, state: outcome }];
   const record = run === undefined ? undefined : findRun(session.journal, run);
   const gate = gateId === undefined ? undefined : readGate(session.journal, gateId);
-  const isFault = outcome === "runtime_blocked" || outcome === "runtime_interrupted" || (gate && !isQuestion(gate));
+  const isFault =
+    outcome === "runtime_blocked" || outcome === "runtime_interrupted" || (gate && !isQuestion(gate));
 
   if (record !== undefined && (isFault || outcome === "ready_for_human_review")) return explainStop(record);
   if (record !== undefined && outcome === "landed") {
@@ -70,7 +77,12 @@ async function readTaskResult(session: Session, task: QueueTask): Promise<BodyRe
     return { kind: "changed", what: `Landed task ${id} on ${record.target}`, evidence, refs };
   }
   if (outcome === "ready_to_apply")
-    return { kind: "waiting", what: `Task ${id}, which passed,`, otherwise: "nothing lands until you apply it", refs };
+    return {
+      kind: "waiting",
+      what: `Task ${id}, which passed,`,
+      otherwise: "nothing lands until you apply it",
+      refs,
+    };
   const where = `\`pawl queue show ${flagsFor(task)}\``;
   const asking: Ref[] = gate === undefined ? [] : [{ kind: "gate", id: gate.id }];
   const what = `Left task ${id} for you to read (${outcome}: ${asClause(summary)}) with ${where}`;

@@ -23,8 +23,11 @@ export function isQuestion({ kind }: Pick<Gate, "kind">): boolean {
 export async function readLandedEvidence({ journal, place }: Session, run: RunRecord): Promise<Evidence[]> {
   if (run.head === undefined) return [];
   const tree = await treeOf(await openRepository(place), run.head.landed);
-  const query = "SELECT data -> 'evidence' FROM events WHERE stream = ? AND type = 'check.ran' ORDER BY seq DESC LIMIT ?";
-  const onTree = readRecords<Evidence>(journal, query, run.id, RECENT_CHECKS).filter((each) => each.tree === tree);
+  const query =
+    "SELECT data -> 'evidence' FROM events WHERE stream = ? AND type = 'check.ran' ORDER BY seq DESC LIMIT ?";
+  const onTree = readRecords<Evidence>(journal, query, run.id, RECENT_CHECKS).filter(
+    (each) => each.tree === tree,
+  );
   return [...new Map(onTree.reverse().map((each) => [describeCheck(each.check), each])).values()];
 }
 
@@ -43,8 +46,12 @@ export function explainStop({ id, ending, gates }: RunRecord): BodyResult {
   const breakage = {
     cause: `run:${fault?.kind ?? ending?.outcome}`,
     what: asClause(fault?.question ?? `Its work did not land: ${ending?.summary}`),
-    attempted: "Pawl had an agent do the work, ran the checks, and tried the repairs that it knows. The work is saved.",
-    fix: fault?.fix ?? (isHeld ? ending.next : undefined) ?? "Clear the cause, or reword what the agent is asked.",
+    attempted:
+      "Pawl had an agent do the work, ran the checks, and tried the repairs that it knows. The work is saved.",
+    fix:
+      fault?.fix ??
+      (isHeld ? ending.next : undefined) ??
+      "Clear the cause, or reword what the agent is asked.",
     evidence: [`pawl audit ${id}`, fault?.detail ?? ""],
   };
   return { kind: "broken", breakage, refs };

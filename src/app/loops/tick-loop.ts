@@ -29,14 +29,21 @@ const QUIET_TICKS_KEPT = 50;
 const FEWEST_TRIES = 3;
 
 /** Wires a loop's runner to this machine, and delivers its notices. */
-export async function tickLoop(session: Session, loop: Loop, host: Host, isManual: boolean): Promise<TickResult> {
+export async function tickLoop(
+  session: Session,
+  loop: Loop,
+  host: Host,
+  isManual: boolean,
+): Promise<TickResult> {
   const { root } = session.place;
   // A broken config stops the parts that need it, each with its own message, and no others.
   const config = await loadConfig(root).catch(() => ({}));
   const audience = audienceOf(config, { notify: loop.notify });
   const router = openRouter(session, config);
   const unheard = audience.destinations.filter((to) => "fix" in router.find(to));
-  const degradations = unheard.map(({ channel }) => `Sink ${channel} cannot send — its notices wait in the outbox`);
+  const degradations = unheard.map(
+    ({ channel }) => `Sink ${channel} cannot send — its notices wait in the outbox`,
+  );
 
   let supervisor: Supervisor | undefined;
   const checkout: Checkout = { root, supervisor: () => (supervisor ??= startSupervisor(session.places)) };
@@ -44,7 +51,9 @@ export async function tickLoop(session: Session, loop: Loop, host: Host, isManua
   const tick = (): Promise<TickResult> => runTick(station, isManual);
   try {
     const isHeard = audience.destinations.length > unheard.length;
-    const result = await (isHeard ? deliverDuring(session, router, host, tick, [streamOf(loop.name)]) : tick());
+    const result = await (isHeard
+      ? deliverDuring(session, router, host, tick, [streamOf(loop.name)])
+      : tick());
     if (typeof result !== "string") pruneFolder(station, result.tick - QUIET_TICKS_KEPT);
     return result;
   } finally {
@@ -72,7 +81,8 @@ function openStation(
     lock: (waits) => takeLock(loopLockFile(places, name), waits, interrupt),
     folderOf,
     readRunbook: (loop) => readRunbook(root, loop, Date.now()),
-    openTracker: () => (tracker ??= loadConfig(root).then((config) => openTracker({ config, journal, places, root }))),
+    openTracker: () =>
+      (tracker ??= loadConfig(root).then((config) => openTracker({ config, journal, places, root }))),
     createBody: (loop, runbook) => createBody(checkout, host, loop, runbook),
     probe: (command, context) => runProbe(checkout, command, context),
     async clearAfter(tick) {

@@ -16,13 +16,20 @@ export interface Worksite {
 }
 
 /** Holds a run to the runbook's `budget` and `protect`, on top of the config's. */
-export function boundChoices(choices: Choices, { budget, protect }: Pick<Values, "budget" | "protect">): Choices {
+export function boundChoices(
+  choices: Choices,
+  { budget, protect }: Pick<Values, "budget" | "protect">,
+): Choices {
   const { config } = choices;
   const run = budget === undefined ? config.budget?.run : Math.min(budget, config.budget?.run ?? budget);
   return {
     ...choices,
     confirmsActions: true,
-    config: { ...config, budget: { ...config.budget, run }, protect: [...(config.protect ?? []), ...protect] },
+    config: {
+      ...config,
+      budget: { ...config.budget, run },
+      protect: [...(config.protect ?? []), ...protect],
+    },
   };
 }
 

@@ -1,5 +1,6 @@
+import { loopChores } from "../loops/loop-chores.ts";
 import type { ChoreSource } from "./chore.ts";
 import { outboxChores } from "./outbox-chores.ts";
 
 /** All that `pawl serve` and `pawl tick` drive. */
-export const CHORE_SOURCES: ChoreSource[] = [outboxChores];
+export const CHORE_SOURCES: ChoreSource[] = [loopChores, outboxChores];

@@ -15,7 +15,9 @@ function loadRenderers(): Promise<typeof import("../render/render-loop.ts")> {
 }
 
 export function addLoopCommands(program: Command): void {
-  const loops = program.command("loop").description("run work on a schedule, with one named outcome for every tick");
+  const loops = program
+    .command("loop")
+    .description("run work on a schedule, with one named outcome for every tick");
   addRegistration(loops);
   addRunning(loops);
   addInspection(loops);
@@ -45,8 +47,14 @@ function addRegistration(loops: Command): void {
     .option("--queue <name>", "take this queue's next task")
     .option("--intake", "build the tracker's oldest ready item");
   withScheduleFlags(add)
-    .option("--overlap <policy>", "slots during a tick: skip them, or wait and run the latest (default: skip)")
-    .option("--catch-up <policy>", "slots that nobody was there for: run the latest, or none (default: latest)")
+    .option(
+      "--overlap <policy>",
+      "slots during a tick: skip them, or wait and run the latest (default: skip)",
+    )
+    .option(
+      "--catch-up <policy>",
+      "slots that nobody was there for: run the latest, or none (default: latest)",
+    )
     .optionsGroup("Around each tick:")
     .option("--probe <command>", "run this first; exit 0 means work, and 1 spares the body")
     .option("--check <command>", "must pass for a change to count as proved; repeatable", collect)
@@ -55,14 +63,18 @@ function addRegistration(loops: Command): void {
     .option("--ping <address>", "a Healthchecks address, or the name of a variable that holds one")
     .option("--notify <sink>", "tell a sink of the config, as SINK or SINK:TARGET; repeatable", collect)
     .option("--intent <sentence>", "what the loop maintains, for a new runbook");
-  example(withAgentFlags(add), 'pawl loop add audit --every 1d --command "npm audit"').action(async (name: string) => {
-    const { loopAdd } = await import("../../operations/loops/add-loop.ts");
-    await execute(add, { operation: loopAdd, input: { name }, render: (await loadRenderers()).renderLoop });
-  });
+  example(withAgentFlags(add), 'pawl loop add audit --every 1d --command "npm audit"').action(
+    async (name: string) => {
+      const { loopAdd } = await import("../../operations/loops/add-loop.ts");
+      await execute(add, { operation: loopAdd, input: { name }, render: (await loadRenderers()).renderLoop });
+    },
+  );
 }
 
 function addRunning(loops: Command): void {
-  const run = loops.command("run <name>").description("run one tick now; the first that passes starts the schedule");
+  const run = loops
+    .command("run <name>")
+    .description("run one tick now; the first that passes starts the schedule");
   example(run, "pawl loop run audit").action(async (name: string) => {
     const { loopRun } = await import("../../operations/loops/run-loop.ts");
     await execute(run, {
@@ -78,7 +90,9 @@ function addInspection(loops: Command): void {
   const load = (): Promise<typeof import("../../operations/loops/inspect-loops.ts")> =>
     import("../../operations/loops/inspect-loops.ts");
 
-  const status = loops.command("status [name]").description("show the fleet's verdict, and each loop's health");
+  const status = loops
+    .command("status [name]")
+    .description("show the fleet's verdict, and each loop's health");
   example(status, "pawl loop status").action(async (name?: string) => {
     await execute(status, {
       operation: (await load()).loopStatus,
@@ -101,21 +115,25 @@ function addInspection(loops: Command): void {
     .command("runbook <name>")
     .description("lint a loop's runbook, and show the values that are enforced")
     .option("--scaffold", "first add what it lacks; your words are kept");
-  example(runbook, "pawl loop runbook audit").action(async (name: string, { scaffold }: { scaffold?: boolean }) => {
-    await execute(runbook, {
-      operation: (await load())[scaffold ? "loopScaffold" : "loopRunbook"],
-      input: { name },
-      render: (await loadRenderers()).renderRunbook,
-      exitCode: ({ problems }) => exitCodeOf(problems.length === 0),
-    });
-  });
+  example(runbook, "pawl loop runbook audit").action(
+    async (name: string, { scaffold }: { scaffold?: boolean }) => {
+      await execute(runbook, {
+        operation: (await load())[scaffold ? "loopScaffold" : "loopRunbook"],
+        input: { name },
+        render: (await loadRenderers()).renderRunbook,
+        exitCode: ({ problems }) => exitCodeOf(problems.length === 0),
+      });
+    },
+  );
 }
 
 function addSteering(loops: Command): void {
   const load = (): Promise<typeof import("../../operations/loops/steer-loops.ts")> =>
     import("../../operations/loops/steer-loops.ts");
 
-  const cadence = withScheduleFlags(loops.command("cadence <name>").description("give a loop another schedule"));
+  const cadence = withScheduleFlags(
+    loops.command("cadence <name>").description("give a loop another schedule"),
+  );
   const steers = [
     [loops.command("pause <name>").description("stop a loop's schedule"), "loopPause", "pause audit"],
     [loops.command("resume <name>").description("start it again, from now"), "loopResume", "resume audit"],
@@ -124,7 +142,11 @@ function addSteering(loops: Command): void {
   for (const [command, operation, words] of steers) {
     example(command, `pawl loop ${words}`).action(async (name: string) => {
       const { renderLoop } = await loadRenderers();
-      await execute<unknown, LoopView>(command, { operation: (await load())[operation], input: { name }, render: renderLoop });
+      await execute<unknown, LoopView>(command, {
+        operation: (await load())[operation],
+        input: { name },
+        render: renderLoop,
+      });
     });
   }
 
@@ -136,7 +158,8 @@ function addSteering(loops: Command): void {
     await execute(teardown, {
       operation: (await load()).loopTeardown,
       input: { name },
-      render: (output) => `Torn down: ${output.loops.join(", ") || "nothing"}. Runbooks and history are kept.`,
+      render: (output) =>
+        `Torn down: ${output.loops.join(", ") || "nothing"}. Runbooks and history are kept.`,
     });
   });
 }

@@ -46,11 +46,18 @@ export function renderHistory({ loop, ticks, misses }: LoopHistoryView): string 
     })),
     ...misses.map((miss) => ({
       at: miss.first,
-      cells: ["", "", "missed", `${count(miss.count, "slot")} up to ${formatTime(miss.last)}: ${miss.reason}.`],
+      cells: [
+        "",
+        "",
+        "missed",
+        `${count(miss.count, "slot")} up to ${formatTime(miss.last)}: ${miss.reason}.`,
+      ],
     })),
   ];
   if (entries.length === 0) return `The loop ${loop} has had no tick.`;
-  const rows = entries.toSorted((left, right) => right.at - left.at).map(({ at, cells }) => [formatTime(at), ...cells]);
+  const rows = entries
+    .toSorted((left, right) => right.at - left.at)
+    .map(({ at, cells }) => [formatTime(at), ...cells]);
   return table([["TIME", "TICK", "TOOK", "OUTCOME", "SUMMARY"], ...rows]);
 }
 

@@ -40,7 +40,11 @@ export function askQuestion(shift: Shift, question: string): Conclusion {
   });
 }
 
-function ask(shift: Shift, what: string, gate: Pick<Gate, "kind" | "question" | "detail" | "options">): Conclusion {
+function ask(
+  shift: Shift,
+  what: string,
+  gate: Pick<Gate, "kind" | "question" | "detail" | "options">,
+): Conclusion {
   const matter: Matter = { id: approvalIdOf(currentLoop(shift.station)), kind: "approval", what };
   return waitOn(matter, raiseInInbox(shift, matter, gate));
 }

@@ -29,7 +29,10 @@ export function composePacket({ loop, tick, runbook, breakage, gate }: PacketFac
       // Indented, so that a program's output is shown as it is, and is never read as Markdown.
       ...breakage.evidence.filter((each) => each.trim() !== "").map((each) => indent(each)),
     ].join("\n\n"),
-    "Risk of inaction": [`From now on, its work is not being done. ${outlook}`, intent && `Its purpose: ${intent}`]
+    "Risk of inaction": [
+      `From now on, its work is not being done. ${outlook}`,
+      intent && `Its purpose: ${intent}`,
+    ]
       .filter(Boolean)
       .join("\n\n"),
     "Smallest unresolved choice": [

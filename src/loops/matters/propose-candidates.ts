@@ -30,9 +30,14 @@ export async function proposeCandidates(shift: Shift, candidates: Candidate[]): 
   if (candidates.length === 0) return proposals;
   const tracker = await shift.station.openTracker();
   // One listing, however many candidates there are. It is oldest first, so the newest of each marker stays.
-  const items = await tracker.list({ state: "all", markerPrefix: markerOf(shift.station.name, "candidate", "") });
+  const items = await tracker.list({
+    state: "all",
+    markerPrefix: markerOf(shift.station.name, "candidate", ""),
+  });
   const latest = new Map(items.map((item) => [item.marker, item]));
-  const distinct = new Map(candidates.map((each) => [markerOf(shift.station.name, "candidate", keyOf(each)), each]));
+  const distinct = new Map(
+    candidates.map((each) => [markerOf(shift.station.name, "candidate", keyOf(each)), each]),
+  );
 
   for (const [marker, candidate] of distinct) {
     const earlier = latest.get(marker);

@@ -25,7 +25,9 @@ export async function proposeRetirement(shift: Shift, summary: string): Promise<
   // A landed change leaves nothing in the tracker, and a young loop has had no window yet.
   if (Math.max(loop.registeredAt, loop.producedAt ?? 0) > since) return undefined;
   const quiet = { loop, windowMs, since, summary };
-  return unlessTrackerFails(shift, "skipped the retirement check", (tracker) => propose(shift, tracker, quiet));
+  return unlessTrackerFails(shift, "skipped the retirement check", (tracker) =>
+    propose(shift, tracker, quiet),
+  );
 }
 
 async function propose({ station }: Shift, tracker: Tracker, quiet: Quiet): Promise<Conclusion | undefined> {
@@ -64,5 +66,9 @@ function draftProposal(tracker: Tracker, { loop, windowMs, since, summary }: Qui
       `- Run it less often: \`pawl loop cadence ${name} --every DURATION\`.`,
     ].join("\n"),
   ];
-  return { title: `Retire the loop ${name}?`, body: parts.filter(Boolean).join("\n\n"), labels: [HUMAN_NEEDED] };
+  return {
+    title: `Retire the loop ${name}?`,
+    body: parts.filter(Boolean).join("\n\n"),
+    labels: [HUMAN_NEEDED],
+  };
 }

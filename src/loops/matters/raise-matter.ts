@@ -24,7 +24,12 @@ export function findMatter(station: Station, id: string): Matter | undefined {
 }
 
 /** Safe to repeat after a crash: the intent is journalled first, and the tracker knows the item by its marker. */
-export async function raiseInTracker(station: Station, matter: Matter, draft: Draft, state?: string): Promise<Ref> {
+export async function raiseInTracker(
+  station: Station,
+  matter: Matter,
+  draft: Draft,
+  state?: string,
+): Promise<Ref> {
   const known = findMatter(station, matter.id);
   if (known === undefined) record(station, [{ type: "loop.raised", matter }]);
   const tracker = await station.openTracker();

@@ -9,7 +9,8 @@ interface Habits {
 }
 
 const LANDS = "Alone, it has an agent work in a separate copy, and lands only what passes the checks.";
-const CHECKED = "The checks pass on the exact files that land. Pawl runs them itself; the agent's word never counts.";
+const CHECKED =
+  "The checks pass on the exact files that land. Pawl runs them itself; the agent's word never counts.";
 
 const HABITS: Record<BodySpec["kind"], Habits> = {
   command: {
@@ -20,7 +21,8 @@ const HABITS: Record<BodySpec["kind"], Habits> = {
   },
   prompt: {
     reads: "The committed files of this repository.",
-    selects: "The agent follows the prompt. Of what it suggests, at most `maxItems` new items are filed in one tick.",
+    selects:
+      "The agent follows the prompt. Of what it suggests, at most `maxItems` new items are filed in one tick.",
     proves: CHECKED,
     doesAlone: LANDS,
   },
@@ -54,7 +56,8 @@ export function draftSections({ name, body }: Loop, intent?: string): Record<Sec
     "Scope/bounds": "It works on this repository only. A tick is stopped when it has run for `timeout`.",
     Proof: proves,
     "Autonomous-vs-approval boundary": `${doesAlone} It asks a person where \`approval\` says, and when it has a question.`,
-    Escalation: "When it cannot go on, it files one item for each cause, which says what broke and asks one question.",
+    Escalation:
+      "When it cannot go on, it files one item for each cause, which says what broke and asks one question.",
     Recovery: "Restore what the item names, then close the item. The next tick carries on by itself.",
     "Next-run state": `Nothing is kept in memory. The tracker and \`pawl loop history ${name}\` hold all that it knows.`,
     "Retirement condition":

@@ -72,7 +72,12 @@ export function parseRunbook(text: string | undefined, loop: Subject, now: numbe
 function readValues(lines: Line[] | "unclosed", loop: Subject, defaults: Values): Values {
   const file = runbookPathOf(loop.name);
   if (lines === "unclosed")
-    throw new InputError({ file, line: 1, message: "The front matter has no end.", fix: "Close it with ---." });
+    throw new InputError({
+      file,
+      line: 1,
+      message: "The front matter has no end.",
+      fix: "Close it with ---.",
+    });
 
   // Padded, so that the parser's line numbers are the file's.
   const yaml = "\n".repeat((lines[0]?.number ?? 1) - 1) + lines.map(({ text }) => foldKey(text)).join("\n");
@@ -101,10 +106,11 @@ function foldKey(line: string): string {
 
 function lintOutline(name: string, { frontMatter, sections }: Outline): Problem[] {
   const scaffold = `Run \`pawl loop runbook ${name} --scaffold\`, which adds what is missing and keeps your words.`;
-  const problems: Problem[] = SECTION_TITLES.filter((each) => !sections.some(({ title }) => title === each)).map(
-    (title) => ({ message: `Its runbook has no section "${title}".`, fix: scaffold }),
-  );
-  if (frontMatter === undefined) problems.unshift({ message: "Its runbook has no front matter.", fix: scaffold });
+  const problems: Problem[] = SECTION_TITLES.filter(
+    (each) => !sections.some(({ title }) => title === each),
+  ).map((title) => ({ message: `Its runbook has no section "${title}".`, fix: scaffold }));
+  if (frontMatter === undefined)
+    problems.unshift({ message: "Its runbook has no front matter.", fix: scaffold });
 
   const seen = new Set<string>();
   for (const [position, { title, line, text }] of sections.entries()) {

@@ -18,7 +18,12 @@ const HEADER = /^<!-- Pawl rewrites this line\..*-->/m;
 
 export function scaffoldRunbook(root: string, loop: Loop, now: number, seedling: Seedling = {}): void {
   const text = loadRunbookText(root, loop.name);
-  save(root, loop, text, completeRunbook(text ?? `# ${loop.name}\n\n${headerOf(loop)}\n`, loop, now, seedling));
+  save(
+    root,
+    loop,
+    text,
+    completeRunbook(text ?? `# ${loop.name}\n\n${headerOf(loop)}\n`, loop, now, seedling),
+  );
 }
 
 /** Brings the header up to date, and adds nothing. */

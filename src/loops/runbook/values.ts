@@ -28,7 +28,10 @@ function foldWord(value: unknown): unknown {
 }
 
 function orNever(schema: z.ZodType<number>, example: string): z.ZodType<number | "never"> {
-  return z.preprocess(foldWord, z.union([z.literal("never"), schema], `expected never, or a value such as ${example}`));
+  return z.preprocess(
+    foldWord,
+    z.union([z.literal("never"), schema], `expected never, or a value such as ${example}`),
+  );
 }
 
 export const valuesSchema = z
@@ -43,9 +46,18 @@ export const valuesSchema = z
   })
   .partial();
 
-const DEFAULT_ITEMS: Record<BodySpec["kind"], number> = { command: 5, prompt: 5, plan: 10, queue: 1, intake: 1 };
+const DEFAULT_ITEMS: Record<BodySpec["kind"], number> = {
+  command: 5,
+  prompt: 5,
+  plan: 10,
+  queue: 1,
+  intake: 1,
+};
 
-export function defaultValuesOf({ body, schedule }: Pick<LoopSpec, "body" | "schedule">, now: number): Values {
+export function defaultValuesOf(
+  { body, schedule }: Pick<LoopSpec, "body" | "schedule">,
+  now: number,
+): Values {
   const quietDays = Math.ceil((QUIET_SLOTS * cadenceOf({ schedule }, now)) / DAY);
   return {
     maxItems: DEFAULT_ITEMS[body.kind],

@@ -28,7 +28,9 @@ export function findRegisteredLoop(journal: Journal, name: string): Loop {
 
 /** The fleet: whatever is registered. */
 export function listLoops(journal: Journal): Loop[] {
-  return readRecords<Loop>(journal, "SELECT record FROM loops ORDER BY name").filter((loop) => !loop.isRetired);
+  return readRecords<Loop>(journal, "SELECT record FROM loops ORDER BY name").filter(
+    (loop) => !loop.isRetired,
+  );
 }
 
 /** Newest first. */
@@ -38,7 +40,12 @@ export function listTicks(journal: Journal, name: string, limit: number): Tick[]
 }
 
 export function readTick(journal: Journal, name: string, tick: number): Tick | undefined {
-  return readRecords<Tick>(journal, "SELECT record FROM loop_ticks WHERE loop = ? AND tick = ?", name, tick)[0];
+  return readRecords<Tick>(
+    journal,
+    "SELECT record FROM loop_ticks WHERE loop = ? AND tick = ?",
+    name,
+    tick,
+  )[0];
 }
 
 /** Newest first. */

@@ -21,7 +21,11 @@ export function registerLoop(
   return { ...blank, ...earlier, ...life, ...spec, probe, ping, notify, open, isProven, isRetired: false };
 }
 
-export function reduceLoop(loop: Loop, event: Exclude<LoopEvent, EventOf<"loop.registered">>, at: number): Loop {
+export function reduceLoop(
+  loop: Loop,
+  event: Exclude<LoopEvent, EventOf<"loop.registered">>,
+  at: number,
+): Loop {
   switch (event.type) {
     case "loop.proven":
       return { ...loop, isProven: true };
@@ -34,7 +38,11 @@ export function reduceLoop(loop: Loop, event: Exclude<LoopEvent, EventOf<"loop.r
     case "loop.scheduled":
       return { ...loop, dueAt: event.dueAt, clockFloor: event.clockFloor, intervalMs: event.intervalMs };
     case "loop.missed":
-      return { ...loop, missed: loop.missed + event.miss.count, lapse: { ...event.miss, afterTick: loop.ticks } };
+      return {
+        ...loop,
+        missed: loop.missed + event.miss.count,
+        lapse: { ...event.miss, afterTick: loop.ticks },
+      };
     case "loop.bounded":
       return { ...loop, boundary: event.boundary };
     case "loop.started":

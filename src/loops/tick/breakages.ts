@@ -12,9 +12,17 @@ export function explainError(error: unknown): Breakage {
   const attempted = "The loop began its work, and stopped at this fault.";
   if (error instanceof TrackerUnreadable) {
     const what = `The tracker cannot be used: ${asClause(error.message)}`;
-    return { cause: `tracker:${error.fault}`, what, attempted, fix: error.fix, evidence: [], isTracker: true };
+    return {
+      cause: `tracker:${error.fault}`,
+      what,
+      attempted,
+      fix: error.fix,
+      evidence: [],
+      isTracker: true,
+    };
   }
-  if (error instanceof InputError) return explainProblems("settings", "Its settings cannot be used", error.problems);
+  if (error instanceof InputError)
+    return explainProblems("settings", "Its settings cannot be used", error.problems);
   return {
     cause: "fault",
     what: `It met an unexpected fault: ${asClause(messageOf(error))}`,
@@ -49,7 +57,8 @@ export function explainCutShort(how: "died" | "was stopped", folder: string): Br
   return {
     cause: "cut-short",
     what: `Its runner ${how} before the tick finished`,
-    attempted: "The loop began its work. Whatever an agent had done is saved, and the next tick carries it on.",
+    attempted:
+      "The loop began its work. Whatever an agent had done is saved, and the next tick carries it on.",
     fix: "If the machine was restarted or the tick was stopped on purpose, nothing is needed. If not, check its memory and disk.",
     evidence: [folder],
   };

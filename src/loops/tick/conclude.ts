@@ -40,7 +40,11 @@ export async function conclude(shift: Shift, result: BodyResult): Promise<Conclu
 async function concludeScan(shift: Shift, result: ResultOf<"scanned">): Promise<Conclusion> {
   const { scan, candidates = [], refs = [] } = result;
   const { filed, open, declined, deferred } = await proposeCandidates(shift, candidates);
-  const notes = Object.entries({ "already open": open, "declined or done before": declined, "left for later": deferred })
+  const notes = Object.entries({
+    "already open": open,
+    "declined or done before": declined,
+    "left for later": deferred,
+  })
     .filter(([, amount]) => amount > 0)
     .map(([note, amount]) => `${amount} ${note}`);
   const aside = notes.length === 0 ? "" : ` (${notes.join(", ")})`;
@@ -77,16 +81,26 @@ async function concludeChange(shift: Shift, result: ResultOf<"changed">): Promis
     const besides = filed.length === 0 ? "" : `; also proposed ${listSome(filed.map(refOf))}`;
     const summary = `${what}; ${listSome([...checks], 3)} passed on tree ${shortCommit(last.tree)}${besides}.`;
     const all = [...refs, ...filed.map((item) => refOfItem(item))];
-    return { outcome: "change-proved", summary, refs: all, evidence, pulse: hasBacklog ? "backlog" : "worked" };
+    return {
+      outcome: "change-proved",
+      summary,
+      refs: all,
+      evidence,
+      pulse: hasBacklog ? "backlog" : "worked",
+    };
   }
 
   const failed = evidence.find(({ verdict }) => !isPass(verdict));
-  const why = failed ? `the check \`${oneLine(describeCheck(failed.check), 60)}\` did not pass` : "it has no check";
+  const why = failed
+    ? `the check \`${oneLine(describeCheck(failed.check), 60)}\` did not pass`
+    : "it has no check";
   const escalated = await escalate(shift, {
     cause: "unproved",
     what: `Its work is not proved, as ${why} (${what})`,
     attempted: "The loop did its work, and Pawl looked for evidence that it is right.",
-    fix: failed ? "Look at the change, and mend it or the check." : "Add the loop again with --check COMMAND.",
+    fix: failed
+      ? "Look at the change, and mend it or the check."
+      : "Add the loop again with --check COMMAND.",
     evidence: failed?.output ? [failed.output.file] : [],
   });
   return { ...escalated, refs: [...escalated.refs, ...refs], evidence };

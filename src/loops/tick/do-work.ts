@@ -74,7 +74,9 @@ async function withinTime<T>(context: BodyContext, work: (timed: BodyContext) =>
 async function runBody({ station, runbook }: Shift, context: BodyContext): Promise<BodyResult> {
   const { signal, folder, timeoutMs } = context;
   const body = station.createBody(currentLoop(station), runbook);
-  const result = await body(context).catch((error): BodyResult => ({ kind: "broken", breakage: explainError(error) }));
+  const result = await body(context).catch(
+    (error): BodyResult => ({ kind: "broken", breakage: explainError(error) }),
+  );
   const isFinished = result.kind !== "broken" && result.kind !== "scanned";
   if (!signal.aborted || isFinished) return result;
   const breakage = station.interrupt.aborted

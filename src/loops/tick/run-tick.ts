@@ -41,12 +41,18 @@ function startTick(station: Station, { state, values }: Runbook, isManual: boole
   return updateLoop(station.journal, station.name, now, (loop): LoopEvent[] => {
     const { events, slot } = claimSlot(loop, now, isManual);
     if (loop.isRetired || (slot === undefined && !isManual)) return events;
-    if (state === "read" && !isDeepStrictEqual(boundary, loop.boundary)) events.push({ type: "loop.bounded", boundary });
+    if (state === "read" && !isDeepStrictEqual(boundary, loop.boundary))
+      events.push({ type: "loop.bounded", boundary });
     return [...events, { type: "loop.started", tick: loop.ticks + 1, slot, timeoutMs: values.timeout }];
   });
 }
 
-async function carryOut(station: Station, open: OpenTick, runbook: Runbook, isManual: boolean): Promise<Tick> {
+async function carryOut(
+  station: Station,
+  open: OpenTick,
+  runbook: Runbook,
+  isManual: boolean,
+): Promise<Tick> {
   const { tick, slot, startedAt } = open;
   const { ping } = currentLoop(station);
   const { shift, degradations } = beginShift(station, tick, runbook);
@@ -64,7 +70,8 @@ async function carryOut(station: Station, open: OpenTick, runbook: Runbook, isMa
     return { tick, slot, startedAt, endedAt: station.now(), ...ending };
   }
   const ending = endingOf(conclusion, degradations);
-  if (ping) await station.ping(ping, ending.outcome === "recovery-required" ? "fail" : "success", ending.summary);
+  if (ping)
+    await station.ping(ping, ending.outcome === "recovery-required" ? "fail" : "success", ending.summary);
   return currentLoop(station).last ?? { tick, slot, startedAt, endedAt: station.now(), ...ending };
 }
 
@@ -86,7 +93,11 @@ async function endDeadTick(station: Station, { tick }: OpenTick): Promise<void> 
   if (loop.ping) await station.ping(loop.ping, "fail", conclusion.summary);
 }
 
-function beginShift(station: Station, tick: number, runbook: Runbook): { shift: Shift; degradations: string[] } {
+function beginShift(
+  station: Station,
+  tick: number,
+  runbook: Runbook,
+): { shift: Shift; degradations: string[] } {
   const degradations = [...station.degradations];
   function degrade(what: string): void {
     if (!degradations.includes(what)) degradations.push(what);

@@ -1,24 +1,14 @@
-import { relative } from "node:path";
-import * as z from "zod";
-import { isHttpUrl } from "../../app/loops/send-ping.ts";
-import { agentOptions, checkOptions, type RunOptions } from "../../app/options.ts";
-import { refuseSecretFlags } from "../../app/queues/tick-flags.ts";
 import type { Session } from "../../app/session.ts";
-import { loadConfig } from "../../config/load-config.ts";
-import { queueNameSchema } from "../../config/queue-schema.ts";
 import { InputError } from "../../core/errors.ts";
-import type { BodySpec, LoopSpec } from "../../loops/loop.ts";
+import type { LoopSpec } from "../../loops/loop.ts";
 import { loadRunbookText, readRunbook } from "../../loops/runbook/read-runbook.ts";
 import { scaffoldRunbook } from "../../loops/runbook/scaffold-runbook.ts";
 import { register } from "../../loops/steer-loop.ts";
 import { listLoops, readLoop } from "../../loops/store/loop-queries.ts";
-import { refuseSecretsIn } from "../../queues/stored-commands.ts";
 import { defineOperation } from "../operation.ts";
 import { loopView } from "../views/loop-view.ts";
-import { loopChoice, readSchedule, scheduleOptions } from "./loop-options.ts";
-import { viewLoop } from "./view-loops.ts";
-
 import { addOptions, readSpec } from "./read-loop-spec.ts";
+import { viewLoop } from "./view-loops.ts";
 
 const MOST_LOOPS = 10_000;
 
@@ -42,7 +32,10 @@ export const loopAdd = defineOperation({
     if (isScaffolded && timeout !== undefined) refuseOtherTimeout(session, name, spec, timeout);
 
     const loop = register(session.createJournal(), name, spec, now);
-    scaffoldRunbook(root, loop, now, { intent: options.intent, values: timeout === undefined ? {} : { timeout } });
+    scaffoldRunbook(root, loop, now, {
+      intent: options.intent,
+      values: timeout === undefined ? {} : { timeout },
+    });
     return viewLoop(session, loop);
   },
 });
@@ -51,6 +44,9 @@ export const loopAdd = defineOperation({
 function refuseOtherTimeout({ place }: Session, name: string, spec: LoopSpec, timeout: number): void {
   const { file, values } = readRunbook(place.root, { ...spec, name }, Date.now());
   if (values.timeout === timeout) return;
-  throw new InputError({ file, message: "The runbook has another timeout.", fix: "Drop --timeout, and edit it there." });
+  throw new InputError({
+    file,
+    message: "The runbook has another timeout.",
+    fix: "Drop --timeout, and edit it there.",
+  });
 }
-

@@ -5,9 +5,21 @@ import { type Loop, MISS_REASONS } from "../../loops/loop.ts";
 import { readRunbook } from "../../loops/runbook/read-runbook.ts";
 import { scaffoldRunbook } from "../../loops/runbook/scaffold-runbook.ts";
 import { spellValues } from "../../loops/runbook/values.ts";
-import { findLoop, findRegisteredLoop, listLoops, listMisses, listTicks } from "../../loops/store/loop-queries.ts";
+import {
+  findLoop,
+  findRegisteredLoop,
+  listLoops,
+  listMisses,
+  listTicks,
+} from "../../loops/store/loop-queries.ts";
 import { defineOperation } from "../operation.ts";
-import { fleetView, type LoopTickView, loopHistoryView, type RunbookView, runbookView } from "../views/loop-view.ts";
+import {
+  fleetView,
+  type LoopTickView,
+  loopHistoryView,
+  type RunbookView,
+  runbookView,
+} from "../views/loop-view.ts";
 import { loopChoice, loopName } from "./loop-options.ts";
 import { viewFleet, viewTick, viewUnrecorded } from "./view-loops.ts";
 
@@ -38,7 +50,10 @@ export const loopHistory = defineOperation({
     return {
       loop: loop.name,
       ticks: [...(hasRunner ? [] : viewDeadTick(loop)), ...ticks].slice(0, limit),
-      misses: listMisses(journal, loop.name, limit).map((miss) => ({ ...miss, reason: MISS_REASONS[miss.reason] })),
+      misses: listMisses(journal, loop.name, limit).map((miss) => ({
+        ...miss,
+        reason: MISS_REASONS[miss.reason],
+      })),
     };
   },
 });
@@ -48,7 +63,16 @@ function viewDeadTick({ name, open }: Loop): LoopTickView[] {
   if (open === undefined) return [];
   const { tick, slot, startedAt } = open;
   const summary = "Its runner died before the tick finished; the next runner files the escalation.";
-  return [viewUnrecorded(name, { tick, slot, startedAt, endedAt: startedAt, outcome: "recovery-required", summary })];
+  return [
+    viewUnrecorded(name, {
+      tick,
+      slot,
+      startedAt,
+      endedAt: startedAt,
+      outcome: "recovery-required",
+      summary,
+    }),
+  ];
 }
 
 export const loopRunbook = defineOperation({

@@ -37,8 +37,10 @@ type ScheduleOptions = z.output<typeof scheduleOptions>;
 export function readSchedule(options: ScheduleOptions, now: number): Schedule {
   const { every, cron, adaptive, min, max, jitter } = options;
   if (cron === undefined && options.zone !== undefined) throw misuse("--zone belongs with --cron.");
-  if (!adaptive && (min ?? max ?? jitter) !== undefined) throw misuse("--min, --max and --jitter belong with --adaptive.");
-  if (cron !== undefined && (every !== undefined || adaptive)) throw misuse("--cron goes with no other schedule.");
+  if (!adaptive && (min ?? max ?? jitter) !== undefined)
+    throw misuse("--min, --max and --jitter belong with --adaptive.");
+  if (cron !== undefined && (every !== undefined || adaptive))
+    throw misuse("--cron goes with no other schedule.");
 
   if (adaptive) return readAdaptive(options);
   if (every !== undefined) return { kind: "interval", everyMs: every };
@@ -55,7 +57,8 @@ function readAdaptive({ every, min, max, jitter = 0 }: ScheduleOptions): Schedul
   const minMs = min ?? Math.min(DEFAULT_ADAPTIVE.minMs, ...asked);
   const maxMs = max ?? Math.max(DEFAULT_ADAPTIVE.maxMs, ...asked);
   const startMs = every ?? Math.min(maxMs, Math.max(minMs, DEFAULT_ADAPTIVE.startMs));
-  if (minMs <= startMs && startMs <= maxMs) return { kind: "adaptive", startMs, minMs, maxMs, jitterMs: jitter };
+  if (minMs <= startMs && startMs <= maxMs)
+    return { kind: "adaptive", startMs, minMs, maxMs, jitterMs: jitter };
   throw new InputError({
     message: "The bounds of the adaptive schedule contradict each other.",
     fix: "Keep --min at or below --every, and --every at or below --max.",
@@ -63,5 +66,8 @@ function readAdaptive({ every, min, max, jitter = 0 }: ScheduleOptions): Schedul
 }
 
 function misuse(message: string): InputError {
-  return new InputError({ message, fix: 'Pass --every 1h, or --cron "0 6 * * *" with --zone, or --adaptive.' });
+  return new InputError({
+    message,
+    fix: 'Pass --every 1h, or --cron "0 6 * * *" with --zone, or --adaptive.',
+  });
 }

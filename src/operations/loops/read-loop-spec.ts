@@ -8,15 +8,8 @@ import { loadConfig } from "../../config/load-config.ts";
 import { queueNameSchema } from "../../config/queue-schema.ts";
 import { InputError } from "../../core/errors.ts";
 import type { BodySpec, LoopSpec } from "../../loops/loop.ts";
-import { loadRunbookText, readRunbook } from "../../loops/runbook/read-runbook.ts";
-import { scaffoldRunbook } from "../../loops/runbook/scaffold-runbook.ts";
-import { register } from "../../loops/steer-loop.ts";
-import { listLoops, readLoop } from "../../loops/store/loop-queries.ts";
 import { refuseSecretsIn } from "../../queues/stored-commands.ts";
-import { defineOperation } from "../operation.ts";
-import { loopView } from "../views/loop-view.ts";
 import { loopChoice, readSchedule, scheduleOptions } from "./loop-options.ts";
-import { viewLoop } from "./view-loops.ts";
 
 const text = z.string().trim().min(1).max(100_000);
 
@@ -59,10 +52,22 @@ export async function readSpec(session: Session, options: AddOptions, now: numbe
     const config = await loadConfig(session.place.root);
     for (const to of audienceOf(config, { notify }).destinations) openRouter(session, config).require(to);
   }
-  return { body, flags: await pinTarget(session, body, flags), probe, schedule, overlap, catchUp, ping, notify };
+  return {
+    body,
+    flags: await pinTarget(session, body, flags),
+    probe,
+    schedule,
+    overlap,
+    catchUp,
+    ping,
+    notify,
+  };
 }
 
-async function readBody(session: Session, { command, prompt, plan, queue, intake }: AddOptions): Promise<BodySpec> {
+async function readBody(
+  session: Session,
+  { command, prompt, plan, queue, intake }: AddOptions,
+): Promise<BodySpec> {
   if ([command, prompt, plan, queue, intake].filter(Boolean).length !== 1) {
     const fix = "Pass one of --command, --prompt, --plan, --queue and --intake.";
     throw new InputError({ message: "A loop has exactly one body.", fix });
@@ -72,26 +77,39 @@ async function readBody(session: Session, { command, prompt, plan, queue, intake
   if (queue !== undefined) return { kind: "queue", queue };
   if (plan === undefined) return { kind: "intake" };
   const { root } = session.place;
-  const { file } = await (await import("../../app/open-plan.ts")).openPlan(session.folder, root, { plan, checks: true });
+  const { file } = await (await import("../../app/open-plan.ts")).openPlan(session.folder, root, {
+    plan,
+    checks: true,
+  });
   return { kind: "plan", plan: relative(root, file) };
 }
 
 function readFlags({ kind }: BodySpec, options: AddOptions): Partial<RunOptions> {
-  const given = Object.entries(options).filter(([name, value]) => name in flagOptions.shape && value !== undefined);
+  const given = Object.entries(options).filter(
+    ([name, value]) => name in flagOptions.shape && value !== undefined,
+  );
   if (kind !== "command") return Object.fromEntries(given);
   if (given.every(([name]) => name === "check" || name === "timeout")) return { check: options.check };
   throw new InputError({
-    message: "A command runs in the checkout with no agent, so of the run's flags only --check and --timeout apply.",
+    message:
+      "A command runs in the checkout with no agent, so of the run's flags only --check and --timeout apply.",
     fix: "Drop the others, or have an agent do the work with --prompt.",
   });
 }
 
 /** Work must not land on whichever branch the user happens to be on when a slot comes. */
-async function pinTarget(session: Session, body: BodySpec, flags: Partial<RunOptions>): Promise<Partial<RunOptions>> {
+async function pinTarget(
+  session: Session,
+  body: BodySpec,
+  flags: Partial<RunOptions>,
+): Promise<Partial<RunOptions>> {
   if (body.kind === "command") return flags;
   const config = await loadConfig(session.place.root);
   const configured = (body.kind === "queue" ? config.queues?.[body.queue]?.onto : undefined) ?? config.onto;
   const { openRepository } = await import("../../git/repository.ts");
   const { chooseTarget } = await import("../../app/choose-target.ts");
-  return { ...flags, onto: await chooseTarget(await openRepository(session.place), flags.onto ?? configured) };
+  return {
+    ...flags,
+    onto: await chooseTarget(await openRepository(session.place), flags.onto ?? configured),
+  };
 }

@@ -37,7 +37,10 @@ export const loopResume = defineOperation({
 function steer(session: Session, name: string, decide: (loop: Loop, now: number) => Update[]): LoopView {
   const now = Date.now();
   findRegisteredLoop(session.journal, name);
-  return viewLoop(session, updateLoop(session.journal, name, now, (loop) => decide(loop, now)));
+  return viewLoop(
+    session,
+    updateLoop(session.journal, name, now, (loop) => decide(loop, now)),
+  );
 }
 
 export const loopCadence = defineOperation({
@@ -52,7 +55,12 @@ export const loopCadence = defineOperation({
     const schedule = readSchedule(options, now);
     const loop = changeCadence(journal, findRegisteredLoop(journal, name).name, schedule, now);
     const proposals = loop.matters.filter(({ kind }) => kind === "retirement");
-    const closed = await closeItems(session, host, proposals, `The loop now runs ${describeSchedule(schedule)}.`);
+    const closed = await closeItems(
+      session,
+      host,
+      proposals,
+      `The loop now runs ${describeSchedule(schedule)}.`,
+    );
     const settled = updateLoop(journal, name, now, () => closed.flatMap(settle));
     refreshHeader(place.root, settled);
     return viewLoop(session, settled);
@@ -80,12 +88,22 @@ export const loopTeardown = defineOperation({
 });
 
 /** The operator's decision stands even if the tracker cannot be told. Returns the matters that it closed. */
-async function closeItems(session: Session, host: Host, matters: Matter[], comment: string): Promise<Matter[]> {
+async function closeItems(
+  session: Session,
+  host: Host,
+  matters: Matter[],
+  comment: string,
+): Promise<Matter[]> {
   const { journal, places, place } = session;
   const closed: Matter[] = [];
   for (const matter of matters.filter(({ ref }) => ref?.kind !== "gate")) {
     try {
-      const tracker = await openTracker({ config: await loadConfig(place.root), journal, places, root: place.root });
+      const tracker = await openTracker({
+        config: await loadConfig(place.root),
+        journal,
+        places,
+        root: place.root,
+      });
       await closeItem(tracker, matter, comment);
       closed.push(matter);
     } catch (error) {

@@ -16,9 +16,20 @@ export function viewTick(loop: string, { evidence, ...tick }: Tick): LoopTickVie
 }
 
 /** For a tick that the journal holds no outcome of. */
-export function viewUnrecorded(loop: string, facts: Pick<Tick, "outcome" | "summary"> & Partial<Tick>): LoopTickView {
+export function viewUnrecorded(
+  loop: string,
+  facts: Pick<Tick, "outcome" | "summary"> & Partial<Tick>,
+): LoopTickView {
   const now = Date.now();
-  return viewTick(loop, { tick: 0, startedAt: now, endedAt: now, degradations: [], refs: [], evidence: [], ...facts });
+  return viewTick(loop, {
+    tick: 0,
+    startedAt: now,
+    endedAt: now,
+    degradations: [],
+    refs: [],
+    evidence: [],
+    ...facts,
+  });
 }
 
 export function viewFleet(session: Session, registered: Loop[]): FleetView {
@@ -29,7 +40,8 @@ export function viewFleet(session: Session, registered: Loop[]): FleetView {
   );
   return {
     verdict: judgeFleet(healths),
-    summary: loops.length === 0 ? "No loop is registered." : `${count(loops.length, "loop")}: ${tally.join(", ")}.`,
+    summary:
+      loops.length === 0 ? "No loop is registered." : `${count(loops.length, "loop")}: ${tally.join(", ")}.`,
     isSchedulerAlive,
     loops: loops.map(viewSurveyed),
   };
