@@ -15,6 +15,7 @@ import { codeProjection } from "../queues/code/review-store.ts";
 import { memoryProjection } from "../queues/store/memory.ts";
 import { queueProjection } from "../queues/store/queue-projection.ts";
 import { itemProjection } from "../trackers/built-in/item-store.ts";
+import { filingProjection } from "../trackers/github/filing-store.ts";
 import { admissionProjection } from "../windows/admission/admission-store.ts";
 import { cadenceProjection } from "../windows/cadence/cadence-store.ts";
 import { livenessProjection } from "../windows/liveness/liveness-store.ts";
@@ -90,6 +91,7 @@ export function openJournal(file: string): Journal {
       episodeProjection,
       windowProjection,
       itemProjection,
+      filingProjection,
     ],
     mask: createMask(process.env),
   });

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { confirmSchema } from "./confirm-config.ts";
 import { durationSchema } from "./duration-schema.ts";
+import { githubKeys } from "./github-schema.ts";
 import { queueKeys, queueNameSchema } from "./queue-schema.ts";
 import { routingSchema } from "./routing-schema.ts";
 import { sinksSchema } from "./sink-schema.ts";
@@ -73,6 +74,7 @@ export const configSchema = settingsSchema.extend({
   queues: z.record(queueNameSchema, queueSchema.default({})).optional(),
   defaultQueue: queueNameSchema.optional(),
   windows: windowsSchema.optional(),
+  ...githubKeys,
 });
 
 export type QueueConfig = z.output<typeof queueSchema>;

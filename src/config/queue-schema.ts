@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { landKeySchema } from "./github-schema.ts";
 
 /** Safe as a folder's name, and as a part of a run's source. */
 export const queueNameSchema = z.string().refine((name) => /^[\p{L}\p{N}][\p{L}\p{N}_-]{0,63}$/u.test(name), {
@@ -9,8 +10,8 @@ export const queueNameSchema = z.string().refine((name) => /^[\p{L}\p{N}][\p{L}\
 /** What only a queue can set. It can also override any setting of the repository. */
 export const queueKeys = z
   .strictObject({
-    /** Whether accepted work moves the target, and does not stay on the run's branch. */
-    land: z.boolean(),
+    /** Whether accepted work moves the target, and does not stay on the run's branch. `pr`: as a pull request. */
+    land: landKeySchema,
     /** Whether a person must approve the work after its checks pass. */
     approval: z.boolean(),
     revisions: z

@@ -8,7 +8,7 @@ const text = z.string().trim().min(1);
 const id = z.union([text, z.int().transform(String)]);
 
 /** A variable with such a name is masked in the journal, in transcripts and in notices. */
-const secretVariable = z.string().refine((name) => /^[A-Za-z_]\w*$/.test(name) && isSecretName(name), {
+export const secretVariable = z.string().refine((name) => /^[A-Za-z_]\w*$/.test(name) && isSecretName(name), {
   message: "It must be the name of an environment variable that Pawl masks",
   params: {
     fix: "Put the secret in a variable whose name ends in _TOKEN or _SECRET, and write that name here.",

@@ -47,6 +47,8 @@ const MODULES: (() => Promise<object>)[] = [
   () => import("./report/report-run.ts"),
   () => import("./steer.ts"),
   () => import("./summarize.ts"),
+  () => import("./tracker/change-items.ts"),
+  () => import("./tracker/read-items.ts"),
   () => import("./verify.ts"),
   () => import("./windows/check-charter.ts"),
   () => import("./windows/edit-charter.ts"),

@@ -15,3 +15,10 @@ export const HUMAN_NEEDED = "human-needed";
 export function foldLabel(label: string): string {
   return label.normalize("NFKC").trim().toLowerCase();
 }
+
+/** What an item loses when it gets this label: nothing, unless the label is a lane. */
+export function listOtherLanes(label: string): string[] {
+  const lanes: string[] = Object.values(LANES);
+  if (!lanes.includes(label)) return [];
+  return [...lanes.filter((lane) => lane !== label), ...(label === LANES.blocked ? [] : [HUMAN_NEEDED])];
+}

@@ -7,7 +7,7 @@ export interface Author {
 }
 
 export interface Item {
-  /** A whole number, as text. People see it as `#12`. */
+  /** A whole number, as text. People see it as `#12`. A relative in another repository is `OWNER/NAME#12`. */
   id: string;
   url?: string;
   title: string;
@@ -37,7 +37,8 @@ export interface Comment {
 /** One thing that someone did to an item. */
 export type Change = { at: number; author: Author } & (
   | { kind: "labeled" | "unlabeled"; label: string }
-  | { kind: "closed" | "reopened" }
+  /** `edited`: its title or its body. */
+  | { kind: "closed" | "reopened" | "edited" }
 );
 
 export interface Draft {
@@ -60,7 +61,7 @@ export interface ItemQuery {
 }
 
 /**
- * Where work items live. What was just written can be read at once, by every method.
+ * Where work items live. What was just filed is found at once by `get`, `findByMarker` and `file`; `list` may lag.
  * Any method may throw `TrackerUnreadable`. An id that names no item is an `InputError`, except in `get`.
  */
 export interface Tracker {
@@ -81,7 +82,7 @@ export interface Tracker {
   relabel(id: string, change: { add?: string[]; remove?: string[] }): Promise<void>;
   close(id: string, reason: CloseReason): Promise<void>;
   reopen(id: string): Promise<void>;
-  /** Who labelled, closed and reopened it, oldest first. */
+  /** Who labelled, edited, closed and reopened it, oldest first. */
   history(id: string): Promise<Change[]>;
   parent(id: string): Promise<Item | undefined>;
   /** Open and closed, oldest first. */
@@ -107,5 +108,5 @@ export class TrackerUnreadable extends Error {
 }
 
 export function refOf({ id }: Pick<Item, "id">): string {
-  return `#${id}`;
+  return id.includes("#") ? id : `#${id}`;
 }

@@ -46,5 +46,6 @@ export function fitBody(text: string): string {
 }
 
 export function noSuchItem(id: string): InputError {
-  return new InputError({ message: `There is no item #${id}.`, fix: "Run `pawl tracker list --state all`." });
+  const fix = "Run `pawl tracker list --state all`.";
+  return new InputError({ message: `There is no item #${id}.`, fix }, "not-found");
 }

@@ -1,0 +1,38 @@
+import * as z from "zod";
+import type { Session } from "../../app/session.ts";
+import { loadConfig } from "../../config/load-config.ts";
+import { describeProblem } from "../../core/errors.ts";
+import { openTracker } from "../../trackers/open-tracker.ts";
+import { type Item, type Tracker, TrackerUnreadable } from "../../trackers/tracker.ts";
+import { noSuchItem } from "../../trackers/vet.ts";
+
+export const itemId = z.coerce
+  .string()
+  .transform((id) => id.normalize("NFKC").trim().replace(/^#/, ""))
+  .refine((id) => /^[1-9]\d{0,9}$/.test(id), {
+    message: "it is not an item's number",
+    params: { fix: "Write it as 12. `pawl tracker list` shows the numbers." },
+  });
+
+/** Works on the configured tracker in the operator's name. */
+export async function useTracker<T>(
+  session: Session,
+  access: "read" | "write",
+  work: (tracker: Tracker) => Promise<T>,
+): Promise<T> {
+  const { root } = session.place;
+  const config = await loadConfig(root);
+  const journal = access === "write" ? session.createJournal() : session.journal;
+  const author = { name: "operator", trusted: true };
+  try {
+    return await work(await openTracker({ config, journal, places: session.places, root, author }));
+  } catch (error) {
+    throw error instanceof TrackerUnreadable ? new Error(describeProblem(error), { cause: error }) : error;
+  }
+}
+
+export async function findItem(tracker: Tracker, id: string): Promise<Item> {
+  const item = await tracker.get(id);
+  if (item === undefined) throw noSuchItem(id);
+  return item;
+}

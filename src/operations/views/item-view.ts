@@ -1,0 +1,45 @@
+import * as z from "zod";
+import type { Comment, Item } from "../../trackers/tracker.ts";
+
+const authorView = z.object({ name: z.string(), trusted: z.boolean() });
+
+export const itemView = z.object({
+  id: z.string(),
+  url: z.string().optional(),
+  title: z.string(),
+  body: z.string(),
+  labels: z.array(z.string()),
+  state: z.enum(["open", "closed"]),
+  closedAs: z.enum(["completed", "not-planned"]).optional(),
+  author: authorView,
+  marker: z.string().optional(),
+  createdAt: z.string(),
+  updatedAt: z.string(),
+  closedAt: z.string().optional(),
+});
+
+const commentView = z.object({ body: z.string(), author: authorView, createdAt: z.string() });
+
+export const itemDetailView = itemView.extend({
+  parent: z.string().optional(),
+  children: z.array(itemView),
+  comments: z.array(commentView),
+});
+
+export type ItemView = z.output<typeof itemView>;
+export type ItemDetailView = z.output<typeof itemDetailView>;
+
+const isoOf = (at: number): string => new Date(at).toISOString();
+
+export function viewItem({ createdAt, updatedAt, closedAt, ...item }: Item): ItemView {
+  return {
+    ...item,
+    createdAt: isoOf(createdAt),
+    updatedAt: isoOf(updatedAt),
+    closedAt: closedAt === undefined ? undefined : isoOf(closedAt),
+  };
+}
+
+export function viewComment({ body, author, createdAt }: Comment): z.output<typeof commentView> {
+  return { body, author, createdAt: isoOf(createdAt) };
+}

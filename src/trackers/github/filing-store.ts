@@ -1,0 +1,37 @@
+import type { StoredEvent } from "../../journal/event.ts";
+import type { Journal, Projection } from "../../journal/journal.ts";
+
+/** `id` stands for the repository and the marker. `target` is the number of what was made. */
+export type FilingEvent = { id: string } & (
+  | { type: "filing.started" }
+  | { type: "filing.refused" }
+  | { type: "filing.done"; target: string }
+);
+
+/** What this repository has written to GitHub under a marker, which GitHub's lists may not show yet. */
+export interface Filing {
+  /** Set while it is unknown whether the last write arrived. */
+  sentAt?: number;
+  made: string[];
+}
+
+export const filingProjection: Projection = {
+  name: "filings",
+  tables: ["filings"],
+  migrations: ["CREATE TABLE filings (id TEXT PRIMARY KEY, record TEXT NOT NULL)"],
+  apply(journal, stored) {
+    if (!stored.event.type.startsWith("filing.")) return;
+    const { event, at } = stored as StoredEvent<FilingEvent>;
+    const { made } = readFiling(journal, event.id);
+    const filing: Filing = {
+      sentAt: event.type === "filing.started" ? at : undefined,
+      made: event.type === "filing.done" ? [...made, event.target] : made,
+    };
+    journal.sql("REPLACE INTO filings VALUES (?, ?)").run(event.id, JSON.stringify(filing));
+  },
+};
+
+export function readFiling(journal: Journal, id: string): Filing {
+  const record = journal.sql("SELECT record FROM filings WHERE id = ?").pluck().get(id);
+  return typeof record === "string" ? JSON.parse(record) : { made: [] };
+}
