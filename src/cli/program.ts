@@ -15,6 +15,7 @@ import { addRunCommands } from "./commands/run-commands.ts";
 import { addServerCommands } from "./commands/server-commands.ts";
 import { addServiceCommands } from "./commands/service-commands.ts";
 import { addSteerCommands } from "./commands/steer-commands.ts";
+import { addTrackerCommands } from "./commands/tracker-commands.ts";
 import { addUpkeepCommands } from "./commands/upkeep-commands.ts";
 import { addWindowCommands } from "./commands/window-commands.ts";
 
@@ -29,6 +30,7 @@ const GROUPS = [
   addWindowCommands,
   addCodeCommands,
   addLoopCommands,
+  addTrackerCommands,
   addGateCommands,
   addOutboxCommands,
   addChatAgentCommands,
