@@ -1,0 +1,96 @@
+import { join } from "node:path";
+import { digestOf, sha256 } from "../../core/digest.ts";
+import { readRecord, writeRecord } from "../../process/files.ts";
+import { identifyMachine, isSignedBy } from "../machine.ts";
+import { AUDIT_STREAM, type AuditEvent, type Content, type Entry, type Fault, startsChain } from "./audit-entry.ts";
+import type { Plane } from "./enforcement.ts";
+
+interface Link {
+  entry: string;
+  hash: string;
+  signature: string;
+}
+
+/** The last entry that is known to have been written. It is kept beside the key, so that a cut chain is noticed. */
+interface Anchor {
+  number: number;
+  hash: string;
+}
+
+export type Chain = { entries: Entry[]; fault?: undefined } | { entries?: undefined; fault: Fault };
+
+/** The entries of the current chain, or why they cannot be trusted. */
+export function readChain(plane: Plane): Chain {
+  // The anchor first: it is written after the journal, so the chain can then only be ahead of it.
+  const anchor = readRecord<Anchor>(anchorFile(plane));
+  const links = plane.journal.sql("SELECT * FROM shadow_audit ORDER BY seq").all() as Link[];
+  const head = links.at(-1);
+  if (head === undefined) return anchor === undefined ? { entries: [] } : tampered("The shadow audit is missing.");
+
+  const broken = links.findIndex((link, index) => link.hash !== hashLink(plane, links[index - 1], link.entry));
+  if (broken >= 0) return tampered(`Entry ${broken + 1} of the shadow audit does not match its hash.`);
+
+  // Each hash covers all that came before, so the last signature speaks for the whole chain.
+  const machine = identifyMachine(plane.places);
+  if (!isSignedBy(machine.publicKey, head.hash, head.signature)) {
+    if (links.some(({ entry }) => entry.includes(machine.id)) || anchor !== undefined)
+      return tampered("The shadow audit is not signed with this machine's key.");
+    const message = "The shadow audit was made on another machine, or under another PAWL_HOME.";
+    return { fault: { code: "other-machine", message } };
+  }
+
+  const entries = links.map(({ entry }): Entry => JSON.parse(entry));
+  const isNewer = (entries[0]?.number ?? 0) > (anchor?.number ?? 0);
+  if (anchor !== undefined && !isNewer && !links.some(({ hash }) => hash === anchor.hash))
+    return tampered("The shadow audit has lost its last entries.");
+  return { entries };
+}
+
+/** Call it inside `withChain`, after `readChain` has found the chain sound or in order to start a new one. */
+export function appendEntries(plane: Plane, contents: Content[], now: number): void {
+  const machine = identifyMachine(plane.places);
+  for (const content of contents) {
+    const previous = startsChain(content) ? undefined : readHead(plane);
+    const entry: Entry = { ...content, number: nextNumber(plane), at: now, machine: machine.id };
+    const hash = hashLink(plane, previous, JSON.stringify(entry));
+    const event: AuditEvent = { type: "enforcement.recorded", entry, hash, signature: machine.sign(hash) };
+    plane.journal.append(AUDIT_STREAM, [event], now);
+  }
+}
+
+/** Runs `work` under the journal's write lock, and moves the anchor up once what it wrote is durable. */
+export function withChain<T>(plane: Plane, work: () => T): T {
+  const { journal } = plane;
+  const result = journal.transaction(work);
+  // A caller's transaction may yet be undone. The anchor then catches up at a later call.
+  if (journal.database.inTransaction || journal.database.memory) return result;
+
+  const head = readHead(plane);
+  if (head === undefined || head.hash === readRecord<Anchor>(anchorFile(plane))?.hash) return result;
+  const last = readChain(plane).entries?.at(-1);
+  if (last !== undefined && JSON.stringify(last) === head.entry)
+    writeRecord(anchorFile(plane), { number: last.number, hash: head.hash });
+  return result;
+}
+
+function readHead({ journal }: Plane): Link | undefined {
+  return journal.sql("SELECT * FROM shadow_audit ORDER BY seq DESC LIMIT 1").get() as Link | undefined;
+}
+
+/** From the journal's own count, since a broken chain's numbers mean nothing. A new journal starts above the anchor. */
+function nextNumber(plane: Plane): number {
+  return Math.max(plane.journal.head().seq, readRecord<Anchor>(anchorFile(plane))?.number ?? 0) + 1;
+}
+
+/** The first link is bound to this repository, so that another's audit cannot stand in for its own. */
+function hashLink({ places }: Plane, previous: Link | undefined, entry: string): string {
+  return sha256([previous?.hash ?? places.state, previous?.signature, entry].join("\n"));
+}
+
+function anchorFile({ places }: Plane): string {
+  return join(places.operator, `audit-${digestOf([places.state])}`);
+}
+
+function tampered(message: string): Chain {
+  return { fault: { code: "audit-tampered", message } };
+}
