@@ -31,6 +31,12 @@ module.exports = {
     ...layerRules,
     { name: "no-cycles", severity: "error", from: {}, to: { circular: true } },
     {
+      name: "the-adjudicator-shares-nothing-with-the-ledger",
+      severity: "error",
+      from: { path: "^src/windows/enforcement/adjudicate\\.ts$" },
+      to: { path: "^src/windows/(ledger|store)/", reachable: true },
+    },
+    {
       name: "decisions-do-no-io",
       severity: "error",
       from: { path: "^src/(core|engine/(state|decide))/" },

@@ -20,6 +20,7 @@ import { examineQueues } from "./queues/examine-queues.ts";
 import type { Session } from "./session.ts";
 import { verifyJournalOf } from "./verify-session.ts";
 import { vetBudget } from "./vet-budget.ts";
+import { examineEnforcement } from "./windows/examine-enforcement.ts";
 
 type Examination = (session: Session, repository: Repository) => Promise<Observation[]>;
 
@@ -67,6 +68,8 @@ const EXAMINATIONS: Record<string, Examination> = {
   },
 
   queues: examineQueues,
+
+  enforcement: examineEnforcement,
   loops: examineLoops,
 
   async disk({ places }) {

@@ -18,6 +18,7 @@ import { itemProjection } from "../trackers/built-in/item-store.ts";
 import { filingProjection } from "../trackers/github/filing-store.ts";
 import { admissionProjection } from "../windows/admission/admission-store.ts";
 import { cadenceProjection } from "../windows/cadence/cadence-store.ts";
+import { auditProjection } from "../windows/enforcement/audit-projection.ts";
 import { livenessProjection } from "../windows/liveness/liveness-store.ts";
 import { episodeProjection } from "../windows/remediation/episode-store.ts";
 import { windowProjection } from "../windows/store/window-projection.ts";
@@ -90,6 +91,7 @@ export function openJournal(file: string): Journal {
       cadenceProjection,
       episodeProjection,
       windowProjection,
+      auditProjection,
       itemProjection,
       filingProjection,
     ],

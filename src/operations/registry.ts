@@ -52,6 +52,8 @@ const MODULES: (() => Promise<object>)[] = [
   () => import("./verify.ts"),
   () => import("./windows/check-charter.ts"),
   () => import("./windows/edit-charter.ts"),
+  () => import("./windows/enforcement.ts"),
+  () => import("./windows/simulate-charter.ts"),
 ];
 
 export async function listOperations(): Promise<Operation[]> {

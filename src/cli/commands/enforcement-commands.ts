@@ -8,7 +8,10 @@ type Operations = typeof import("../../operations/windows/enforcement.ts");
 type Renderers = typeof import("../render/render-enforcement.ts");
 
 function load(): Promise<[Operations, Renderers]> {
-  return Promise.all([import("../../operations/windows/enforcement.ts"), import("../render/render-enforcement.ts")]);
+  return Promise.all([
+    import("../../operations/windows/enforcement.ts"),
+    import("../render/render-enforcement.ts"),
+  ]);
 }
 
 const MODE_COMMANDS = [
@@ -33,7 +36,9 @@ export function addEnforcementCommands(windows: Command): void {
     });
   });
 
-  const group = windows.command("enforcement").description("see or change whether unresolved duties block work");
+  const group = windows
+    .command("enforcement")
+    .description("see or change whether unresolved duties block work");
   for (const [usage, name, description] of MODE_COMMANDS) {
     const command = group.command(usage, { isDefault: usage === "status" }).description(description);
     example(command, `pawl window enforcement ${command.name()}`).action(async () => {
@@ -57,7 +62,9 @@ export function addEnforcementCommands(windows: Command): void {
     });
   });
 
-  const record = group.command("record-shadow").description("derive a graduation report from the ledger and the audit");
+  const record = group
+    .command("record-shadow")
+    .description("derive a graduation report from the ledger and the audit");
   example(record, "pawl window enforcement record-shadow").action(async () => {
     const [{ recordShadowReport }, { renderReport }] = await load();
     await execute(record, { operation: recordShadowReport, render: renderReport });

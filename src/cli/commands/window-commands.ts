@@ -1,7 +1,9 @@
 import type { Command } from "commander";
 import { addCharterCommands } from "./charter-commands.ts";
+import { addEnforcementCommands } from "./enforcement-commands.ts";
 
 export function addWindowCommands(program: Command): void {
   const windows = program.command("window").description("hold a period of work to the duties of a charter");
   addCharterCommands(windows);
+  addEnforcementCommands(windows);
 }

@@ -12,7 +12,9 @@ const MEANINGS = {
 
 export function renderEnforcement(view: EnforcementView): string {
   const { mode, fault, dryRunEndsAt, verdicts, lifeCycles, lacks, report } = view;
-  const tally = Object.entries(verdicts).flatMap(([verdict, rows]) => (rows === 0 ? [] : `${rows} ${verdict}`));
+  const tally = Object.entries(verdicts).flatMap(([verdict, rows]) =>
+    rows === 0 ? [] : `${rows} ${verdict}`,
+  );
   const next = report === undefined ? "record-shadow" : "graduate";
   return [
     `Enforcement: ${mode}. ${MEANINGS[mode]}`,
@@ -37,7 +39,8 @@ export function renderReport({ digest, lifeCycles, rows }: ReportView): string {
 
 export function renderAudit({ fault, entries }: AuditView): string {
   if (fault !== undefined) return `${fault.code}: ${fault.message}`;
-  if (entries.length === 0) return "The shadow audit is empty. It starts with the first window or simulation.";
+  if (entries.length === 0)
+    return "The shadow audit is empty. It starts with the first window or simulation.";
   const rows = entries.map((entry) => [new Date(entry.at).toISOString(), entry.kind, describeEntry(entry)]);
   return `${table(rows)}\nThe chain and its signature hold.`;
 }
@@ -47,7 +50,9 @@ export function renderSimulation({ outcome, summary, omissions, sound, recorded 
   return [
     `With every proof: ${outcome}. ${summary}`,
     `Without one proof of each duty:\n${indent(table(rows), "  ")}`,
-    sound ? "No omission lets the window close." : "The ledger did not behave as it must, so this is no evidence.",
+    sound
+      ? "No omission lets the window close."
+      : "The ledger did not behave as it must, so this is no evidence.",
     recorded && "Recorded as the shadow audit's synthetic life cycle.",
   ]
     .filter(Boolean)
@@ -68,7 +73,8 @@ function describeEntry(entry: AuditView["entries"][number]): string {
     case "mode":
       return [entry.mode, entry.fault?.message].filter(Boolean).join(": ");
     case "row": {
-      const cause = entry.witnesses.length === 0 ? "" : ` on ${listSome(entry.witnesses.map(({ id }) => id))}`;
+      const cause =
+        entry.witnesses.length === 0 ? "" : ` on ${listSome(entry.witnesses.map(({ id }) => id))}`;
       return `${entry.id} ${entry.action}: ${entry.verdict}${cause}`;
     }
     case "simulation":

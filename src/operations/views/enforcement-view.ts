@@ -33,7 +33,12 @@ export const enforcementView = z.object({
 
 const stamp = z.object({ number: z.int(), at: z.number(), machine: z.string() });
 const entry = z.discriminatedUnion("kind", [
-  stamp.extend({ kind: z.literal("mode"), mode: z.enum(MODES), fault: fault.optional(), report: z.string().optional() }),
+  stamp.extend({
+    kind: z.literal("mode"),
+    mode: z.enum(MODES),
+    fault: fault.optional(),
+    report: z.string().optional(),
+  }),
   stamp.extend({
     kind: z.literal("row"),
     id: z.string(),

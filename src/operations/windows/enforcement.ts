@@ -1,7 +1,6 @@
 import * as z from "zod";
 import type { Session } from "../../app/session.ts";
-import { loadConfig } from "../../config/load-config.ts";
-import { type Caller, refuseForeign, settleAuthority } from "../../windows/authority-settings.ts";
+import { type Caller, openAuthority } from "../../app/windows/open-authority.ts";
 import { readChain, withChain } from "../../windows/enforcement/audit-chain.ts";
 import type { Plane } from "../../windows/enforcement/enforcement.ts";
 import { graduate, recordShadow, switchMode } from "../../windows/enforcement/graduate.ts";
@@ -14,17 +13,16 @@ import { listInput } from "./window-inputs.ts";
 
 // Every input is strict: a caller who sends counts, verdicts or a report of their own is refused.
 
-async function vetCaller(session: Session, caller: Caller): Promise<void> {
-  refuseForeign(settleAuthority((await loadConfig(session.place.root)).windows), caller);
-}
-
 async function openPlane(session: Session, caller: Caller): Promise<Plane> {
-  await vetCaller(session, caller);
+  await openAuthority(session, caller);
   return { journal: session.createJournal(), places: session.places };
 }
 
 function viewNow(plane: Plane): z.output<typeof enforcementView> {
-  return viewEnforcement(plane, withChain(plane, () => settleStanding(plane, Date.now())));
+  return viewEnforcement(
+    plane,
+    withChain(plane, () => settleStanding(plane, Date.now())),
+  );
 }
 
 export const showEnforcement = defineOperation({
@@ -35,7 +33,7 @@ export const showEnforcement = defineOperation({
   input: listInput,
   output: enforcementView,
   async run(caller, session) {
-    await vetCaller(session, caller);
+    await openAuthority(session, caller);
     return viewNow(session);
   },
 });
@@ -48,7 +46,7 @@ export const showAudit = defineOperation({
   input: listInput,
   output: auditView,
   async run(caller, session) {
-    await vetCaller(session, caller);
+    await openAuthority(session, caller);
     const { entries = [], fault } = readChain(session);
     return { fault, entries };
   },

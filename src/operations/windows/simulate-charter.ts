@@ -14,7 +14,12 @@ const simulationView = z.object({
   ...ending.shape,
   instances: z.int(),
   omissions: z.array(
-    ending.extend({ duty: z.string(), instance: z.string().optional(), statement: z.string(), blocked: z.boolean() }),
+    ending.extend({
+      duty: z.string(),
+      instance: z.string().optional(),
+      statement: z.string(),
+      blocked: z.boolean(),
+    }),
   ),
   /** Whether it is now the shadow audit's synthetic life cycle. */
   recorded: z.boolean(),

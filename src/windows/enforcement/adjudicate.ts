@@ -45,7 +45,8 @@ function isOwed(instance: InstanceFacts): boolean {
   if (!core && waiver === "phase-transition") return false;
   if (isStanding && proofs.some(({ passed }) => !passed)) return true;
   return !proofs.some(({ class: found, at, passed }) => {
-    const isStrongEnough = found !== undefined && [found, ...(STANDS_FOR[found] ?? [])].includes(requiredEvidence);
+    const isStrongEnough =
+      found !== undefined && [found, ...(STANDS_FOR[found] ?? [])].includes(requiredEvidence);
     return passed && isStrongEnough && at >= eligibleAt && at <= dueAt + graceMs;
   });
 }

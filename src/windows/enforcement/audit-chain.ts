@@ -2,7 +2,14 @@ import { join } from "node:path";
 import { digestOf, sha256 } from "../../core/digest.ts";
 import { readRecord, writeRecord } from "../../process/files.ts";
 import { identifyMachine, isSignedBy } from "../machine.ts";
-import { AUDIT_STREAM, type AuditEvent, type Content, type Entry, type Fault, startsChain } from "./audit-entry.ts";
+import {
+  AUDIT_STREAM,
+  type AuditEvent,
+  type Content,
+  type Entry,
+  type Fault,
+  startsChain,
+} from "./audit-entry.ts";
 import type { Plane } from "./enforcement.ts";
 
 interface Link {
@@ -25,9 +32,12 @@ export function readChain(plane: Plane): Chain {
   const anchor = readRecord<Anchor>(anchorFile(plane));
   const links = plane.journal.sql("SELECT * FROM shadow_audit ORDER BY seq").all() as Link[];
   const head = links.at(-1);
-  if (head === undefined) return anchor === undefined ? { entries: [] } : tampered("The shadow audit is missing.");
+  if (head === undefined)
+    return anchor === undefined ? { entries: [] } : tampered("The shadow audit is missing.");
 
-  const broken = links.findIndex((link, index) => link.hash !== hashLink(plane, links[index - 1], link.entry));
+  const broken = links.findIndex(
+    (link, index) => link.hash !== hashLink(plane, links[index - 1], link.entry),
+  );
   if (broken >= 0) return tampered(`Entry ${broken + 1} of the shadow audit does not match its hash.`);
 
   // Each hash covers all that came before, so the last signature speaks for the whole chain.

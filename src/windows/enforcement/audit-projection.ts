@@ -13,6 +13,8 @@ export const auditProjection: Projection = {
     if (event.type !== "enforcement.recorded") return;
     const { entry, hash, signature } = event as AuditEvent;
     if (startsChain(entry)) journal.sql("DELETE FROM shadow_audit").run();
-    journal.sql("REPLACE INTO shadow_audit VALUES (?, ?, ?, ?)").run(seq, JSON.stringify(entry), hash, signature);
+    journal
+      .sql("REPLACE INTO shadow_audit VALUES (?, ?, ?, ?)")
+      .run(seq, JSON.stringify(entry), hash, signature);
   },
 };

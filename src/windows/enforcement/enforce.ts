@@ -24,8 +24,11 @@ export function enforce(plane: Plane, decision: GuardDecision, now: number): { m
 }
 
 function isRepeat(row: Row, entries: Entry[]): boolean {
-  const last = entries.findLast((each) => each.kind === "row" && each.id === row.id && each.action === row.action);
-  if (last?.kind !== "row" || last.verdict !== row.verdict || last.wouldBlock !== row.wouldBlock) return false;
+  const last = entries.findLast(
+    (each) => each.kind === "row" && each.id === row.id && each.action === row.action,
+  );
+  if (last?.kind !== "row" || last.verdict !== row.verdict || last.wouldBlock !== row.wouldBlock)
+    return false;
   // Graduation holds the census of a close against the ledger.
   return row.action !== "close" || row.wouldBlock || last.census === row.census;
 }

@@ -2,7 +2,8 @@ import type { Places } from "../../config/places.ts";
 import type { Journal } from "../../journal/journal.ts";
 import type { EvidenceClass, FailureAction, Phase } from "../charter/duty.ts";
 
-export type Mode = "off" | "dry-run" | "enforced";
+export const MODES = ["off", "dry-run", "enforced"] as const;
+export type Mode = (typeof MODES)[number];
 
 /** The journal holds the audit, and the operator's folder holds the key that signs it. */
 export interface Plane {

@@ -13,7 +13,8 @@ export interface Maturity {
   lacks: Problem[];
 }
 
-const START_AGAIN = "See it with `pawl window enforcement audit`. `pawl window enforcement dry-run` starts a new audit.";
+const START_AGAIN =
+  "See it with `pawl window enforcement audit`. `pawl window enforcement dry-run` starts a new audit.";
 const WRONG_VERDICTS: Verdict[] = ["false-pass", "false-block", "unadjudicated"];
 
 /** Derived from the chain and the stored ledger alone. Every row counts, not only those of the two life cycles. */
@@ -25,10 +26,16 @@ export function assessMaturity(plane: Plane, entries: Entry[]): Maturity {
   const real = findRealLifeCycle(plane, rows);
 
   const lacks = WRONG_VERDICTS.filter((verdict) => verdicts[verdict] > 0).map(
-    (verdict): Problem => ({ message: `Rows of the audit that are ${verdict}: ${verdicts[verdict]}.`, fix: START_AGAIN }),
+    (verdict): Problem => ({
+      message: `Rows of the audit that are ${verdict}: ${verdicts[verdict]}.`,
+      fix: START_AGAIN,
+    }),
   );
   if (synthetic === undefined)
-    lacks.push({ message: "The audit has no synthetic life cycle.", fix: "Run `pawl window simulate CHARTER`." });
+    lacks.push({
+      message: "The audit has no synthetic life cycle.",
+      fix: "Run `pawl window simulate CHARTER`.",
+    });
   if (real === undefined)
     lacks.push({
       message: "The audit has no real window that started unblocked and closed clean.",

@@ -45,7 +45,8 @@ function examineWindow(window: Window, census: string): LifeCycle | undefined {
   const evaluation = evaluate(window, facts);
   const ids = evaluation.instances.map((instance) => instance.id);
   const [omitted] = ids;
-  if (omitted === undefined || digestCensus(ids) !== census || takeCensus(evaluation).outcome !== state) return undefined;
+  if (omitted === undefined || digestCensus(ids) !== census || takeCensus(evaluation).outcome !== state)
+    return undefined;
 
   const copy = evaluate({ ...window, records: { ...window.records, [omitted]: NO_RECORD } }, facts);
   if (adjudicate(decideOnAction(copy, "close"), endedAt).verdict !== "true-block") return undefined;

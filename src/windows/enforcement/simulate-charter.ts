@@ -21,18 +21,28 @@ export function simulateCharter(charter: Charter, startsAt: number): Simulation 
   const whole = simulateWindow(charter, id, startsAt);
   const omissions = charter.duties.map((duty) => {
     const simulated = simulateWindow(charter, id, startsAt, duty.id);
-    const isBlocked = simulated.window.state === "closed_failed" && simulated.rows.at(-1)?.verdict === "true-block";
+    const isBlocked =
+      simulated.window.state === "closed_failed" && simulated.rows.at(-1)?.verdict === "true-block";
     return { ...simulated, duty, isBlocked };
   });
-  const isAgreed = [whole, ...omissions].every(({ rows }) => rows.every(({ verdict }) => verdict.startsWith("true-")));
-  const isSound = whole.window.state === "closed_clean" && omissions.every(({ isBlocked }) => isBlocked) && isAgreed;
+  const isAgreed = [whole, ...omissions].every(({ rows }) =>
+    rows.every(({ verdict }) => verdict.startsWith("true-")),
+  );
+  const isSound =
+    whole.window.state === "closed_clean" && omissions.every(({ isBlocked }) => isBlocked) && isAgreed;
   return { whole, omissions, isSound };
 }
 
 /** Only a dry run gathers evidence. Returns whether the audit now has this as its synthetic life cycle. */
-export function recordSimulation(plane: Plane, { whole, omissions, isSound }: Simulation, now: number): boolean {
+export function recordSimulation(
+  plane: Plane,
+  { whole, omissions, isSound }: Simulation,
+  now: number,
+): boolean {
   // Of an omission, only the row that it was made for and any that went wrong: the chain is read at every tick.
-  const rows = omissions.flatMap((each) => each.rows.filter((row) => row.action === "close" || !row.verdict.startsWith("true-")));
+  const rows = omissions.flatMap((each) =>
+    each.rows.filter((row) => row.action === "close" || !row.verdict.startsWith("true-")),
+  );
   const lifeCycle: LifeCycle = {
     origin: "synthetic",
     id: whole.window.id,

@@ -28,7 +28,11 @@ const OUTPUT = { file: "", digest: "" };
 
 /** The same kind of basis as each real verifier gives, so that its class is derived in the same way. */
 const BASES: Record<Binding["kind"], Basis> = {
-  command: { kind: "check", commit: TREE, evidence: { check: { command: "" }, tree: TREE, verdict: "passed", durationMs: 0 } },
+  command: {
+    kind: "check",
+    commit: TREE,
+    evidence: { check: { command: "" }, tree: TREE, verdict: "passed", durationMs: 0 },
+  },
   plan: { kind: "run", run: "", tip: TREE },
   file: { kind: "change", from: TREE, to: TREE, path: "" },
   commit: { kind: "change", from: TREE, to: TREE },
@@ -57,7 +61,9 @@ export function simulateWindow(charter: Charter, id: string, startsAt: number, o
   const endsAt = startsAt + charter.settings.lengthMs;
   for (const now of [startsAt, midpoint, endsAt, expiresAt({ ...window, startedAt: startsAt }) + 1]) {
     const due = instances.filter((each) => each.id !== omitted && performAt(each) <= now);
-    const proofs = due.filter((each) => !window.records[each.id]?.proofs.length).map((each) => prove(window, each));
+    const proofs = due
+      .filter((each) => !window.records[each.id]?.proofs.length)
+      .map((each) => prove(window, each));
     window = applyEvents(window, proofs, now);
     const { evaluation } = advance(window, imagineFacts(window, now), true);
     window = evaluation.window;
@@ -85,6 +91,11 @@ function openWindow(charter: Charter, id: string, startsAt: number, midpoint: nu
 }
 
 function prove(window: Window, instance: Instance): WindowEvent {
-  const finding = { basis: BASES[instance.duty.binding.kind], at: performAt(instance), passed: true, summary: "" };
+  const finding = {
+    basis: BASES[instance.duty.binding.kind],
+    at: performAt(instance),
+    passed: true,
+    summary: "",
+  };
   return bindProof(window, instance.id, finding, { nonce: instance.id, producer: "pawl" });
 }

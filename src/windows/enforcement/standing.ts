@@ -27,11 +27,15 @@ export function readStanding(plane: Plane, now: number): Standing {
 
   if (change.mode === "enforced") {
     const report = entries.find((entry) => entry.kind === "report" && entry.digest === change.report);
-    const message = report?.kind === "report" ? findChangedLifeCycle(plane, report) : "Its report is missing.";
+    const message =
+      report?.kind === "report" ? findChangedLifeCycle(plane, report) : "Its report is missing.";
     if (message !== undefined) return unrecorded("dry-run", { code: "evidence-changed", message });
   }
   if (change.mode === "dry-run" && hasRunOut(plane, change.at + LONGEST_DRY_RUN_MS, now))
-    return unrecorded("off", { code: "dry-run-expired", message: "The dry run lasted 14 days without graduating." });
+    return unrecorded("off", {
+      code: "dry-run-expired",
+      message: "The dry run lasted 14 days without graduating.",
+    });
   return { mode: change.mode, since: change.at, fault: change.fault, entries, isRecorded: true };
 }
 
@@ -55,7 +59,9 @@ export function openChain(plane: Plane, now: number): Standing {
 
 /** A window that was opened in time is seen to its end, since `off` would stop its ticks and leave it without one. */
 function hasRunOut({ journal }: Plane, cap: number, now: number): boolean {
-  return now > cap && !listOpenWindows(journal).some(({ state, createdAt }) => isLive(state) && createdAt <= cap);
+  return (
+    now > cap && !listOpenWindows(journal).some(({ state, createdAt }) => isLive(state) && createdAt <= cap)
+  );
 }
 
 function unrecorded(mode: Mode, fault: Fault | undefined): Standing {
