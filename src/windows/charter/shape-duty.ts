@@ -15,7 +15,7 @@ export interface Frame {
 const PROOFS: Record<Binding["kind"], [Verb, EvidenceClass, FailureAction]> = {
   command: ["run", "deterministic-replay", "block-new-scope"],
   plan: ["run", "deterministic-replay", "block-completion"],
-  file: ["write", "deterministic-replay", "correct"],
+  file: ["write", "content-bound-store-row", "correct"],
   commit: ["commit", "deterministic-replay", "review-scope"],
   report: ["report", "content-bound-store-row", "repost"],
   recital: ["recite", "content-bound-store-row", "block-new-scope"],
