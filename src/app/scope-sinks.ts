@@ -1,7 +1,7 @@
 import { InputError, type Problem } from "../core/errors.ts";
 import type { Sinks } from "../outbox/router.ts";
 import { queueOf } from "../projects/project-names.ts";
-import { readQueueTask } from "../queues/store/queue-queries.ts";
+import { listRememberedFiles, readQueueTask } from "../queues/store/queue-queries.ts";
 import { openQueue, type QueueChoice } from "./queues/open-queue.ts";
 import type { Session } from "./session.ts";
 
@@ -33,6 +33,13 @@ export function createSinkFinder(session: Session, givenFile?: string): (scope: 
     });
     return "fix" in found && givenFile !== undefined ? readOnce({ queue: name, config: givenFile }) : found;
   };
+}
+
+/** The sinks in the files that a queue's unfinished tasks remember, which their ticks will run under. */
+export async function readRememberedSinks(session: Session, queue: string): Promise<Sinks> {
+  const files = listRememberedFiles(session.journal, queue);
+  const found = await Promise.all(files.map((config) => readSinks(session, { queue, config })));
+  return Object.fromEntries(found.flatMap((each) => ("sinks" in each ? Object.entries(each.sinks) : [])));
 }
 
 async function readSinks(session: Session, choice: QueueChoice): Promise<Found> {

@@ -78,8 +78,8 @@ export class Router {
   }
 
   /** Fails closed: call it before taking work whose news could reach nobody. */
-  require(to: Destination): void {
-    const route = this.find(to);
+  require(to: Destination, ownSinks?: Sinks): void {
+    const route = this.find(to, ownSinks);
     if ("fix" in route) throw new InputError(route);
   }
 

@@ -9,6 +9,7 @@ import { audienceOfTask, subjectOf } from "../../queues/task-notices.ts";
 import type { Host } from "../host.ts";
 import { audienceOf, deliverDuring, type Listeners, openRouter } from "../notify.ts";
 import { noticeOfRunEvent } from "../run-notices.ts";
+import { readRememberedSinks } from "../scope-sinks.ts";
 import type { Session } from "../session.ts";
 import type { Queue } from "./open-queue.ts";
 
@@ -51,7 +52,7 @@ export function requireRoute(
 }
 
 /** Delivers the notices of what `work` does. A named sink that cannot send is refused first. */
-export function withDelivery<T>(
+export async function withDelivery<T>(
   session: Session,
   { name, config, file }: Queue,
   { notify, notifyCommand }: Listeners,
@@ -60,6 +61,7 @@ export function withDelivery<T>(
   otherScopes: string[] = [],
 ): Promise<T> {
   const router = openRouter(session, config, notifyCommand, file);
-  for (const to of audienceOf(config, { notify }).destinations) router.require(to);
+  for (const to of audienceOf(config, { notify }).destinations)
+    if ("fix" in router.find(to)) router.require(to, await readRememberedSinks(session, name));
   return deliverDuring(session, router, host, work, [`queue:${name}`, ...otherScopes]);
 }

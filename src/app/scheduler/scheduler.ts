@@ -1,4 +1,5 @@
 import { messageOf } from "../../core/errors.ts";
+import { createMask } from "../../core/secrets.ts";
 import { oneLine } from "../../core/text.ts";
 import type { Order } from "../detached/messages.ts";
 import type { Session } from "../session.ts";
@@ -119,6 +120,7 @@ export class Scheduler {
   }
 }
 
+/** Masked here, as the process that reads it may not know the same secrets. */
 function describeFault(error: unknown): string {
-  return oneLine(messageOf(error), LONGEST_FAULT);
+  return oneLine(createMask(process.env)(messageOf(error)), LONGEST_FAULT);
 }

@@ -2,6 +2,8 @@ import * as z from "zod";
 import type { Queue } from "../../app/queues/open-queue.ts";
 import { openQueue } from "../../app/queues/open-queue.ts";
 import { withDelivery } from "../../app/queues/queue-notices.ts";
+import { readRememberedSinks } from "../../app/scope-sinks.ts";
+import type { Session } from "../../app/session.ts";
 import { InputError } from "../../core/errors.ts";
 import { findQueueTask } from "../../queues/store/queue-queries.ts";
 import { defineOperation } from "../operation.ts";
@@ -20,7 +22,7 @@ export const queueRun = defineOperation({
     const task =
       input.taskId === undefined ? undefined : findQueueTask(session.journal, input.taskId, input.queue);
     const queue = await openQueue(session, { ...input, queue: task?.queue ?? input.queue });
-    refuseUnheard(queue, input);
+    await refuseUnheard(session, queue, input);
     session.createJournal();
     const flags = readTickFlags(input);
     const order = { queue: queue.name, flags, task: task?.id, interrupt: host.catchInterrupt() };
@@ -41,7 +43,7 @@ export const queueDrain = defineOperation({
   }),
   async run(input, session, host) {
     const queue = await openQueue(session, input);
-    refuseUnheard(queue, input);
+    await refuseUnheard(session, queue, input);
     session.createJournal();
     const flags = readTickFlags(input);
     const order = { queue: queue.name, flags, interrupt: host.catchInterrupt() };
@@ -61,8 +63,13 @@ export const queueDrain = defineOperation({
   },
 });
 
-function refuseUnheard({ config }: Queue, { notify, notifyCommand }: TickOptions): void {
+async function refuseUnheard(
+  session: Session,
+  { name, config }: Queue,
+  { notify, notifyCommand }: TickOptions,
+): Promise<void> {
   if (notify !== true || config.sinks !== undefined || notifyCommand !== undefined) return;
+  if (Object.keys(await readRememberedSinks(session, name)).length > 0) return;
   throw new InputError({
     message: "--notify has no sink to send to.",
     fix: "Add one under `sinks` in .pawl/config.yaml, or pass --notify-command.",

@@ -84,6 +84,13 @@ export function listRestedTasks(journal: Journal, queue: string, now: number): Q
   return readRecords(journal, query, queue, now);
 }
 
+/** The `--config` files that unfinished tasks remember. */
+export function listRememberedFiles(journal: Journal, queue: string): string[] {
+  const query = `SELECT DISTINCT record ->> '$.flags.config' AS file FROM queue_tasks
+                 WHERE queue = ? AND state IN ('queued', 'active', 'waiting', 'parked') AND file IS NOT NULL`;
+  return journal.sql(query).pluck().all(queue) as string[];
+}
+
 export function countQueueTasks(journal: Journal, queue: string): Record<QueueState, number> {
   const rows = journal.sql("SELECT state, tasks FROM queue_counts WHERE queue = ?").raw().all(queue);
   const none = QUEUE_STATES.map((state) => [state, 0]);
