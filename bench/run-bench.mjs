@@ -2,6 +2,7 @@
 import { measure, median, race } from "./measure.mjs";
 import { installPeers } from "./peers.mjs";
 import { measureQueue } from "./queue-bench.mjs";
+import { measureIdleServer } from "./server-bench.mjs";
 import { measureStatus } from "./status-bench.mjs";
 
 const PEERS = ["ralphy", "ralph-tui"];
@@ -99,6 +100,18 @@ const ROWS = {
         .join("; ");
       const ratio = Math.max(...pairs.map(([empty, long]) => long / empty));
       return { measured, result: times(ratio), target: "1.5x", isMet: ratio <= 1.5 };
+    },
+  ],
+  idle: [
+    "`pawl serve`, idle with 1,000 loops",
+    () => {
+      const { cpuPercent, freshMb, usedMb } = measureIdleServer({ loops: 1000, seconds: 60 });
+      return {
+        measured: `${freshMb.toFixed(0)} MB at the start, ${usedMb.toFixed(0)} MB after use`,
+        result: `${cpuPercent.toFixed(2)}% of a core`,
+        target: "1%, 100 MB",
+        isMet: cpuPercent < 1 && Math.max(freshMb, usedMb) < 100,
+      };
     },
   ],
 };

@@ -17,6 +17,7 @@ import { confirmGit, findUsersBranch } from "./choose-target.ts";
 import { asProblems, type Finding, type Observation } from "./finding.ts";
 import { examineLoops } from "./loops/examine-loops.ts";
 import { examineQueues } from "./queues/examine-queues.ts";
+import { examineScheduler } from "./scheduler/examine-scheduler.ts";
 import type { Session } from "./session.ts";
 import { verifyJournalOf } from "./verify-session.ts";
 import { vetBudget } from "./vet-budget.ts";
@@ -71,6 +72,7 @@ const EXAMINATIONS: Record<string, Examination> = {
 
   enforcement: examineEnforcement,
   loops: examineLoops,
+  scheduler: async (session) => examineScheduler(session, Date.now()),
 
   async disk({ places }) {
     return [places.state, places.workspaces].map((folder) => {

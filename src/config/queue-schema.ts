@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { durationSchema } from "./duration-schema.ts";
 import { landKeySchema } from "./github-schema.ts";
 
 /** Safe as a folder's name, and as a part of a run's source. */
@@ -14,6 +15,8 @@ export const queueKeys = z
     land: landKeySchema,
     /** Whether a person must approve the work after its checks pass. */
     approval: z.boolean(),
+    /** How often a scheduled queue says that it is idle. Absent: never. */
+    idleEvery: durationSchema,
     revisions: z
       .strictObject({
         rounds: z.number().int().min(0),

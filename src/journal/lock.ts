@@ -18,9 +18,13 @@ export function tryLock(file: string): Lock | undefined {
   return database && { release: () => database.close() };
 }
 
-/** Tries a few times, since one refusal may be only another process looking at the lock. */
-export async function takeLock(file: string): Promise<Lock | undefined> {
-  for (let tries = 0; tries < FEWEST_TRIES; tries++) {
+/** Tries a few times, since one refusal may be only another process looking at the lock, and then while `waits`. */
+export async function takeLock(
+  file: string,
+  interrupt?: AbortSignal,
+  waits = (): boolean => false,
+): Promise<Lock | undefined> {
+  for (let tries = 0; (tries < FEWEST_TRIES || waits()) && !interrupt?.aborted; tries++) {
     const lock = tryLock(file);
     if (lock !== undefined) return lock;
     await sleep(POLL_MS);

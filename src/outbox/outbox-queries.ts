@@ -94,6 +94,10 @@ export function readLastProgress(journal: Journal, scope: string, lane: string):
   return readDeliveries(journal, clause, scope, lane)[0];
 }
 
+export function readLatestOfScope(journal: Journal, scope: string): Delivery | undefined {
+  return readDeliveries(journal, "WHERE scope = ? ORDER BY seq DESC LIMIT 1", scope)[0];
+}
+
 /** The notices that asked a gate's question. */
 export function listAskings(journal: Journal, gate: string): Delivery[] {
   return readDeliveries(journal, "WHERE gate = ? AND kind = 'gate'", gate);

@@ -11,7 +11,7 @@ import {
 } from "./notice.ts";
 import { readDelivery, readLastProgress } from "./outbox-queries.ts";
 
-const PROGRESS_EVERY_MS = 30 * MINUTE;
+export const PROGRESS_EVERY_MS = 30 * MINUTE;
 
 /**
  * Puts notices in the outbox. Call it inside the `journal.transaction` that appends the event which they tell of,

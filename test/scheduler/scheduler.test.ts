@@ -129,7 +129,10 @@ test("a tick does each due chore once, past the cap, and then the brief work tha
     [
       {
         name: "s",
-        list: () => [...["a", "b", "c"].map((id) => orderOf(id, 0)), orderOf("later", start + SECOND)],
+        list: ({ now }) => [
+          ...["a", "b", "c"].map((id) => orderOf(id, now)),
+          orderOf("later", start + SECOND),
+        ],
       },
       { name: "outbox", list: () => (owed > sent ? [{ id: "send", dueAt: owed, perform: send }] : []) },
     ],

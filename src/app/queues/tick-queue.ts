@@ -1,8 +1,7 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { queueLockFile } from "../../config/places.ts";
 import { readRun, readTask } from "../../engine/store/run-queries.ts";
 import type { Journal } from "../../journal/journal.ts";
-import { type Lock, tryLock } from "../../journal/lock.ts";
+import { type Lock, takeLock } from "../../journal/lock.ts";
 import { hasEnded, isStopping, type QueueTask } from "../../queues/queue-task.ts";
 import { requeueTask } from "../../queues/steer-queue.ts";
 import {
@@ -17,11 +16,6 @@ import type { Session } from "../session.ts";
 import { concludeTask, windUpTask } from "./conclude-task.ts";
 import type { TickFlags } from "./tick-flags.ts";
 import { workOnTask } from "./work-on-task.ts";
-
-const POLL_MS = 50;
-
-// One refusal may be only `pawl queue status` looking at the lock.
-const FEWEST_TRIES = 3;
 
 export interface TickOrder {
   queue: string;
@@ -58,17 +52,12 @@ export async function tickQueue(session: Session, order: TickOrder, host: Host):
   }
 }
 
-async function becomeWorker({ journal, places }: Session, order: TickOrder): Promise<Lock | undefined> {
+function becomeWorker({ journal, places }: Session, order: TickOrder): Promise<Lock | undefined> {
   const { queue, task, waits, interrupt } = order;
   // A worker that drains the queue may get to the task first.
   const isWorthWaiting = (): boolean =>
     waits === true && (task === undefined || !hasEnded(findQueueTask(journal, task)));
-  for (let tries = 0; (tries < FEWEST_TRIES || isWorthWaiting()) && !interrupt.aborted; tries++) {
-    const lock = tryLock(queueLockFile(places, queue));
-    if (lock !== undefined) return lock;
-    await sleep(POLL_MS);
-  }
-  return undefined;
+  return takeLock(queueLockFile(places, queue), interrupt, isWorthWaiting);
 }
 
 /** Ends what was canceled or replaced, and wakes what was parked for a while. */

@@ -15,16 +15,15 @@ export interface TickReport {
  * the notices of this tick do not wait for the next.
  */
 export async function tickOnce(scheduler: Scheduler): Promise<TickReport> {
-  const { session, now } = scheduler.parts;
-  const startedAt = now();
+  const { session } = scheduler.parts;
+  let dueAtFirst: Set<string> | undefined;
   const done = new Map<string, TickReport["done"][number]>();
   const briefSinceChild = new Set<string>();
 
   function isWanted({ chore }: Listed): boolean {
+    if (!("order" in chore)) return !briefSinceChild.has(chore.id);
     // A schedule that falls due during the tick is the next tick's, or a busy fleet would never let this one end.
-    return "order" in chore
-      ? chore.dueAt <= startedAt && !done.has(chore.id)
-      : !briefSinceChild.has(chore.id);
+    return (dueAtFirst?.has(chore.id) ?? true) && !done.has(chore.id);
   }
   function onEnded({ source, chore }: Listed, fault?: string): void {
     done.set(chore.id, { id: chore.id, source, fault });
@@ -34,6 +33,9 @@ export async function tickOnce(scheduler: Scheduler): Promise<TickReport> {
 
   for (;;) {
     const { nextWakeAt: _never, ...record } = await scheduler.pass(isWanted, onEnded);
+    dueAtFirst ??= new Set(
+      record.chores.filter(({ dueAt }) => dueAt <= record.heartbeatAt).map(({ id }) => id),
+    );
     saveIfPossible(passRecordFile(session.places, "tick"), record);
     if (scheduler.hasNews) continue;
     if (scheduler.running.length > 0) await Promise.race(scheduler.running.map(({ ended }) => ended));

@@ -62,6 +62,13 @@ export function listBegunTasks(
   return readRecords(journal, query, queue, JSON.stringify(states), limit);
 }
 
+/** When a task that has had a tick last changed. */
+export function findLatestWork(journal: Journal, queue: string): number | undefined {
+  const query = `SELECT at FROM events WHERE seq = (
+                   SELECT max(changed) FROM queue_tasks INDEXED BY queue_tasks_begun WHERE queue = ? AND run IS NOT NULL)`;
+  return journal.sql(query).pluck().get(queue) as number | undefined;
+}
+
 /** See `isCurrent`. The active task comes first, then the most recently changed. */
 export function listCurrentTasks(journal: Journal, queue: string): QueueTask[] {
   const query = `SELECT record FROM queue_tasks INDEXED BY queue_tasks_current
