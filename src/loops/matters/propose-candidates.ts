@@ -35,11 +35,12 @@ export async function proposeCandidates(shift: Shift, candidates: Candidate[]): 
     markerPrefix: markerOf(shift.station.name, "candidate", ""),
   });
   const latest = new Map(items.map((item) => [item.marker, item]));
-  const distinct = new Map(
-    candidates.map((each) => [markerOf(shift.station.name, "candidate", keyOf(each)), each]),
-  );
+  const seen = new Set<string>();
 
-  for (const [marker, candidate] of distinct) {
+  for (const candidate of candidates) {
+    const marker = markerOf(shift.station.name, "candidate", keyOf(candidate));
+    if (seen.has(marker)) continue;
+    seen.add(marker);
     const earlier = latest.get(marker);
     if (items.some((item) => item.marker === marker && item.state === "open")) proposals.open += 1;
     else if (earlier !== undefined && !hasLaterEvidence(candidate, earlier)) proposals.declined += 1;

@@ -1,0 +1,79 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { MINUTE } from "../../src/core/duration.ts";
+import { SECTION_TITLES } from "../../src/loops/runbook/outline.ts";
+import { parseRunbook } from "../../src/loops/runbook/read-runbook.ts";
+import { completeRunbook } from "../../src/loops/runbook/scaffold-runbook.ts";
+import { Rig } from "./rig.ts";
+
+const loop = new Rig().add().loop();
+const fresh = completeRunbook("# a\n", loop, 0);
+const read = (text: string) => parseRunbook(text, loop, 0);
+const flaws = (text: string) => read(text).problems.map(({ line, message }) => `${line ?? "-"} ${message}`);
+
+test("a scaffold has the ten sections in order, and is sound", () => {
+  expect(read(fresh)).toMatchObject({ problems: [], sections: SECTION_TITLES.map((title) => ({ title })) });
+});
+
+test("it reads the same however it was typed", () => {
+  const typed = fresh
+    .replace("maxItems: 5", "Max-Items：\u00a0７\nprotect:\n\t- secrets")
+    .replace("timeout: 3h", "TIMEOUT:\t１０M")
+    .replace("approval: never", "approval: Always")
+    .replace("## Scope/bounds", "##\u00a04. SCOPE and Bounds:")
+    .replace("## Proof", "## Ｐｒóof")
+    .replaceAll("\n", "\r\n");
+  expect(read(`\ufeff${typed}`)).toMatchObject({
+    problems: [],
+    values: { maxItems: 7, timeout: 10 * MINUTE, approval: "always", protect: ["secrets"] },
+  });
+});
+
+test("the lint names what is missing, repeated, misplaced or unanswered", () => {
+  expect(flaws(fresh.replace("## Proof", "```\n## Proof\n```"))).toEqual(['- Its runbook has no section "Proof".']);
+  expect(flaws(`${fresh}\n## Intent\n\nMore.\n`)).toEqual([expect.stringContaining("appears twice")]);
+  expect(flaws(`${fresh.replace("## Proof", "")}\n## Proof\n\nTODO\n`)).toEqual([
+    expect.stringContaining("out of order"),
+    expect.stringContaining("not answered"),
+  ]);
+});
+
+test("a section in another script is answered", () => {
+  expect(flaws(fresh.replace(/(## Proof\n\n).*/, "$1测试通过。"))).toEqual([]);
+});
+
+test.each([
+  ["maxItems: 5", "maxItems: 0", "2 maxItems"],
+  ["maxItems: 5", "maxItem: 5", "2 maxItem: There is no such key"],
+  ["timeout: 3h", "timeout: 8d", "3 timeout: it is over 7d"],
+  ["retireAfter: 30d", "retireAfter: soon", "6 retireAfter"],
+  ["30d\n---", "30d", "1 The front matter has no end"],
+])("%s written as %s makes it unusable", (good, bad, flaw) => {
+  const text = fresh.replace(good, bad);
+  expect([read(text).state, flaws(text)[0]]).toEqual(["unusable", expect.stringContaining(flaw)]);
+});
+
+test.each(["budget: 2", "protect: src", "approval: landing"])("%s is refused for a command", (value) => {
+  const text = fresh.replace("approval: never", value);
+  expect(read(text).state).toBe("read");
+  expect(parseRunbook(text, { ...loop, body: { kind: "command", command: "true" } }, 0).state).toBe("unusable");
+});
+
+test("completing any runbook keeps every line of it, and leaves nothing to add", () => {
+  const line = fc.oneof(fc.string({ unit: fc.constantFrom(..."ab #$&é\t"), maxLength: 12 }), fc.constant("### Mine"));
+  const parts = fc.tuple(fc.subarray([...SECTION_TITLES]), fc.array(line, { maxLength: 3 }));
+  const property = fc.property(parts, fc.constantFrom("\n", "\r\n"), ([titles, words], end) => {
+    const lines = titles.flatMap((title) => [`## ${title}`, "My words.", ...words]);
+    const completed = completeRunbook(lines.join(end), loop, 0);
+    expect([flaws(completed), completeRunbook(completed, loop, 0)]).toEqual([[], completed]);
+    const rest = completed.split(/\r?\n/);
+    for (const each of lines) expect(rest.splice(0, rest.indexOf(each) + 1).at(-1)).toBe(each);
+  });
+  fc.assert(property, { seed: 1, numRuns: 40 });
+});
+
+test("no text makes reading throw", () => {
+  const piece = fc.oneof(fc.constantFrom("---", "## Intent", "```", "<!--", "maxItems: *a", "- ["), fc.string());
+  const property = fc.property(fc.array(piece), (pieces) => read(pieces.join("\n")).values.maxItems > 0);
+  fc.assert(property, { seed: 1, numRuns: 200 });
+});
