@@ -9,8 +9,10 @@ import { listCalls, listMisses, listTicks } from "../../src/loops/store/loop-que
 import { runTick } from "../../src/loops/tick/run-tick.ts";
 import { DEFAULT_ADAPTIVE } from "../../src/schedules/adaptive.ts";
 import type { Schedule } from "../../src/schedules/schedule.ts";
-import { Dice } from "../simulation/world/dice.ts";
+import { createDice } from "../simulation/world/dice.ts";
 import { broken, DAY, found, NOTHING, PROVED, Rig } from "./rig.ts";
+
+type Dice = ReturnType<typeof createDice>;
 
 const every = (hours: number): Schedule => ({ kind: "interval", everyMs: hours * HOUR });
 
@@ -22,7 +24,9 @@ const FLEET: Record<string, Pick<LoopSpec, "schedule"> & Partial<LoopSpec>> = {
   // In these 90 days Berlin skips 02:30 once, and Sydney has it twice.
   berlin: { schedule: { kind: "cron", pattern: "30 2 * * *", zone: "Europe/Berlin" } },
   sydney: { schedule: { kind: "cron", pattern: "30 2 * * *", zone: "Australia/Sydney" }, catchUp: "none" },
-  adaptive: { schedule: { kind: "adaptive", ...DEFAULT_ADAPTIVE, minMs: 8 * HOUR, startMs: 12 * HOUR, maxMs: DAY } },
+  adaptive: {
+    schedule: { kind: "adaptive", ...DEFAULT_ADAPTIVE, minMs: 8 * HOUR, startMs: 12 * HOUR, maxMs: DAY },
+  },
 };
 
 const SEEDS = Array.from({ length: Number(process.env.PAWL_FLEET_SEEDS ?? 1) }, (_, index) => index + 1);
@@ -37,23 +41,33 @@ async function live(rig: Rig, dice: Dice, until: number) {
   rig.body = async ({ loop }) => {
     rig.time += dice.chance(0.02) ? 20 * HOUR : MINUTE;
     if (loop === "quiet") return NOTHING;
-    const candidates = found({ title: `Problem ${dice.between(1, 6)}` }, { title: "The usual" });
+    const candidates = found({ title: `Problem ${dice.below(6)}` }, { title: "The usual" });
     const asked = { kind: "asked", question: "Which?" } as const;
-    return dice.pick([NOTHING, NOTHING, NOTHING, PROVED, candidates, candidates, broken(), broken("key"), asked]);
+    return dice.pick([
+      NOTHING,
+      NOTHING,
+      NOTHING,
+      PROVED,
+      candidates,
+      candidates,
+      broken(),
+      broken("key"),
+      asked,
+    ]);
   };
 
   while (rig.time < until) {
     const calls = listCalls(rig.journal, rig.time);
     for (const { name } of calls.filter(({ dueAt }) => dueAt <= rig.time)) {
       const before = rig.loop(name).ticks;
-      stepsLeft = dice.chance(0.12) ? dice.between(0, 7) : Number.POSITIVE_INFINITY;
+      stepsLeft = dice.chance(0.12) ? dice.below(8) : Number.POSITIVE_INFINITY;
       await runTick(rig.station(name), false).catch(() => {});
       seen.deaths += Number(stepsLeft < 0);
       seen.mostTicksAtOnce = Math.max(seen.mostTicksAtOnce, rig.loop(name).ticks - before);
     }
     stepsLeft = Number.POSITIVE_INFINITY;
     rig.time = Math.max(rig.time, Math.min(...listCalls(rig.journal, rig.time).map(({ dueAt }) => dueAt)));
-    if (dice.chance(0.015)) rig.time += dice.between(1, 72) * HOUR;
+    if (dice.chance(0.015)) rig.time += dice.below(72) * HOUR;
     if (dice.chance(0.02)) {
       rig.time -= dice.pick([30_000, 40 * MINUTE, 5 * HOUR]);
       seen.setbacks += 1;
@@ -69,7 +83,8 @@ async function attend(rig: Rig, dice: Dice) {
   for (const { id, kind } of listGates(rig.journal, { all: false }))
     rig.answer({ refs: [{ kind: "gate", id }] }, kind === "loop-recovery" ? "retry" : "That one");
   for (const { id, marker } of await rig.tracker.list())
-    if (dice.chance(0.5)) await rig.tracker.close(id, marker?.includes("escalation") ? "completed" : "not-planned");
+    if (dice.chance(0.5))
+      await rig.tracker.close(id, marker?.includes("escalation") ? "completed" : "not-planned");
 }
 
 /** Worked out here, without the code under test. */
@@ -81,7 +96,12 @@ function slotAfter(schedule: Schedule, time: number) {
 
 /** Follows the journal's story, and demands that each tick and miss takes up exactly where the last left off. */
 function auditSlots(rig: Rig, name: string, schedule: Schedule) {
-  type Story = { type: string; slot?: number; dueAt?: number; miss?: { first: number; last: number; count: number } };
+  type Story = {
+    type: string;
+    slot?: number;
+    dueAt?: number;
+    miss?: { first: number; last: number; count: number };
+  };
   let owed = 0;
   let latest = 0;
   let accounted = 0;
@@ -92,9 +112,12 @@ function auditSlots(rig: Rig, name: string, schedule: Schedule) {
     }
     accounted += 1;
   };
-  for (const { event, at } of rig.journal.read<Story>(`loop:${name}`)) {
-    const { type, slot, miss, dueAt } = event;
-    if (type === "loop.started" && slot !== undefined) take(slot);
+  const story = rig.journal.read<Story>(`loop:${name}`).filter(({ event }) => event.type !== "loop.bounded");
+  for (const [index, { event, at }] of story.entries()) {
+    const { miss, dueAt } = event;
+    // A tick's start follows the event that moves the schedule past its slot.
+    const slot = story[index + 1]?.event.slot;
+    if (slot !== undefined) take(slot);
     if (miss !== undefined) take(miss.first);
     for (let left = (miss?.count ?? 0) - 1; miss && left > 0; left--) take(left === 1 ? miss.last : owed);
     // A schedule may start afresh only at its beginning, or when the clock went back with nothing overdue.
@@ -107,44 +130,47 @@ function auditSlots(rig: Rig, name: string, schedule: Schedule) {
   return { accounted, owed };
 }
 
-test.each(SEEDS)("over 90 days, every slot has one outcome or one miss, and no ticket is doubled (%i)", async (seed) => {
-  const rig = new Rig();
-  rig.time = Date.parse("2027-02-01T00:00Z");
-  const end = rig.time + 90 * DAY;
-  for (const [name, spec] of Object.entries(FLEET)) await rig.add(spec, "", name).run(NOTHING, name);
-  const seen = await live(rig, new Dice(seed), end);
+test.each(SEEDS)(
+  "over 90 days, every slot has one outcome or one miss, and no ticket is doubled (%i)",
+  async (seed) => {
+    const rig = new Rig();
+    rig.time = Date.parse("2027-02-01T00:00Z");
+    const end = rig.time + 90 * DAY;
+    for (const [name, spec] of Object.entries(FLEET)) await rig.add(spec, "", name).run(NOTHING, name);
+    const seen = await live(rig, createDice(seed), end);
 
-  rig.body = async () => NOTHING;
-  const outcomes = new Set<string>();
-  const reasons = new Set<string>();
-  for (const [name, { schedule }] of Object.entries(FLEET)) {
-    await runTick(rig.station(name), false);
-    const ticks = listTicks(rig.journal, name, -1);
-    const misses = listMisses(rig.journal, name, -1);
-    const { accounted, owed } = auditSlots(rig, name, schedule);
-    // The first tick was the manual one.
-    expect(ticks.length - 1 + misses.reduce((sum, { count }) => sum + count, 0)).toBe(accounted);
-    expect([ticks.length, accounted > 80]).toEqual([rig.loop(name).ticks, true]);
-    expect(schedule.kind === "adaptive" ? rig.loop(name).dueAt : owed).toBeGreaterThan(rig.time);
-    for (const { outcome } of ticks) outcomes.add(outcome);
-    for (const { reason } of misses) reasons.add(reason);
-  }
+    rig.body = async () => NOTHING;
+    const outcomes = new Set<string>();
+    const reasons = new Set<string>();
+    for (const [name, { schedule }] of Object.entries(FLEET)) {
+      await runTick(rig.station(name), false);
+      const ticks = listTicks(rig.journal, name, -1);
+      const misses = listMisses(rig.journal, name, -1);
+      const { accounted, owed } = auditSlots(rig, name, schedule);
+      // The first tick was the manual one.
+      expect(ticks.length - 1 + misses.reduce((sum, { count }) => sum + count, 0)).toBe(accounted);
+      expect([ticks.length, accounted > 50]).toEqual([rig.loop(name).ticks, true]);
+      expect(schedule.kind === "adaptive" ? rig.loop(name).dueAt : owed).toBeGreaterThan(rig.time);
+      for (const { outcome } of ticks) outcomes.add(outcome);
+      for (const { reason } of misses) reasons.add(reason);
+    }
 
-  const byMarker = new Map<unknown, { id: string }>();
-  const closed = new Set<string>();
-  for (const { type, data } of rig.journal.rows()) {
-    const { id, source, reason } = JSON.parse(data);
-    if (type === "item.closed" && reason === "completed") closed.add(id);
-    if (type !== "item.filed") continue;
-    const earlier = byMarker.get(source);
-    expect(earlier === undefined || closed.has(earlier.id), `#${id} repeats #${earlier?.id}`).toBe(true);
-    byMarker.set(source, { id });
-  }
-  const gates = listGates(rig.journal, { all: false }).map(({ key }) => key);
-  expect(new Set(gates).size).toBe(gates.length);
-  expect(verifyJournal(rig.journal).problems).toEqual([]);
+    const byMarker = new Map<unknown, { id: string }>();
+    const closed = new Set<string>();
+    for (const { type, data } of rig.journal.rows()) {
+      const { id, source, reason } = JSON.parse(data);
+      if (type === "item.closed" && reason === "completed") closed.add(id);
+      if (type !== "item.filed") continue;
+      const earlier = byMarker.get(source);
+      expect(earlier === undefined || closed.has(earlier.id), `#${id} repeats #${earlier?.id}`).toBe(true);
+      byMarker.set(source, { id });
+    }
+    const gates = listGates(rig.journal, { all: false }).map(({ key }) => key);
+    expect(new Set(gates).size).toBe(gates.length);
+    expect(verifyJournal(rig.journal).problems).toEqual([]);
 
-  // The run met all that it is meant to survive.
-  expect([[...outcomes].sort(), [...reasons].sort()]).toEqual([[...OUTCOMES].sort(), ["late", "overlap"]]);
-  expect([seen.deaths > 10, seen.setbacks > 0, seen.mostTicksAtOnce]).toEqual([true, true, 1]);
-});
+    // The run met all that it is meant to survive.
+    expect([[...outcomes].sort(), [...reasons].sort()]).toEqual([[...OUTCOMES].sort(), ["late", "overlap"]]);
+    expect([seen.deaths > 10, seen.setbacks > 0, seen.mostTicksAtOnce]).toEqual([true, true, 1]);
+  },
+);

@@ -11,7 +11,11 @@ const noticesOf = ({ journal }: Rig) =>
 describe("summaries", () => {
   test.each([
     [NOTHING, "nothing-needed", "Scanned 12 files; nothing to propose."],
-    [found({ title: "Fix it" }), "candidate-proposed", 'Proposed #1 "Fix it"; nothing is built until you mark it ready.'],
+    [
+      found({ title: "Fix it" }),
+      "candidate-proposed",
+      'Proposed #1 "Fix it"; nothing is built until you mark it ready.',
+    ],
     [PROVED, "change-proved", "Raised coverage; `npm test` passed on tree aaaaaaaa."],
     [broken(), "recovery-required", "The disk is gone; filed #1, which says how to restore it."],
   ])("each holds what its outcome requires", async (result, outcome, summary) => {
@@ -21,14 +25,26 @@ describe("summaries", () => {
   test("a blocked work item is proposed, with its state apart from the outcome", async () => {
     const refs = [{ kind: "item" as const, id: "#7", state: "blocked" }];
     const tick = await new Rig().add().run({ kind: "proposed", what: "Asked two questions", refs });
-    expect(tick).toMatchObject({ outcome: "candidate-proposed", summary: "Asked two questions; see #7.", refs });
+    expect(tick).toMatchObject({
+      outcome: "candidate-proposed",
+      summary: "Asked two questions; see #7.",
+      refs,
+    });
   });
 
   test("a change is not proved without a passed check", async () => {
-    const failed = { check: { command: "npm test" }, tree: "a", verdict: "unrunnable" as const, durationMs: 1 };
+    const failed = {
+      check: { command: "npm test" },
+      tree: "a",
+      verdict: "unrunnable" as const,
+      durationMs: 1,
+    };
     for (const evidence of [[], [failed]]) {
       const tick = await new Rig().add().run({ kind: "changed", what: "Did it", evidence });
-      expect(tick).toMatchObject({ outcome: "recovery-required", summary: expect.stringContaining("not proved") });
+      expect(tick).toMatchObject({
+        outcome: "recovery-required",
+        summary: expect.stringContaining("not proved"),
+      });
     }
   });
 
@@ -46,7 +62,9 @@ describe("degradations", () => {
     const rig = new Rig().add({}, "approval: always");
     rig.answer(await rig.run(), "approve");
     rig.frontMatter.set("a", undefined);
-    expect((await rig.run()).summary).toBe("Runbook missing — ran on defaults; Scanned 12 files; nothing to propose.");
+    expect((await rig.run()).summary).toBe(
+      "Runbook missing — ran on defaults; Scanned 12 files; nothing to propose.",
+    );
     expect((await rig.run()).outcome).toBe("approval-requested");
   });
 
@@ -62,7 +80,10 @@ describe("degradations", () => {
       return PROVED;
     };
     const tick = await rig.run();
-    expect(tick).toMatchObject({ outcome: "change-proved", summary: expect.stringMatching(/^Journal unwritable/) });
+    expect(tick).toMatchObject({
+      outcome: "change-proved",
+      summary: expect.stringMatching(/^Journal unwritable/),
+    });
   });
 
   test("a tick that cannot be begun in the journal has no side effect", async () => {
@@ -94,7 +115,10 @@ describe("escalation", () => {
     const rig = new Rig().add();
     await rig.run();
     for (let slot = 0; slot < 5; slot++) await rig.after(HOUR, broken());
-    expect([rig.runs, rig.loop().last?.summary]).toEqual([4, expect.stringContaining("nothing runs until #1 is closed")]);
+    expect([rig.runs, rig.loop().last?.summary]).toEqual([
+      4,
+      expect.stringContaining("nothing runs until #1 is closed"),
+    ]);
     await rig.tracker.close("1", "completed");
     expect((await rig.after(HOUR, NOTHING)).outcome).toBe("nothing-needed");
     expect(rig.health()).toBe("healthy");
@@ -109,27 +133,32 @@ describe("escalation", () => {
     expect([(await rig.run()).outcome, rig.runs]).toEqual(["nothing-needed", 2]);
   });
 
-  test.each([found({ title: "Fix it" }), broken()])("with no tracker it goes to the inbox and outbox", async (result) => {
-    const rig = new Rig().add();
-    await rig.run();
-    rig.isTrackerDown = true;
-    const tick = await rig.after(HOUR, result);
-    await rig.after(HOUR);
-    const packet = expect.stringContaining("## Smallest unresolved choice");
-    expect(tick.outcome).toBe("recovery-required");
-    expect(listGates(rig.journal, { all: true })).toMatchObject([{ id: tick.refs[0]?.id, detail: packet }]);
-    expect(noticesOf(rig)).toEqual([packet]);
+  test.each([found({ title: "Fix it" }), broken()])(
+    "with no tracker it goes to the inbox and outbox",
+    async (result) => {
+      const rig = new Rig().add();
+      await rig.run();
+      rig.isTrackerDown = true;
+      const tick = await rig.after(HOUR, result);
+      await rig.after(HOUR);
+      const packet = expect.stringContaining("## Smallest unresolved choice");
+      expect(tick.outcome).toBe("recovery-required");
+      expect(listGates(rig.journal, { all: true })).toMatchObject([{ id: tick.refs[0]?.id, detail: packet }]);
+      expect(noticesOf(rig)).toEqual([packet]);
 
-    rig.answer(tick, "pause");
-    expect([await rig.after(HOUR), rig.health()]).toEqual(["idle", "paused"]);
-  });
+      rig.answer(tick, "pause");
+      expect([await rig.after(HOUR), rig.health()]).toEqual(["idle", "paused"]);
+    },
+  );
 });
 
 describe("the approval boundary", () => {
   test("one yes lets one tick through, and is void when the body changes", async () => {
     const rig = new Rig().add({}, "approval: always");
     const asked = await rig.run();
-    expect(asked.summary).toMatch(/is waiting on you at gate g\w+; the loop does nothing until you answer\.$/);
+    expect(asked.summary).toMatch(
+      /is waiting on you at gate g\w+; the loop does nothing until you answer\.$/,
+    );
     expect([(await rig.after(HOUR)).refs, rig.runs]).toEqual([asked.refs, 0]);
     rig.answer(asked, "approve");
     expect((await rig.after(HOUR)).outcome).toBe("nothing-needed");
@@ -144,9 +173,9 @@ describe("the approval boundary", () => {
     rig.answer(await rig.run({ kind: "asked", question: "Which?" }), "The blue one");
     const answers: unknown[] = [];
     rig.body = async ({ answer }) => {
- answers.push(answer);
- return NOTHING;
- };
+      answers.push(answer);
+      return NOTHING;
+    };
     await rig.run();
     await rig.run();
     expect(answers).toEqual(["The blue one", undefined]);
@@ -189,7 +218,10 @@ describe("retirement", () => {
     expect((await rig.after(29 * DAY)).outcome).toBe("nothing-needed");
     expect((await rig.after(DAY)).summary).toBe("It has produced nothing in 30d; proposed teardown in #1.");
     expect((await rig.after(DAY)).outcome).toBe("policy-obsolete");
-    expect([await rig.items(), rig.health()]).toMatchObject([[{ body: expect.stringContaining("found 0") }], "healthy"]);
+    expect([await rig.items(), rig.health()]).toMatchObject([
+      [{ body: expect.stringContaining("found 0") }],
+      "healthy",
+    ]);
   });
 
   test("once declined, it is proposed again only after new work and a new silence", async () => {
@@ -207,7 +239,11 @@ describe("retirement", () => {
     const rig = new Rig().add(daily);
     await rig.run();
     rig.time += 20 * DAY;
-    await rig.tracker.file({ title: "Filed from another clone", body: "", marker: "pawl:loop:a:candidate:1" });
+    await rig.tracker.file({
+      title: "Filed from another clone",
+      body: "",
+      marker: "pawl:loop:a:candidate:1",
+    });
     expect((await rig.after(20 * DAY)).outcome).toBe("nothing-needed");
     changeCadence(rig.journal, "a", { kind: "interval", everyMs: 7 * DAY }, rig.time);
     expect((await rig.after(21 * DAY)).outcome).toBe("nothing-needed");

@@ -1,5 +1,5 @@
-import { HOUR } from "../../src/core/duration.ts";
 import { openJournal } from "../../src/app/session.ts";
+import { HOUR } from "../../src/core/duration.ts";
 import { answerGate } from "../../src/gates/answer-gate.ts";
 import type { Body, BodyResult } from "../../src/loops/body.ts";
 import { judgeHealth } from "../../src/loops/judge-health.ts";
@@ -25,7 +25,13 @@ export const PROVED: BodyResult = {
 
 export const broken = (cause = "disk"): BodyResult => ({
   kind: "broken",
-  breakage: { cause, what: `The ${cause} is gone`, attempted: "Looked.", fix: "Put it back.", evidence: ["log"] },
+  breakage: {
+    cause,
+    what: `The ${cause} is gone`,
+    attempted: "Looked.",
+    fix: "Put it back.",
+    evidence: ["log"],
+  },
 });
 
 export const found = (...candidates: { title: string; evidenceAt?: number }[]): BodyResult => ({
@@ -53,7 +59,12 @@ export class Rig {
     const body = { kind: "prompt", prompt: "Tidy" } as const;
     const schedule = { kind: "interval", everyMs: HOUR } as const;
     this.frontMatter.set(name, frontMatter);
-    register(this.journal, name, { body, flags: {}, schedule, overlap: "skip", catchUp: "latest", ...spec }, this.time);
+    register(
+      this.journal,
+      name,
+      { body, flags: {}, schedule, overlap: "skip", catchUp: "latest", ...spec },
+      this.time,
+    );
     return this;
   }
 
@@ -94,7 +105,11 @@ export class Rig {
     const tracker = intercept(this.tracker, () => {
       this.step();
       if (this.isTrackerDown)
-        throw new TrackerUnreadable({ fault: "credentials", message: "The token was revoked.", fix: "Renew it." });
+        throw new TrackerUnreadable({
+          fault: "credentials",
+          message: "The token was revoked.",
+          fix: "Renew it.",
+        });
     });
     return {
       name,
@@ -109,7 +124,11 @@ export class Rig {
       folderOf: (tick) => `ticks/${tick}`,
       readRunbook: (loop) => {
         const frontMatter = this.frontMatter.get(name);
-        return parseRunbook(frontMatter === undefined ? undefined : `---\n${frontMatter}\n---\n`, loop, this.time);
+        return parseRunbook(
+          frontMatter === undefined ? undefined : `---\n${frontMatter}\n---\n`,
+          loop,
+          this.time,
+        );
       },
       openTracker: async () => tracker,
       createBody: () => (context) => {

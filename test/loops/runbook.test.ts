@@ -30,7 +30,9 @@ test("it reads the same however it was typed", () => {
 });
 
 test("the lint names what is missing, repeated, misplaced or unanswered", () => {
-  expect(flaws(fresh.replace("## Proof", "```\n## Proof\n```"))).toEqual(['- Its runbook has no section "Proof".']);
+  expect(flaws(fresh.replace("## Proof", "```\n## Proof\n```"))).toEqual([
+    '- Its runbook has no section "Proof".',
+  ]);
   expect(flaws(`${fresh}\n## Intent\n\nMore.\n`)).toEqual([expect.stringContaining("appears twice")]);
   expect(flaws(`${fresh.replace("## Proof", "")}\n## Proof\n\nTODO\n`)).toEqual([
     expect.stringContaining("out of order"),
@@ -56,11 +58,16 @@ test.each([
 test.each(["budget: 2", "protect: src", "approval: landing"])("%s is refused for a command", (value) => {
   const text = fresh.replace("approval: never", value);
   expect(read(text).state).toBe("read");
-  expect(parseRunbook(text, { ...loop, body: { kind: "command", command: "true" } }, 0).state).toBe("unusable");
+  expect(parseRunbook(text, { ...loop, body: { kind: "command", command: "true" } }, 0).state).toBe(
+    "unusable",
+  );
 });
 
 test("completing any runbook keeps every line of it, and leaves nothing to add", () => {
-  const line = fc.oneof(fc.string({ unit: fc.constantFrom(..."ab #$&é\t"), maxLength: 12 }), fc.constant("### Mine"));
+  const line = fc.oneof(
+    fc.string({ unit: fc.constantFrom(..."ab #$&é\t"), maxLength: 12 }),
+    fc.constant("### Mine"),
+  );
   const parts = fc.tuple(fc.subarray([...SECTION_TITLES]), fc.array(line, { maxLength: 3 }));
   const property = fc.property(parts, fc.constantFrom("\n", "\r\n"), ([titles, words], end) => {
     const lines = titles.flatMap((title) => [`## ${title}`, "My words.", ...words]);
@@ -73,7 +80,10 @@ test("completing any runbook keeps every line of it, and leaves nothing to add",
 });
 
 test("no text makes reading throw", () => {
-  const piece = fc.oneof(fc.constantFrom("---", "## Intent", "```", "<!--", "maxItems: *a", "- ["), fc.string());
+  const piece = fc.oneof(
+    fc.constantFrom("---", "## Intent", "```", "<!--", "maxItems: *a", "- ["),
+    fc.string(),
+  );
   const property = fc.property(fc.array(piece), (pieces) => read(pieces.join("\n")).values.maxItems > 0);
   fc.assert(property, { seed: 1, numRuns: 200 });
 });

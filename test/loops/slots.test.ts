@@ -6,7 +6,8 @@ import { listCalls, listLoops, listMisses } from "../../src/loops/store/loop-que
 import { DEFAULT_ADAPTIVE } from "../../src/schedules/adaptive.ts";
 import { broken, DAY, NOTHING, PROVED, Rig } from "./rig.ts";
 
-const missesOf = ({ journal }: Rig) => listMisses(journal, "a", 10).map(({ count, reason }) => `${count} ${reason}`);
+const missesOf = ({ journal }: Rig) =>
+  listMisses(journal, "a", 10).map(({ count, reason }) => `${count} ${reason}`);
 
 async function started(...args: Parameters<Rig["add"]>) {
   const rig = new Rig().add(...args);
@@ -36,7 +37,12 @@ test("after a sleep, one tick runs and the other slots are recorded", async () =
   rig.time += 4.5 * HOUR;
   expect(rig.health()).toBe("stale");
   await rig.after(0);
-  expect([await rig.after(0), rig.runs, missesOf(rig), rig.health()]).toEqual(["idle", 2, ["3 late"], "drifted"]);
+  expect([await rig.after(0), rig.runs, missesOf(rig), rig.health()]).toEqual([
+    "idle",
+    2,
+    ["3 late"],
+    "drifted",
+  ]);
   await rig.after(HOUR / 2);
   expect(rig.health()).toBe("healthy");
 });
@@ -106,7 +112,11 @@ test("an open tick is healthy only while its runner lives and is within its time
 
 test("the fleet is as well as its worst loop", () => {
   const fleets = [["healthy"], ["healthy", "paused"], ["unproven", "drifted"]] as const;
-  expect(fleets.map((healths) => judgeFleet([...healths]))).toEqual(["healthy", "partial", "attention-needed"]);
+  expect(fleets.map((healths) => judgeFleet([...healths]))).toEqual([
+    "healthy",
+    "partial",
+    "attention-needed",
+  ]);
 });
 
 test("the scheduler's question is answered from indexes, with the due loops and only the next other", async () => {

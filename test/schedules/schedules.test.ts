@@ -32,14 +32,17 @@ describe("cron", () => {
     ]);
   });
 
-  test.each(["2027-03-27T23:30Z", "2027-10-30T23:30Z"])("an hourly pattern keeps its pace from %s", (from) => {
-    expect(slots("0 * * * *", "Europe/Berlin", from, 4).map((slot) => slot.slice(6))).toEqual([
-      "00:00",
-      "01:00",
-      "02:00",
-      "03:00",
-    ]);
-  });
+  test.each(["2027-03-27T23:30Z", "2027-10-30T23:30Z"])(
+    "an hourly pattern keeps its pace from %s",
+    (from) => {
+      expect(slots("0 * * * *", "Europe/Berlin", from, 4).map((slot) => slot.slice(6))).toEqual([
+        "00:00",
+        "01:00",
+        "02:00",
+        "03:00",
+      ]);
+    },
+  );
 });
 
 test("the due slots are all the slots up to now, each once", () => {
@@ -52,7 +55,11 @@ test("the due slots are all the slots up to now, each once", () => {
     const count = Math.floor(lateMs / HOUR);
     const latest = first + count * HOUR;
     const earlier = count === 0 ? undefined : { first, last: latest - HOUR, count };
-    expect(listDueSlots({ schedule }, first, first + lateMs)).toEqual({ earlier, latest, next: latest + HOUR });
+    expect(listDueSlots({ schedule }, first, first + lateMs)).toEqual({
+      earlier,
+      latest,
+      next: latest + HOUR,
+    });
   });
   fc.assert(property, { seed: 1, numRuns: 60 });
 });
@@ -75,7 +82,11 @@ describe("the adaptive rule", () => {
 
   test("jitter goes either way, and never below the least wait", () => {
     const bounds = { ...DEFAULT_ADAPTIVE, jitterMs: MINUTE };
-    const waits = [addJitter(bounds, 5 * MINUTE, 0), addJitter(bounds, 5 * MINUTE, 1), addJitter(bounds, MINUTE, 0)];
+    const waits = [
+      addJitter(bounds, 5 * MINUTE, 0),
+      addJitter(bounds, 5 * MINUTE, 1),
+      addJitter(bounds, MINUTE, 0),
+    ];
     expect(waits).toEqual([4 * MINUTE, 6 * MINUTE, MINUTE]);
   });
 });

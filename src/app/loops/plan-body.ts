@@ -16,7 +16,8 @@ export async function workOnPlan(
   { session, host, flags, values }: Worksite,
   plan: string,
 ): Promise<BodyResult> {
-  const options = { ...flags, plan, checks: true };
+  // The loop tells of its outcome, so the run tells of nothing.
+  const options = { ...flags, plan, checks: true, notify: [] };
   const cleared = await preflight(session, options, host);
   const { run, opened } = cleared;
   const records = new Map(listTasks(session.journal, run).map((task) => [task.digest, task]));

@@ -4,7 +4,7 @@ import type { BodyResult } from "../../loops/body.ts";
 import type { Ref } from "../../loops/outcome.ts";
 import { asClause } from "../../loops/tick/breakages.ts";
 import { flagsFor, type QueueTask } from "../../queues/queue-task.ts";
-import { countQueueTasks } from "../../queues/store/queue-queries.ts";
+import { countQueueTasks, listQueueTasks } from "../../queues/store/queue-queries.ts";
 import { openQueue } from "../queues/open-queue.ts";
 import { withDelivery } from "../queues/queue-notices.ts";
 import { tickQueue } from "../queues/tick-queue.ts";
@@ -49,9 +49,13 @@ function mention(landings: Landing[], result: BodyResult): BodyResult {
 
 function scanQueue({ journal }: Session, queue: string, found: "busy" | "idle"): BodyResult {
   const { queued, active, waiting, parked } = countQueueTasks(journal, queue);
-  if (found === "idle" && waiting > 0) {
-    const otherwise = "`pawl gate list` has the questions, and that work rests until you answer";
-    return { kind: "waiting", what: `Work in the queue ${queue}`, otherwise };
+  const [first] = listQueueTasks(journal, queue, "waiting", 1);
+  if (found === "idle" && first !== undefined) {
+    const gate = first.judgement?.gate;
+    const ref: Ref =
+      gate === undefined ? { kind: "run", id: first.run ?? first.id } : { kind: "gate", id: gate };
+    const what = `Task ${first.id} of the queue ${queue}`;
+    return { kind: "waiting", what, otherwise: "it rests until you act, and other tasks go on", refs: [ref] };
   }
   const state = found === "busy" ? "which has a worker already" : "none of them due";
   const scan = {

@@ -1,7 +1,9 @@
-import { rmSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { loadConfig } from "../../config/load-config.ts";
+import { CONFIG_FILE } from "../../config/places.ts";
+import { messageOf } from "../../core/errors.ts";
 import { startSupervisor } from "../../engine/transport/start-supervisor.ts";
 import { requireOperator } from "../../gates/operator.ts";
 import { type Lock, tryLock } from "../../journal/lock.ts";
@@ -37,13 +39,16 @@ export async function tickLoop(
 ): Promise<TickResult> {
   const { root } = session.place;
   // A broken config stops the parts that need it, each with its own message, and no others.
-  const config = await loadConfig(root).catch(() => ({}));
+  const degradations: string[] = [];
+  const config = await loadConfig(root).catch(() => {
+    degradations.push(`${CONFIG_FILE} unreadable — sent no notice`);
+    return {};
+  });
   const audience = audienceOf(config, { notify: loop.notify });
   const router = openRouter(session, config);
   const unheard = audience.destinations.filter((to) => "fix" in router.find(to));
-  const degradations = unheard.map(
-    ({ channel }) => `Sink ${channel} cannot send — its notices wait in the outbox`,
-  );
+  for (const { channel } of unheard)
+    degradations.push(`Sink ${channel} cannot send — its notices wait in the outbox`);
 
   let supervisor: Supervisor | undefined;
   const checkout: Checkout = { root, supervisor: () => (supervisor ??= startSupervisor(session.places)) };
@@ -54,7 +59,7 @@ export async function tickLoop(
     const result = await (isHeard
       ? deliverDuring(session, router, host, tick, [streamOf(loop.name)])
       : tick());
-    if (typeof result !== "string") pruneFolder(station, result.tick - QUIET_TICKS_KEPT);
+    if (typeof result !== "string") await pruneFolder(station, result.tick - QUIET_TICKS_KEPT, host);
     return result;
   } finally {
     await supervisor?.close();
@@ -103,7 +108,9 @@ async function takeLock(file: string, waits: boolean, interrupt: AbortSignal): P
 }
 
 /** The output of a tick that found nothing is evidence of nothing, and would pile up without end. */
-function pruneFolder({ journal, name, folderOf }: Station, tick: number): void {
-  if (readTick(journal, name, tick)?.outcome === "nothing-needed")
-    rmSync(folderOf(tick), { recursive: true, force: true });
+async function pruneFolder({ journal, name, folderOf }: Station, tick: number, host: Host): Promise<void> {
+  if (readTick(journal, name, tick)?.outcome !== "nothing-needed") return;
+  await rm(folderOf(tick), { recursive: true, force: true }).catch((error) =>
+    host.notify(`warning: ${messageOf(error)}`),
+  );
 }

@@ -120,7 +120,8 @@ function lintOutline(name: string, { frontMatter, sections }: Outline): Problem[
     if (seen.has(title)) flag("appears twice", "Merge the two.");
     else if (SECTION_TITLES.indexOf(title) < SECTION_TITLES.indexOf(before))
       flag("is out of order", `Move it above "${before}".`);
-    if (/^(?:|todo|tbd)[^\p{L}\p{N}]*$/iu.test(text)) flag("is not answered", "Answer it in a sentence or two.");
+    if (/^(?:|todo|tbd)[^\p{L}\p{N}]*$/iu.test(text))
+      flag("is not answered", "Answer it in a sentence or two.");
     seen.add(title);
   }
   return problems;

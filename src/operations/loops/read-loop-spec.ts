@@ -8,6 +8,7 @@ import { loadConfig } from "../../config/load-config.ts";
 import { queueNameSchema } from "../../config/queue-schema.ts";
 import { InputError } from "../../core/errors.ts";
 import type { BodySpec, LoopSpec } from "../../loops/loop.ts";
+import { valuesSchema } from "../../loops/runbook/values.ts";
 import { refuseSecretsIn } from "../../queues/stored-commands.ts";
 import { loopChoice, readSchedule, scheduleOptions } from "./loop-options.ts";
 
@@ -24,6 +25,7 @@ export const addOptions = z.object({
   ...loopChoice.shape,
   ...scheduleOptions.shape,
   ...flagOptions.shape,
+  timeout: valuesSchema.shape.timeout,
   command: text.optional(),
   prompt: text.optional(),
   plan: text.optional(),

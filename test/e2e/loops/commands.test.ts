@@ -1,0 +1,136 @@
+import { once } from "node:events";
+import { rmSync, writeFileSync } from "node:fs";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { join, resolve } from "node:path";
+import { expect } from "vitest";
+import { test, until } from "../../support/project.ts";
+import { addLoop, report } from "./support.ts";
+
+test.concurrent("a plain command needs no config, and is stale with no scheduler", async ({ project }) => {
+  project.init();
+  await addLoop(project, "nightly", ["--every", "100ms", "--command", 'test -e "$OUT/ok"']);
+  const failed = await project.pawl("loop", "run", "nightly");
+  expect(failed).toMatchObject({ code: 1, stdout: expect.stringMatching(/^recovery-required: .* filed #1/) });
+
+  project.release("ok");
+  expect(await project.json("loop", "run", "NIGHTLY")).toMatchObject({ outcome: "nothing-needed" });
+  await until(async () => (await project.json("loop", "status")).loops[0].health === "stale");
+  expect(await project.pawl("loop", "status")).toMatchObject({
+    code: 1,
+    stdout: expect.stringMatching(
+      /^attention-needed.*nothing-needed, recovery-required.*Start `pawl serve`/s,
+    ),
+  });
+  expect((await project.json("doctor")).findings).toContainEqual(
+    expect.objectContaining({ topic: "loops", status: "problem" }),
+  );
+});
+
+test.concurrent("a killed runner's tick gets its outcome, and its command does not live on", async ({
+  project,
+}) => {
+  project.init();
+  const run = await addLoop(project, "a", ["--command", '[ "$PAWL_TICK" != 1 ] || sleep 600']);
+  const first = project.start(["loop", "run", "a"]);
+  await until(() => project.sleepers().length > 0);
+  expect((await run()).summary).toContain("another runner has tick 1");
+  await first.kill();
+
+  expect((await project.json("loop", "status")).loops).toMatchObject([
+    { health: "failing", isRunning: false },
+  ]);
+  await run();
+  expect((await project.json("loop", "history", "a")).ticks).toMatchObject([
+    { outcome: "nothing-needed" },
+    {
+      outcome: "recovery-required",
+      summary: expect.stringContaining("runner died before the tick finished; filed #1"),
+    },
+  ]);
+  expect(project.sleepers()).toEqual([]);
+});
+
+test.concurrent("a command is ended at the runbook's time limit", async ({ project }) => {
+  project.init();
+  const run = await addLoop(project, "a", ["--command", "sleep 600", "--timeout", "100ms"]);
+  expect([(await run()).summary, project.sleepers()]).toEqual([
+    expect.stringContaining("out of time after 100ms"),
+    [],
+  ]);
+});
+
+test.concurrent("a change is proved by a check, and a claim or a bad report is not believed", async ({
+  project,
+}) => {
+  project.init();
+  const script = `case $PAWL_TICK in 1) ${report({ changed: "Wrote it" })};; 2) echo > it;; 3) ${report({ candidate: [] })};; esac`;
+  const run = await addLoop(project, "a", ["--command", script, "--check", "test -e it"]);
+  expect((await run()).summary).toContain("not proved, as the check `test -e it` did not pass");
+  const { outcome, evidence } = await run();
+  expect([outcome, project.git("ls-tree", "--name-only", evidence[0].tree, "it")]).toEqual([
+    "change-proved",
+    "it",
+  ]);
+  expect(project.git("diff", "--cached")).toBe("");
+  expect((await run()).summary).toContain("Its report cannot be read");
+});
+
+test.concurrent("what is absent leads the summary, and a lost journal runs nothing", async ({ project }) => {
+  project.init();
+  const flags = ["--command", 'echo >> "$OUT/runs"', "--probe", "no-such-probe", "--ping", "NO_SUCH_PING"];
+  const run = await addLoop(project, "a", flags);
+  rmSync(join(project.root, ".pawl"), { recursive: true });
+  expect(await run()).toMatchObject({
+    outcome: "nothing-needed",
+    summary: expect.stringMatching(
+      /^Runbook missing — ran on defaults; Ping not sent .*; Probe unusable .*; Scanned/,
+    ),
+  });
+
+  writeFileSync(join(project.root, ".git/pawl/journal.db"), "Not a database. ".repeat(100));
+  expect(await run()).toMatchObject({
+    outcome: "recovery-required",
+    summary: expect.stringMatching(/^Journal unr/),
+  });
+  expect(project.lines("runs")).toHaveLength(1);
+});
+
+test.concurrent("each tick pings its start and its end", async ({ project }) => {
+  const paths: unknown[] = [];
+  const server = createServer(({ url }, response) => response.end(String(paths.push(url)))).listen(
+    0,
+    "127.0.0.1",
+  );
+  await once(server, "listening");
+  project.init().env.PING = `http://127.0.0.1:${(server.address() as AddressInfo).port}/check?create=1`;
+  const run = await addLoop(project, "a", ["--command", '[ "$PAWL_TICK" = 1 ]', "--ping", "PING"]);
+  await run();
+  await run();
+  server.close();
+  expect(paths).toEqual(["/start", "", "/start", "/fail"].map((signal) => `/check${signal}?create=1`));
+});
+
+test.concurrent("only the operator retires a loop, and the operator's words stay", async ({ project }) => {
+  project.init();
+  const inside = `node ${resolve("dist/pawl.js")} loop teardown a; echo $? >> "$OUT/code"`;
+  const run = await addLoop(project, "a", ["--command", inside], "retireAfter: 1ms # mine");
+  expect([(await run()).outcome, project.lines("code")]).toEqual(["policy-obsolete", ["2"]]);
+
+  expect(await project.json("loop", "cadence", "a", "--cron", "@weekly", "--zone", "UTC")).toMatchObject({
+    matters: [],
+  });
+  expect(await project.json("loop", "teardown", "--all")).toEqual({ loops: ["a"] });
+  expect(await run()).toMatchObject({ error: expect.stringContaining("was torn down") });
+  expect(project.read(".pawl/runbooks/a.md")).toMatch(/^---\nretireAfter: 1ms # mine\n---\n\n## Intent/);
+});
+
+test.concurrent("the example proposes each TODO once", async ({ project }) => {
+  project.init({ "a.sh": ["#", "TODO: Quote the path"].join(" ") });
+  const run = await addLoop(project, "todos", [
+    "--command",
+    `node ${resolve("examples/loop/find-todos.mjs")}`,
+  ]);
+  expect((await run()).summary).toContain('Proposed #1 "Quote the path"');
+  expect((await run()).summary).toBe("Scanned 2 files; nothing to propose (1 already open).");
+});
