@@ -22,7 +22,7 @@ export type NoticeKind = (typeof NOTICE_KINDS)[number];
 export interface Notice {
   /** Names the fact within its scope. Queueing the same key again adds nothing. */
   key: string;
-  /** What it is about: `run:<id>`, `queue:<queue>:<task id>` or `project:<name>`. */
+  /** What it is about: `run:<id>`, `queue:<queue>:<task id>`, `project:<name>` or `loop:<name>`. */
   scope: string;
   kind: NoticeKind;
   /** Plain text, whose first line stands alone. */

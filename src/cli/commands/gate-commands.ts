@@ -38,7 +38,7 @@ export function addGateCommands(program: Command): void {
         operation: gateAnswer,
         input: { id, answer: text },
         render: ({ isRunLive }) =>
-          `Answered. ${isRunLive ? "The run goes on." : "Run the plan, queue or project again to go on."}`,
+          `Answered. ${isRunLive ? "The run goes on." : "Run the plan, queue, project or loop again to go on."}`,
       });
     },
   );

@@ -38,7 +38,7 @@ export function addQueueNotifyCommands(queue: Command): void {
 function withScopeFlag(command: Command): Command {
   return command.option(
     "--scope <scope>",
-    "only those of run:ID, queue:NAME[:TASK] or project:NAME; repeatable",
+    "only those of run:ID, queue:NAME[:TASK], project:NAME or loop:NAME; repeatable",
     collect,
   );
 }
