@@ -20,6 +20,7 @@ import { admissionProjection } from "../windows/admission/admission-store.ts";
 import { cadenceProjection } from "../windows/cadence/cadence-store.ts";
 import { auditProjection } from "../windows/enforcement/audit-projection.ts";
 import { livenessProjection } from "../windows/liveness/liveness-store.ts";
+import { carrierProjection } from "../windows/preparation/carrier-store.ts";
 import { episodeProjection } from "../windows/remediation/episode-store.ts";
 import { windowProjection } from "../windows/store/window-projection.ts";
 
@@ -89,6 +90,7 @@ export function openJournal(file: string): Journal {
       admissionProjection,
       livenessProjection,
       cadenceProjection,
+      carrierProjection,
       episodeProjection,
       windowProjection,
       auditProjection,

@@ -50,9 +50,13 @@ const MODULES: (() => Promise<object>)[] = [
   () => import("./tracker/change-items.ts"),
   () => import("./tracker/read-items.ts"),
   () => import("./verify.ts"),
+  () => import("./windows/admission.ts"),
   () => import("./windows/check-charter.ts"),
   () => import("./windows/edit-charter.ts"),
   () => import("./windows/enforcement.ts"),
+  () => import("./windows/liveness.ts"),
+  () => import("./windows/preparation.ts"),
+  () => import("./windows/remediation.ts"),
   () => import("./windows/simulate-charter.ts"),
 ];
 

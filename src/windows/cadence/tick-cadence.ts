@@ -1,7 +1,7 @@
 import type { Notice } from "../../outbox/notice.ts";
 import { queueNotices } from "../../outbox/queue-notices.ts";
 import type { Authority } from "../authority.ts";
-import { scopeOfWindow } from "../liveness/liveness-notices.ts";
+import { scopeOf } from "../ledger/window.ts";
 import type { LivenessRecord } from "../liveness/liveness-record.ts";
 import { readStretch } from "../liveness/liveness-store.ts";
 import { type LivenessSite, tickLiveness } from "../liveness/tick-liveness.ts";
@@ -69,7 +69,7 @@ function passCadence(authority: Authority, liveness: LivenessRecord): void {
 function listNotices(before: CadenceRecord, event: CadenceEvent): Notice[] {
   if (before.state !== "running") return [];
   const { window } = before;
-  const scope = scopeOfWindow(window);
+  const scope = scopeOf(window);
   const due = new Date(currentInterval(before).dueAt).toISOString();
   if (event.type === "cadence.prompted") {
     const text = `Window ${window}: a checkpoint is due at ${due}, and the run has shown no new work.\nIf there is some, run \`pawl window liveness advance ${window} --artifact PATH\`.`;

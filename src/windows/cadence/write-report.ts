@@ -6,7 +6,7 @@ import { loadRun } from "../../engine/store/run-queries.ts";
 import type { Notice } from "../../outbox/notice.ts";
 import { deliveryIdOf } from "../../outbox/queue-notices.ts";
 import type { Authority } from "../authority.ts";
-import { scopeOfWindow } from "../liveness/liveness-notices.ts";
+import { scopeOf } from "../ledger/window.ts";
 import { type LivenessRecord, stateOf } from "../liveness/liveness-record.ts";
 import { identifyMachine } from "../machine.ts";
 import type { CadenceRecord, Report } from "./cadence-record.ts";
@@ -34,7 +34,7 @@ export function writeReport(
   const signature = sign(body);
   const notice: Notice = {
     key: id,
-    scope: scopeOfWindow(window),
+    scope: scopeOf(window),
     kind: "status",
     text: `${body}\nEd25519: ${signature}`,
   };

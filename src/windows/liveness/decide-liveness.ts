@@ -43,15 +43,17 @@ export function decideLiveness(record: LivenessRecord, seen: Observation, now: n
   };
 }
 
-function judgeEnd({ record, standing, run, now }: Case): Verdict | undefined {
-  if (standing.is === "closed") return { state: "closed", reason: standing.detail };
-  if (now >= (standing.ceilingAt ?? Number.POSITIVE_INFINITY)) {
-    // The window may have stopped the run by now, so the sample before this one speaks for a run that has not ended well.
-    return isHealthy(stateOf(record)) || run.posture.is === "succeeded"
-      ? { state: "closed", reason: "The window reached its ceiling." }
-      : { state: "failed", reason: `The window reached its ceiling with the run ${stateOf(record)}.` };
-  }
-  return standing.is === "failed" ? { state: "failed", reason: standing.detail } : undefined;
+function judgeEnd({ record, standing, run, predicates, now }: Case): Verdict | undefined {
+  const isAtCeiling = now >= (standing.ceilingAt ?? Number.POSITIVE_INFINITY);
+  if (!isAtCeiling && standing.is !== "closed") return undefined;
+  const end = isAtCeiling ? "The window reached its ceiling." : standing.detail;
+  const { posture } = run;
+  // The window's end may have stopped the run by now, so the sample before this one speaks for that.
+  const isStopped = posture.is === "ended" && ["interrupted", "canceled"].includes(posture.outcome);
+  const wasWell = isHealthy(stateOf(record)) && (posture.is === "running" || isResting(posture) || isStopped);
+  if (wasWell || posture.is === "succeeded") return { state: "closed", reason: end };
+  const trouble = stateOf(record) === "at-risk" ? record.sample?.reason : predicates.executor.detail;
+  return { state: "failed", reason: `${end} ${trouble}` };
 }
 
 function judgeHealth(subject: Case): Verdict {

@@ -5,7 +5,8 @@ import { InputError } from "../../core/errors.ts";
 import { pathsOverlap } from "../../core/paths.ts";
 import { readAgentFile } from "../../engine/local/agent-report.ts";
 import { attemptOf, isDone, type TaskRecord } from "../../engine/state/task-record.ts";
-import { listTasks, readRecords } from "../../engine/store/run-queries.ts";
+import { listTasks } from "../../engine/store/run-queries.ts";
+import { readDefinitions } from "../../engine/store/trail.ts";
 import { claimantOf, listPools } from "../../engine/workspaces/pool-claim.ts";
 import { resolveCommit } from "../../git/refs.ts";
 import type { Repository } from "../../git/repository.ts";
@@ -94,7 +95,5 @@ async function readTaskFile(
 }
 
 function listNamedFiles(journal: Journal, run: string, { id }: TaskRecord): string[] {
-  const query = `SELECT data -> '$.spec.contract.files' FROM events
-                 WHERE stream = ? AND type = 'task.defined' AND data ->> 'task' = ? ORDER BY seq DESC LIMIT 1`;
-  return readRecords<string[]>(journal, query, run, id)[0] ?? [];
+  return readDefinitions(journal, run, id)[0]?.spec.contract.files ?? [];
 }

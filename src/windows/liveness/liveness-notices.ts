@@ -1,9 +1,6 @@
 import type { Notice } from "../../outbox/notice.ts";
+import { scopeOf } from "../ledger/window.ts";
 import { type LivenessRecord, type Sample, stateOf } from "./liveness-record.ts";
-
-export function scopeOfWindow(window: string): string {
-  return `window:${window}`;
-}
 
 /** Trouble is told at once, and so is its end. A sample that only repeats the state says nothing. */
 export function listChangeNotices(before: LivenessRecord, { state, reason, number }: Sample): Notice[] {
@@ -20,7 +17,7 @@ export function listChangeNotices(before: LivenessRecord, { state, reason, numbe
   ];
   const notice = {
     key: `liveness:${number}`,
-    scope: scopeOfWindow(window),
+    scope: scopeOf(window),
     text: text.filter(Boolean).join("\n"),
   };
   return [{ ...notice, kind: isTrouble ? "failure" : "status" }];

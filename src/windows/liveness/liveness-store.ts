@@ -53,10 +53,6 @@ export function readCurrentLiveness(journal: Journal): LivenessRecord | undefine
   )[0];
 }
 
-export function listUnfrozen(journal: Journal): LivenessRecord[] {
-  return readRecords(journal, "SELECT record FROM liveness WHERE NOT frozen");
-}
-
 export function isReceipted(journal: Journal, window: string, digest: string): boolean {
   return (
     journal.sql("SELECT 1 FROM work_receipts WHERE window = ? AND digest = ?").get(window, digest) !==

@@ -3,7 +3,7 @@ import type { Outcome } from "../../engine/state/run-record.ts";
 /** Where the window stands, as its ledger says. */
 export interface Standing {
   /** `suspended`: it started, and its admission no longer holds. */
-  is: "waiting" | "admitted" | "suspended" | "closed" | "failed";
+  is: "waiting" | "admitted" | "suspended" | "closed";
   detail: string;
   startedAt?: number;
   ceilingAt?: number;

@@ -84,7 +84,6 @@ function readModifiedTime(file: string): number {
 }
 
 function readAttemptTime(journal: Journal, run: string, { id }: TaskRecord): number {
-  const query = `SELECT at FROM events WHERE stream = ? AND type = 'attempt.started' AND data ->> 'task' = ?
-                 ORDER BY seq DESC LIMIT 1`;
+  const query = "SELECT max(at) FROM trail WHERE run = ? AND task = ? AND type = 'attempt.started'";
   return Number(journal.sql(query).pluck().get(run, id));
 }

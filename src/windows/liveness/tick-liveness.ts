@@ -22,9 +22,9 @@ import {
 } from "./liveness-record.ts";
 import { isReceipted } from "./liveness-store.ts";
 import { mintReceipt } from "./mint-receipt.ts";
-import type { Standing } from "./observation.ts";
 import { findDeliveryObstacle } from "./observe-delivery.ts";
 import { observeRun } from "./observe-run.ts";
+import { readStanding } from "./read-standing.ts";
 import { findLiveness, refuseIfFrozen } from "./register-run.ts";
 import { hashSample, takeSnapshot } from "./sample-chain.ts";
 
@@ -34,7 +34,6 @@ const LONGEST_START_MS = MINUTE;
 export interface LivenessSite extends Authority {
   repository: Repository;
   router: Router;
-  readStanding(window: string): Standing;
   /** Returns once the run has begun in a process of its own. */
   startRun(order: Registration["restart"]): Promise<unknown>;
 }
@@ -47,7 +46,7 @@ export function tickLiveness(site: LivenessSite, window: string): Promise<Livene
     const record = findLiveness(site, window);
     if (record.snapshot !== undefined) return record;
 
-    if (isOpen(site, record)) await mintNewReceipts(site, record);
+    if (isBeforeCeiling(site, record)) await mintNewReceipts(site, record);
     const sampled = site.journal.transaction(() => takeSample(site, window));
     const { recovery } = sampled;
     // An intent that a dead tick left is taken up too: a second runner only follows the first.
@@ -71,9 +70,13 @@ export async function advanceWork(
   return mintReceipt(site, record.window, await findArtifact(site, record, reference));
 }
 
-function isOpen(site: LivenessSite, { window, sample }: LivenessRecord): boolean {
-  const { is, ceilingAt = 0 } = site.readStanding(window);
-  return is === "admitted" && site.now() < (sample?.ceilingAt ?? ceilingAt);
+function isOpen(site: LivenessSite, record: LivenessRecord): boolean {
+  return readStanding(site.journal, record.window).is === "admitted" && isBeforeCeiling(site, record);
+}
+
+/** A window that has not started has no ceiling yet, and no work. */
+function isBeforeCeiling(site: LivenessSite, { window, sample }: LivenessRecord): boolean {
+  return site.now() < (sample?.ceilingAt ?? readStanding(site.journal, window).ceilingAt ?? 0);
 }
 
 async function mintNewReceipts(site: LivenessSite, record: LivenessRecord): Promise<void> {
@@ -88,7 +91,7 @@ async function mintNewReceipts(site: LivenessSite, record: LivenessRecord): Prom
 
 function takeSample(site: LivenessSite, window: string): LivenessRecord {
   const before = findLiveness(site, window);
-  const standing = site.readStanding(window);
+  const standing = readStanding(site.journal, window);
   const run = observeRun(site, before.run, standing.startedAt ?? before.registeredAt);
   const obstacle = findDeliveryObstacle(site.journal, site.router, before.destinations);
   const now = site.now();

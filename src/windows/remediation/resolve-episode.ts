@@ -13,7 +13,7 @@ import { readDelivery } from "../../outbox/outbox-queries.ts";
 import { deliveryIdOf, queueNotices } from "../../outbox/queue-notices.ts";
 import type { Router } from "../../outbox/router.ts";
 import type { Authority } from "../authority.ts";
-import { scopeOfWindow } from "../liveness/liveness-notices.ts";
+import { scopeOf } from "../ledger/window.ts";
 import { identifyMachine } from "../machine.ts";
 import {
   type Episode,
@@ -119,7 +119,7 @@ async function post(
   site.router.require(to);
   const notice: Notice = {
     key: `remedy:${digestOf([text])}`,
-    scope: scopeOfWindow(episode.window),
+    scope: scopeOf(episode.window),
     kind: "status",
     text,
   };

@@ -1,0 +1,35 @@
+import { runLockFile } from "../../config/places.ts";
+import { readRun } from "../../engine/store/run-queries.ts";
+import { isLocked } from "../../journal/lock.ts";
+import type { Authority } from "../authority.ts";
+import { readWindowRecord } from "../store/window-queries.ts";
+import type { LivenessRecord } from "./liveness-record.ts";
+
+const SAMPLES_AT_LEAST = 20;
+const SHORTEST_PAUSE_MS = 250;
+
+type Home = Pick<Authority, "journal" | "places">;
+
+/** A short window is sampled more often. */
+export function sampleEveryOf({ limits, lengthMs }: LivenessRecord): number {
+  return Math.min(limits.sampleEvery, Math.max(lengthMs / SAMPLES_AT_LEAST, SHORTEST_PAUSE_MS));
+}
+
+/** Whether the run or the window has changed in a way that the latest sample cannot have seen. */
+export function isOvertaken({ journal, places }: Home, { sample, run: id, window }: LivenessRecord): boolean {
+  if (sample === undefined) return true;
+  const run = readRun(journal, id);
+  const ledger = readWindowRecord(journal, window);
+  const changes = [run?.startedAt, run?.endedAt, ledger?.startedAt, ledger?.shortenedAt, ledger?.endedAt];
+  if (changes.some((at = 0) => at > sample.at)) return true;
+  if (run?.ending?.outcome === "waiting" && sample.state === "resting")
+    return Object.values(run.gates).some(({ answer }) => answer !== undefined);
+  return sample.predicates.executor.holds && !isLocked(runLockFile(places, id));
+}
+
+export function nextTickAt(home: Home, record: LivenessRecord): number {
+  const { sample, registeredAt } = record;
+  if (sample === undefined) return registeredAt;
+  if (isOvertaken(home, record)) return sample.at + 1;
+  return Math.min(sample.at + sampleEveryOf(record), sample.ceilingAt ?? Number.POSITIVE_INFINITY);
+}

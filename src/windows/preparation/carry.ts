@@ -1,0 +1,125 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { messageOf } from "../../core/errors.ts";
+import { oneLine } from "../../core/text.ts";
+import { tryLock } from "../../journal/lock.ts";
+import type { Audience, NoticeKind } from "../../outbox/notice.ts";
+import { queueNotices } from "../../outbox/queue-notices.ts";
+import { evaluateAdmission } from "../admission/evaluate-admission.ts";
+import type { Authority } from "../authority.ts";
+import { findStaleSources } from "../charter/find-stale-sources.ts";
+import { type Ask, askForItem } from "./ask-for-item.ts";
+import { CARRIER_PREFIX, type Carrier, isCarrying } from "./carrier-record.ts";
+import { decideStep, type Step } from "./decide-step.ts";
+import { carrierLockFile, findCarrier, findWindowOf, isRunActive, writeCarrier } from "./steer-carrier.ts";
+
+const POLL_MS = 200;
+// One refusal may be only somebody looking at the lock.
+const LOCK_TRIES = 3;
+
+export interface CarryingSite extends Authority {
+  audience: Audience;
+  /** The signal stops the agent. */
+  ask(prompt: string, signal: AbortSignal): ReturnType<Ask>;
+  openWindow(opening: Carrier["opening"]): Promise<unknown>;
+  /** Called once the carrier's lock is held. */
+  catchInterrupt(): AbortSignal;
+}
+
+/** Works the checklist off, opens the window and retires. Returns at once if another process is doing so. */
+export async function carry(site: CarryingSite, topic: string): Promise<Carrier> {
+  for (let tries = 0; tries < LOCK_TRIES; tries++) {
+    const lock = tryLock(carrierLockFile(site.places, topic));
+    if (lock !== undefined) return workOff(site, topic, site.catchInterrupt()).finally(lock.release);
+    await sleep(POLL_MS);
+  }
+  return findCarrier(site, topic);
+}
+
+async function workOff(site: CarryingSite, topic: string, interrupt: AbortSignal): Promise<Carrier> {
+  const { journal } = site;
+  while (!interrupt.aborted) {
+    const { step, seq } = journal.transaction(() => ({ step: chooseStep(site, topic), ...journal.head() }));
+    if (step.do === "end") break;
+    if (step.do === "wait") await awaitChange(site, topic, seq, interrupt);
+    else await perform(site, topic, step, interrupt);
+  }
+  return findCarrier(site, topic);
+}
+
+/** Brings the record up to date, and writes the step's intent. */
+function chooseStep(site: CarryingSite, topic: string): Step {
+  let carrier = findCarrier(site, topic);
+  if (!isCarrying(carrier)) return { do: "end", state: carrier.state, reason: "" };
+
+  const window = findWindowOf(site.journal, carrier.package.digest, carrier.startedAt);
+  const checklist = evaluateAdmission(site, {
+    package: carrier.package,
+    requires: site.settings.admission,
+  }).issues;
+  if (JSON.stringify(checklist) !== JSON.stringify(carrier.checklist))
+    carrier = writeCarrier(site, topic, { type: "carrier.listed", checklist });
+  if (window !== undefined && carrier.window === undefined && checklist.length === 0)
+    carrier = writeCarrier(site, topic, { type: "carrier.opened", window });
+
+  const step = decideStep(carrier, isRunActive(site, carrier), site.now());
+  if (step.do === "continue") writeCarrier(site, topic, { type: "carrier.continuing", item: step.item.path });
+  if (step.do === "end") {
+    writeCarrier(site, topic, { type: "carrier.moved", state: step.state, reason: step.reason });
+    if (step.state !== "promoted")
+      tell(site, carrier, "failure", `has ended as ${step.state}. ${step.reason}`);
+  }
+  const [wanted] = checklist;
+  if (step.do === "wait" && wanted !== undefined)
+    tell(site, carrier, "status", `waits for you. ${wanted.fix}`);
+  return step;
+}
+
+async function perform(site: CarryingSite, topic: string, step: Step, interrupt: AbortSignal): Promise<void> {
+  const carrier = findCarrier(site, topic);
+  const stop = new AbortController();
+  const timer = setInterval(() => {
+    if (interrupt.aborted || isOver(site, topic)) stop.abort();
+  }, POLL_MS);
+  try {
+    if (step.do === "continue")
+      await askForItem(site, carrier, step.item, (prompt) => site.ask(prompt, stop.signal));
+    else await site.openWindow(carrier.opening);
+    writeCarrier(site, topic, { type: "carrier.continued" });
+  } catch (error) {
+    if (!stop.signal.aborted)
+      writeCarrier(site, topic, { type: "carrier.continued", fault: oneLine(messageOf(error), 600) });
+  } finally {
+    clearInterval(timer);
+  }
+}
+
+async function awaitChange(
+  site: CarryingSite,
+  topic: string,
+  seq: number,
+  interrupt: AbortSignal,
+): Promise<void> {
+  const { sources } = findCarrier(site, topic).package;
+  do await sleep(POLL_MS);
+  while (
+    site.journal.head().seq === seq &&
+    !interrupt.aborted &&
+    !isOver(site, topic) &&
+    findStaleSources(sources).length === 0
+  );
+}
+
+function isOver(site: CarryingSite, topic: string): boolean {
+  const carrier = findCarrier(site, topic);
+  return !isCarrying(carrier) || site.now() >= carrier.expiresAt;
+}
+
+function tell(site: CarryingSite, { topic, startedAt }: Carrier, kind: NoticeKind, news: string): void {
+  const notice = {
+    key: `${startedAt}:${kind}`,
+    scope: CARRIER_PREFIX + topic,
+    kind,
+    text: `The preparation of ${topic} ${news}`,
+  };
+  queueNotices(site.journal, site.audience, [notice], site.now());
+}
