@@ -1,4 +1,5 @@
 import type { Evidence } from "../core/evidence.ts";
+import type { Pulse } from "../schedules/adaptive.ts";
 import type { Ref } from "./outcome.ts";
 
 /** What a tick lends to its body. */
@@ -62,7 +63,11 @@ export interface Breakage {
 }
 
 /** Each `what` is a sentence without its full stop. */
-export type BodyResult = { refs?: Ref[] } & (
+export type BodyResult = {
+  refs?: Ref[];
+  /** How an adaptive schedule is to take the tick, where its outcome would mislead. */
+  pulse?: Pulse;
+} & (
   | { kind: "scanned"; scan: Scan; candidates?: Candidate[] }
   /** It left something for a person, such as a blocked work item. `refs` says where. */
   | { kind: "proposed"; what: string; refs: Ref[] }

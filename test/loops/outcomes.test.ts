@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { describe, expect, test } from "vitest";
 import { HOUR } from "../../src/core/duration.ts";
 import { listGates } from "../../src/gates/gate-store.ts";
-import { changeCadence } from "../../src/loops/steer-loop.ts";
+import { changeCadence, retire } from "../../src/loops/steer-loop.ts";
 import { broken, DAY, found, NOTHING, PROVED, Rig } from "./rig.ts";
 
 const noticesOf = ({ journal }: Rig) =>
@@ -122,6 +122,19 @@ describe("escalation", () => {
     await rig.tracker.close("1", "completed");
     expect((await rig.after(HOUR, NOTHING)).outcome).toBe("nothing-needed");
     expect(rig.health()).toBe("healthy");
+    await rig.after(DAY, broken());
+    expect((await rig.tracker.get("2"))?.body).toContain(
+      "#1 was closed on 2027-01-04. It broke again on 2027-01-05.",
+    );
+  });
+
+  test("a loop that is torn down during its tick files nothing", async () => {
+    const rig = new Rig().add();
+    rig.body = async () => {
+      rig.steer(retire);
+      return broken();
+    };
+    expect([(await rig.run()).outcome, await rig.items()]).toEqual(["recovery-required", []]);
   });
 
   test("a fault that passes closes its own item, but not on a probe's word", async () => {

@@ -5,6 +5,7 @@ import type { Ref } from "../../loops/outcome.ts";
 import { asClause } from "../../loops/tick/breakages.ts";
 import { flagsFor, type QueueTask } from "../../queues/queue-task.ts";
 import { countQueueTasks, listQueueTasks } from "../../queues/store/queue-queries.ts";
+import type { Pulse } from "../../schedules/adaptive.ts";
 import { openQueue } from "../queues/open-queue.ts";
 import { withDelivery } from "../queues/queue-notices.ts";
 import { tickQueue } from "../queues/tick-queue.ts";
@@ -62,7 +63,7 @@ function scanQueue({ journal }: Session, queue: string, found: "busy" | "idle"):
     what: `unfinished tasks of the queue ${queue}, ${state}`,
     seen: queued + active + waiting + parked,
   };
-  return { kind: "scanned", scan };
+  return { kind: "scanned", scan, pulse: found === "busy" ? "busy" : "empty" };
 }
 
 /** A task that is blocked or has failed is work for a person. Only the machinery failing is a breakage. */
@@ -80,15 +81,24 @@ async function readTaskResult(session: Session, task: QueueTask): Promise<BodyRe
     const evidence = isUnverified ? [] : await readLandedEvidence(session, record);
     return { kind: "changed", what: `Landed task ${id} on ${record.target}`, evidence, refs };
   }
+  const pulse = pulseOf(task, countQueueTasks(session.journal, task.queue).queued);
   if (outcome === "ready_to_apply")
     return {
       kind: "waiting",
       what: `Task ${id}, which passed,`,
       otherwise: "nothing lands until you apply it",
+      pulse,
       refs,
     };
   const where = `\`pawl queue show ${flagsFor(task)}\``;
   const asking: Ref[] = gate === undefined ? [] : [{ kind: "gate", id: gate.id }];
   const what = `Left task ${id} for you to read (${outcome}: ${asClause(summary)}) with ${where}`;
-  return { kind: "proposed", what, refs: [...asking, ...refs] };
+  return { kind: "proposed", what, refs: [...asking, ...refs], pulse };
+}
+
+/** Accepted work holds up no other task, even while it waits to be applied. */
+function pulseOf({ state }: QueueTask, queued: number): Pulse {
+  if (state === "waiting") return "gated";
+  if (state === "failed") return "failed";
+  return queued > 0 ? "backlog" : "worked";
 }

@@ -2,12 +2,21 @@ import { digestOf } from "../../core/digest.ts";
 import { messageOf } from "../../core/errors.ts";
 import { oneLine } from "../../core/text.ts";
 import { HUMAN_NEEDED, LANES } from "../../trackers/labels.ts";
+import { refOf } from "../../trackers/tracker.ts";
 import type { Breakage } from "../body.ts";
 import { type Matter, markerOf } from "../loop.ts";
 import type { Ref } from "../outcome.ts";
 import { type Conclusion, currentLoop, type Shift } from "../tick/station.ts";
 import { composePacket } from "./packet.ts";
-import { describeRef, findMatter, gateIdOf, PAUSE, raiseInInbox, raiseInTracker } from "./raise-matter.ts";
+import {
+  describeRef,
+  findMatter,
+  formatDay,
+  gateIdOf,
+  PAUSE,
+  raiseInInbox,
+  raiseInTracker,
+} from "./raise-matter.ts";
 
 const LONGEST_CAUSE = 300;
 
@@ -15,6 +24,14 @@ const LONGEST_CAUSE = 300;
 export async function escalate(shift: Shift, breakage: Breakage): Promise<Conclusion> {
   const { station } = shift;
   const what = oneLine(breakage.what, LONGEST_CAUSE);
+  const failure = { outcome: "recovery-required" as const, evidence: [], pulse: "failed" as const };
+  if (currentLoop(station).isRetired)
+    return {
+      ...failure,
+      summary: `${what}; the loop was torn down meanwhile, so nothing is filed.`,
+      refs: [],
+    };
+
   const id = markerOf(station.name, "escalation", digestOf([breakage.cause], 12));
   const matter: Matter = { id, kind: "escalation", what };
   const standing = findMatter(station, id)?.ref;
@@ -24,11 +41,9 @@ export async function escalate(shift: Shift, breakage: Breakage): Promise<Conclu
   const verb = ref.kind === "gate" ? "opened" : "filed";
   const where = standing ? `still waiting on ${describeRef(ref)}` : `${verb} ${describeRef(ref)}`;
   return {
-    outcome: "recovery-required",
+    ...failure,
     summary: `${what}; ${where}, which says how to restore it.`,
     refs: [ref],
-    evidence: [],
-    pulse: "failed",
     // A tracker's outage ends by itself, and trying costs nothing.
     isStrike: !breakage.isTracker,
     detail,
@@ -37,12 +52,17 @@ export async function escalate(shift: Shift, breakage: Breakage): Promise<Conclu
 
 async function fileInTracker(shift: Shift, matter: Matter, breakage: Breakage): Promise<Ref | undefined> {
   const { station, tick, runbook } = shift;
-  const draft = {
-    title: `The loop ${station.name} needs help: ${matter.what}`,
-    body: composePacket({ loop: currentLoop(station), tick, runbook, breakage }),
-    labels: [LANES.blocked, HUMAN_NEEDED],
-  };
   try {
+    const [earlier] = await (await station.openTracker()).findByMarker(matter.id);
+    const history =
+      earlier?.closedAt === undefined
+        ? undefined
+        : `${refOf(earlier)} was closed on ${formatDay(earlier.closedAt)}. It broke again on ${formatDay(station.now())}.`;
+    const draft = {
+      title: `The loop ${station.name} needs help: ${matter.what}`,
+      body: composePacket({ loop: currentLoop(station), tick, runbook, breakage, history }),
+      labels: [LANES.blocked, HUMAN_NEEDED],
+    };
     return await raiseInTracker(station, matter, draft, "blocked");
   } catch (error) {
     shift.degrade(`Tracker unreadable (${oneLine(messageOf(error), 80)}) — used the gate inbox`);

@@ -10,10 +10,12 @@ export interface PacketFacts {
   breakage: Breakage;
   /** Set when the packet goes to the gate inbox. */
   gate?: string;
+  /** What became of the last item for this cause. */
+  history?: string;
 }
 
 /** The six fields of a decision-ready packet, for a reader who does not read code. */
-export function composePacket({ loop, tick, runbook, breakage, gate }: PacketFacts): string {
+export function composePacket({ loop, tick, runbook, breakage, gate, history }: PacketFacts): string {
   const { name } = loop;
   const intent = runbook.sections.find(({ title }) => title === "Intent")?.text;
   const { holdAfter } = runbook.values;
@@ -23,7 +25,7 @@ export function composePacket({ loop, tick, runbook, breakage, gate }: PacketFac
       : `It tries again at each slot. After ${holdAfter} failures in a row it stops trying until you answer.`;
   const fields = {
     "Current state": `The loop ${name}, which runs ${describeBody(loop.body)}, cannot finish its work. ${breakage.what}.`,
-    "Work already attempted": breakage.attempted,
+    "Work already attempted": [breakage.attempted, history].filter(Boolean).join(" "),
     Evidence: [
       `Tick ${tick}, in \`pawl loop history ${name}\`.`,
       // Indented, so that a program's output is shown as it is, and is never read as Markdown.

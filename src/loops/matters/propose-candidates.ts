@@ -4,7 +4,7 @@ import { type Item, refOf, type Tracker } from "../../trackers/tracker.ts";
 import type { Candidate } from "../body.ts";
 import { markerOf } from "../loop.ts";
 import { record, type Shift } from "../tick/station.ts";
-import { fitDraft } from "./raise-matter.ts";
+import { fitDraft, formatDay } from "./raise-matter.ts";
 
 export interface Proposals {
   filed: Item[];
@@ -18,10 +18,6 @@ const FOOTER = `To have this built, label it \`${LANES.ready}\`. Close it as not
 
 export function keyOf({ title, identity = title }: Candidate): string {
   return sha256(identity.trim().toLowerCase().replace(/\s+/g, " ")).slice(0, 12);
-}
-
-export function formatDay(time: number): string {
-  return new Date(time).toISOString().slice(0, 10);
 }
 
 /** Files the candidates that are new, up to the runbook's bound. The tracker is the memory of what was declined. */

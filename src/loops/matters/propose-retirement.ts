@@ -3,8 +3,7 @@ import { HUMAN_NEEDED } from "../../trackers/labels.ts";
 import { type Draft, type Item, refOf, type Tracker } from "../../trackers/tracker.ts";
 import { type Loop, type Matter, markerOf } from "../loop.ts";
 import { type Conclusion, currentLoop, type Shift } from "../tick/station.ts";
-import { formatDay } from "./propose-candidates.ts";
-import { raiseInTracker } from "./raise-matter.ts";
+import { formatDay, raiseInTracker } from "./raise-matter.ts";
 import { unlessTrackerFails } from "./review-matters.ts";
 
 interface Quiet {

@@ -62,3 +62,7 @@ export function raiseInInbox(
 export function describeRef({ kind, id }: Ref): string {
   return kind === "item" ? id : `${kind} ${id}`;
 }
+
+export function formatDay(time: number): string {
+  return new Date(time).toISOString().slice(0, 10);
+}

@@ -1,3 +1,4 @@
+import { oneLine } from "../../core/text.ts";
 import { type BodySpec, describeBody, type Loop } from "../loop.ts";
 import type { SectionTitle } from "./outline.ts";
 
@@ -50,7 +51,10 @@ const HABITS: Record<BodySpec["kind"], Habits> = {
 export function draftSections({ name, body }: Loop, intent?: string): Record<SectionTitle, string> {
   const { reads, selects, proves, doesAlone } = HABITS[body.kind];
   return {
-    Intent: intent ?? `Keeps ${describeBody(body)} running without anyone having to start it.`,
+    Intent: oneLine(
+      intent ?? `Keeps ${describeBody(body)} running without anyone having to start it.`,
+      Infinity,
+    ),
     "Sources of truth": reads,
     "Candidate selection": selects,
     "Scope/bounds": "It works on this repository only. A tick is stopped when it has run for `timeout`.",

@@ -1,4 +1,4 @@
-import { mkdirSync, renameSync, writeFileSync } from "node:fs";
+import { mkdirSync, realpathSync, renameSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describeSchedule } from "../../schedules/schedule.ts";
 import { describeBody, type Loop, runbookPathOf } from "../loop.ts";
@@ -70,7 +70,9 @@ function insert(text: string, offset: number, addition: string): string {
 
 function save(root: string, { name }: Loop, before: string | undefined, after: string): void {
   if (after === before) return;
-  const file = join(root, runbookPathOf(name));
+  const path = join(root, runbookPathOf(name));
+  // A runbook that is a link stays one.
+  const file = before === undefined ? path : realpathSync(path);
   const draft = `${file}.${process.pid}.draft`;
   mkdirSync(dirname(file), { recursive: true });
   writeFileSync(draft, after);

@@ -14,6 +14,7 @@ export const loopProjection: Projection = {
      CREATE INDEX loops_by_due ON loops (due) WHERE due IS NOT NULL;
      CREATE INDEX loops_by_floor ON loops (floor) WHERE floor IS NOT NULL;
      CREATE INDEX loops_by_open ON loops (open) WHERE open IS NOT NULL;
+     CREATE INDEX loops_by_body ON loops (record ->> '$.body.kind', name);
      CREATE TABLE loop_ticks (
        loop TEXT NOT NULL, tick INTEGER NOT NULL, record TEXT NOT NULL, PRIMARY KEY (loop, tick));
      CREATE TABLE loop_misses (

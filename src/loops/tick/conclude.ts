@@ -15,6 +15,11 @@ type ResultOf<Kind> = Extract<BodyResult, { kind: Kind }>;
 
 /** Turns a body's facts into one outcome, with all that its summary must hold. */
 export async function conclude(shift: Shift, result: BodyResult): Promise<Conclusion> {
+  const conclusion = await concludeByKind(shift, result);
+  return { ...conclusion, pulse: result.pulse ?? conclusion.pulse };
+}
+
+async function concludeByKind(shift: Shift, result: BodyResult): Promise<Conclusion> {
   const { refs = [] } = result;
   switch (result.kind) {
     case "scanned":
@@ -52,7 +57,8 @@ async function concludeScan(shift: Shift, result: ResultOf<"scanned">): Promise<
   if (filed.length === 0) {
     const summary = `${describeScan(scan)}; nothing to propose${aside}.`;
     const quiet: Conclusion = { outcome: "nothing-needed", summary, refs, evidence: [], pulse: "empty" };
-    return (await proposeRetirement(shift, summary)) ?? quiet;
+    // Work that someone else is doing is no sign that there is none.
+    return (result.pulse === "busy" ? undefined : await proposeRetirement(shift, summary)) ?? quiet;
   }
   const named = filed.map((item) => `${refOf(item)} "${oneLine(item.title, 60)}"`);
   return {

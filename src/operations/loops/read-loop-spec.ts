@@ -12,6 +12,8 @@ import { valuesSchema } from "../../loops/runbook/values.ts";
 import { refuseSecretsIn } from "../../queues/stored-commands.ts";
 import { loopChoice, readSchedule, scheduleOptions } from "./loop-options.ts";
 
+const LONGEST_INTENT = 1000;
+
 const text = z.string().trim().min(1).max(100_000);
 
 const pingSchema = text.refine((ping) => isHttpUrl(ping) || /^[A-Za-z_]\w*$/.test(ping), {
@@ -36,7 +38,7 @@ export const addOptions = z.object({
   catchUp: z.enum(["latest", "none"]).default("latest"),
   ping: pingSchema.optional(),
   notify: z.array(text).optional(),
-  intent: text.max(1000).optional(),
+  intent: text.max(LONGEST_INTENT).optional(),
 });
 
 type AddOptions = z.output<typeof addOptions>;

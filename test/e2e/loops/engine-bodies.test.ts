@@ -94,3 +94,15 @@ test.concurrent("a queue's blocked task is proposed, and its landed one is prove
   });
   expect([(await run()).outcome, project.landed()]).toEqual(["change-proved", ["q2"]]);
 });
+
+test.concurrent("a queue that holds its work speeds up while it has a backlog", async ({ project }) => {
+  project.init({ ".pawl/config.yaml": "checks: true\n" });
+  const flags = ["--queue", "default", "--agent-command", WRITE, "--adaptive", "--every", "1h"];
+  const run = await addLoop(project, "a", flags);
+  await run();
+  for (const message of ["One", "Two"]) await project.pawl("queue", "add", "--message", message);
+  expect((await run()).summary).toBe(
+    "Task q1, which passed, is waiting on you; nothing lands until you apply it.",
+  );
+  expect((await project.json("loop", "status")).loops[0].expected).toContain("now 30m");
+});
