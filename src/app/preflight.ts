@@ -24,6 +24,8 @@ export interface Cleared {
   target: string;
   repository: Repository;
   opened: OpenedPlan;
+  /** A loop has narrowed it to its runbook, so its options alone would start a wider run. */
+  isBounded?: boolean;
   choices: Choices;
 }
 

@@ -44,6 +44,7 @@ export async function workOnPlan(
   const tasks = takeTasks(opened.tasks, done, values.maxItems).map((spec) => boundSpec(spec, values));
   const bounded: Cleared = {
     ...cleared,
+    isBounded: true,
     opened: { ...opened, tasks },
     choices: boundChoices(cleared.choices, values),
   };

@@ -1,12 +1,11 @@
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { loadConfig } from "../../config/load-config.ts";
 import { CONFIG_FILE } from "../../config/places.ts";
 import { messageOf } from "../../core/errors.ts";
 import { startSupervisor } from "../../engine/transport/start-supervisor.ts";
 import { requireOperator } from "../../gates/operator.ts";
-import { type Lock, tryLock } from "../../journal/lock.ts";
+import { takeLock } from "../../journal/lock.ts";
 import { type Loop, loopLockFile, streamOf, tickFolderOf } from "../../loops/loop.ts";
 import { readRunbook } from "../../loops/runbook/read-runbook.ts";
 import { readTick } from "../../loops/store/loop-queries.ts";
@@ -24,11 +23,7 @@ import { createBody } from "./create-body.ts";
 import { type Checkout, runProbe } from "./run-in-checkout.ts";
 import { sendPing } from "./send-ping.ts";
 
-const POLL_MS = 50;
 const QUIET_TICKS_KEPT = 50;
-
-// One refusal may be only `pawl loop status` looking at the lock.
-const FEWEST_TRIES = 3;
 
 /** Wires a loop's runner to this machine, and delivers its notices. */
 export async function tickLoop(
@@ -83,7 +78,7 @@ function openStation(
     interrupt,
     now: Date.now,
     random: Math.random,
-    lock: (waits) => takeLock(loopLockFile(places, name), waits, interrupt),
+    lock: (waits) => takeLock(loopLockFile(places, name), interrupt, () => waits),
     folderOf,
     readRunbook: (loop) => readRunbook(root, loop, Date.now()),
     openTracker: () =>
@@ -96,15 +91,6 @@ function openStation(
     },
     ping: sendPing,
   };
-}
-
-async function takeLock(file: string, waits: boolean, interrupt: AbortSignal): Promise<Lock | undefined> {
-  for (let tries = 0; (tries < FEWEST_TRIES || waits) && !interrupt.aborted; tries++) {
-    const lock = tryLock(file);
-    if (lock !== undefined) return lock;
-    await sleep(POLL_MS);
-  }
-  return undefined;
 }
 
 /** The output of a tick that found nothing is evidence of nothing, and would pile up without end. */

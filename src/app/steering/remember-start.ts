@@ -12,7 +12,7 @@ export function rememberStart({ journal }: Session, cleared: Cleared, given: Run
     .flat()
     .some((value) => typeof value === "string" && mask(value) !== value);
   // A notify command may hold a secret that no variable names.
-  const isStorable = !isMasked && given.notifyCommand === undefined;
+  const isStorable = !isMasked && !cleared.isBounded && given.notifyCommand === undefined;
   const order = { options: isStorable ? options : undefined };
   recordPlanEvent(journal, cleared.run, { type: "plan.ordered", order });
 }

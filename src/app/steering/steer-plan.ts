@@ -61,8 +61,8 @@ function recallStart(journal: Journal, run: RunRecord): RunOptions {
   const order = readPlanOrder(journal, run.id);
   if (order?.options !== undefined) return order.options as RunOptions;
   throw new InputError({
-    message: `Run ${run.id} was started with a secret in its flags, or with --notify-command, and Pawl stores neither.`,
-    fix: `Run \`pawl run ${run.source}\` again with the same flags.`,
+    message: `Run ${run.id} was started by a loop, with a secret in its flags, or with --notify-command, so Pawl has no start to repeat.`,
+    fix: `Run \`pawl run ${run.source}\` again with the same flags, or run its loop.`,
   });
 }
 

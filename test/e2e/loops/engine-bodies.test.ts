@@ -77,6 +77,8 @@ test.concurrent("a runbook's budget stops a plan", async ({ project }) => {
   const agent = `${WRITE}; ${report({ costUsd: 3 })}`;
   const run = await addLoop(project, "a", ["--plan", "plan.md", "--agent-command", agent], "budget: 1");
   expect([(await run()).outcome, project.has("2.txt")]).toEqual(["approval-requested", false]);
+  // A retry would start the plan with none of the runbook's bounds.
+  expect((await project.pawl("retry", "plan.md")).stderr).toContain("started by a loop");
 });
 
 test.concurrent("a queue's blocked task is proposed, and its landed one is proved", async ({ project }) => {
