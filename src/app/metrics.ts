@@ -45,6 +45,25 @@ const FROM_TABLES: [name: string, type: Metric["type"], help: string, query: str
     "Notices in the outbox, by state.",
     "SELECT state, count(*) AS value FROM notices GROUP BY 1",
   ],
+  [
+    "loops",
+    "gauge",
+    "Registered loops, by the outcome of their latest tick.",
+    `SELECT coalesce(record ->> '$.last.outcome', 'none') AS outcome, count(*) AS value FROM loops
+     WHERE NOT record ->> 'isRetired' GROUP BY 1`,
+  ],
+  [
+    "loop_ticks_total",
+    "counter",
+    "Ticks that loops have begun.",
+    "SELECT total(record ->> 'ticks') AS value FROM loops",
+  ],
+  [
+    "loop_missed_slots_total",
+    "counter",
+    "Slots that loops have missed.",
+    "SELECT total(record ->> 'missed') AS value FROM loops",
+  ],
 ];
 
 export function listMetrics(session: Session, now: number): Metric[] {
@@ -101,11 +120,6 @@ function measureScheduler({ places }: Session, now: number): Metric[] {
       "scheduler_source_up",
       "Whether a source could list its chores.",
       sources.map(({ name, fault }) => ({ labels: { source: name }, value: Number(fault === undefined) })),
-    ),
-    gauge(
-      "chores_scheduled",
-      "Chores that a source lists.",
-      bySource(() => true),
     ),
     gauge(
       "chores_running",

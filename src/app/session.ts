@@ -31,8 +31,10 @@ export class Session {
   #place: RepositoryPlace | undefined;
   #journal: Journal | undefined;
 
-  constructor(folder: string) {
-    this.folder = folder;
+  /** Given a session, it starts where that one did, and does not ask git again where the repository is. */
+  constructor(start: string | Session) {
+    this.folder = typeof start === "string" ? start : start.folder;
+    this.#place = typeof start === "string" ? undefined : start.place;
   }
 
   get place(): RepositoryPlace {

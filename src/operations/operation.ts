@@ -40,11 +40,11 @@ export function defineOperation<Input, Output>(
 export async function invoke<Input, Output>(
   operation: Operation<Input, Output>,
   input: unknown,
-  folder: string,
+  start: string | Session,
   host: Host,
 ): Promise<Output> {
   const parsed = parseInput(operation.input, input);
-  const session = new Session(folder);
+  const session = new Session(start);
   try {
     if (operation.authority !== "anyone")
       (await import("../gates/operator.ts")).requireOperator(session.places);

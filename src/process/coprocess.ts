@@ -6,6 +6,7 @@ import { identify, type ProcessIdentity } from "./process-table.ts";
 import { reapPatiently } from "./reap.ts";
 
 const PATIENCE_MS = 10_000;
+const LONGEST_IDLE_MS = 5000;
 const COMPLAINT_KEPT = 2000;
 
 interface Question {
@@ -18,7 +19,8 @@ interface Question {
 
 /**
  * A long-lived program that answers one request at a time. It starts on first use, and again after it has
- * died. It keeps this process alive only while an answer is due, and exits when this process does.
+ * died. It keeps this process alive only while an answer is due. It exits when this process does, or when it has
+ * been idle for a while, so that a server does not collect one for each request.
  */
 export class Coprocess {
   readonly #argv: string[];
@@ -27,6 +29,7 @@ export class Coprocess {
   #child: ChildProcessWithoutNullStreams | undefined;
   #question: Question | undefined;
   #complaint = "";
+  #idle: NodeJS.Timeout | undefined;
 
   constructor(argv: string[], env: Record<string, string> = {}) {
     this.#argv = argv;
@@ -36,6 +39,7 @@ export class Coprocess {
   /** Returns what the program prints up to `end`. Rejects with its complaint if it exits first. */
   ask(request: string, end: string): Promise<string> {
     return this.#inTurn(async () => {
+      clearTimeout(this.#idle);
       this.#child ??= this.#start();
       const child = this.#child;
       this.#complaint = "";
@@ -43,8 +47,16 @@ export class Coprocess {
       child.stdin.write(request);
       return new Promise<string>((resolve, reject) => {
         this.#question = { end, chunks: [], tail: "", resolve, reject };
-      }).finally(() => child.unref());
+      }).finally(() => {
+        child.unref();
+        this.#idle = setTimeout(() => this.#retire(), LONGEST_IDLE_MS).unref();
+      });
     });
+  }
+
+  #retire(): void {
+    this.#child?.stdin.end();
+    this.#child = undefined;
   }
 
   #start(): ChildProcessWithoutNullStreams {
@@ -68,6 +80,7 @@ export class Coprocess {
       for (const stream of streams) stream.ref();
     });
     child.on("close", () => {
+      if (this.#child !== child) return;
       this.#child = undefined;
       this.#question?.reject(new Error(this.#complaint.trim() || `${program} was ended from outside.`));
     });

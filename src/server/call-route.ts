@@ -28,7 +28,7 @@ export async function callRoute(server: ServerContext, route: Route, request: Co
     return request.body(maskedJson(server.mask, begunView.parse(start)), 202, JSON_HEADERS);
   }
   if (request.req.header("Accept") === "text/plain") return streamText(server, operation, input, answer);
-  return answer(await invoke(operation, input, server.session.folder, hostOf(server)));
+  return answer(await invoke(operation, input, server.session, hostOf(server)));
 }
 
 function hostOf({ log, stopping }: ServerContext): Host {
@@ -49,7 +49,7 @@ function streamText(
       resolve(new Response(readable, { headers: { "Content-Type": "text/plain; charset=utf-8" } }));
       return writer.write(Buffer.from(server.mask(text)));
     }
-    invoke(operation, input, server.session.folder, { ...hostOf(server), stream })
+    invoke(operation, input, server.session, { ...hostOf(server), stream })
       .then((output) => {
         resolve(answer(output));
         return writer.close();
