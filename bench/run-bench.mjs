@@ -1,4 +1,5 @@
 // Usage: npm run bench [-- ROW...]. Prints a Markdown table; docs/performance.md explains each row.
+import { measureDashboard } from "./dashboard-bench.mjs";
 import { measure, median, race } from "./measure.mjs";
 import { installPeers } from "./peers.mjs";
 import { measureQueue } from "./queue-bench.mjs";
@@ -102,6 +103,20 @@ const ROWS = {
       return { measured, result: times(ratio), target: "1.5x", isMet: ratio <= 1.5 };
     },
   ],
+  dashboard: [
+    "The dashboard, with 1,000 tasks and a 100 MB transcript",
+    async () => {
+      const { slowestFrame, ...steps } = await measureDashboard({ tasks: 1000, transcriptMb: 100 });
+      const measured = Object.entries(steps).map(([step, value]) => `${step} ${milliseconds(value)}`);
+      const slowest = Math.max(...Object.values(steps));
+      return {
+        measured: `${measured.join(", ")}; slowest frame while scrolling ${milliseconds(slowestFrame)}`,
+        result: milliseconds(slowest),
+        target: "500 ms",
+        isMet: slowest <= 0.5,
+      };
+    },
+  ],
   idle: [
     "`pawl serve`, idle with 1,000 loops",
     () => {
@@ -123,7 +138,7 @@ if (unknown !== undefined)
 
 console.log("| Work | Measured | Result | Target |\n| --- | --- | --- | --- |");
 for (const [work, run] of names.map((name) => ROWS[name])) {
-  const { measured, result, target, isMet } = run();
+  const { measured, result, target, isMet } = await run();
   console.log(`| ${work} | ${measured} | ${result} | ${target}: ${isMet ? "met" : "missed"} |`);
   if (!isMet) process.exitCode = 1;
 }

@@ -2,6 +2,7 @@ import { copyFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
+import { buildWeb } from "./build-web.mjs";
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 rmSync("dist", { recursive: true, force: true });
@@ -50,3 +51,4 @@ const escapeUnit = (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "
 writeFileSync(cli.path, cli.text.replace(/[\u0080-\uffff]/g, escapeUnit));
 copyFileSync("src/library/api.d.ts", "dist/library.d.ts");
 writeFileSync("dist/package.json", '{ "type": "commonjs" }\n');
+await buildWeb();

@@ -7,3 +7,7 @@ export function exitCodeOf(isDone: boolean): number {
 export function exitCodeOfRun({ outcome }: { outcome: string }): number {
   return outcome === "waiting" ? EXIT.waiting : exitCodeOf(outcome === "success");
 }
+
+export function exitCodeOfTick({ outcome, task }: { outcome: string; task?: { state: string } }): number {
+  return task?.state === "waiting" ? EXIT.waiting : exitCodeOf(outcome === "idle" || task?.state === "done");
+}

@@ -12,7 +12,9 @@ import { findQueueTask, readQueueTask, readQueueTaskOfRun } from "../queues/stor
 import { defineOperation } from "./operation.ts";
 import { openTask } from "./queues/open-task.ts";
 import { messageSchema } from "./queues/queue-options.ts";
+import { queueRun } from "./queues/run-queue.ts";
 import { runView, viewRun } from "./views/run-view.ts";
+import { tickView } from "./views/tick-view.ts";
 
 interface Address {
   run?: string;
@@ -23,7 +25,7 @@ export const retry = defineOperation({
   name: "retry",
   summary: "Start a run again as it was last started, or give one failed task another try.",
   authority: "caller",
-  lasting: "run",
+  lasting: "work",
   input: z.object({
     run: z.string().optional(),
     task: z.string().optional(),
@@ -34,11 +36,18 @@ export const retry = defineOperation({
     summary: z.string(),
     /** Present when this call ran the plan to its end. */
     ended: runView.optional(),
+    /** For a queue's task. */
+    tick: tickView.optional(),
   }),
   async run({ message, ...address }, session, host) {
     const { journal } = session;
     const queued = findQueued(journal, address);
-    if (queued !== undefined) return { summary: await retryQueued(session, queued, message) };
+    if (queued !== undefined) {
+      const taskId = await readyQueued(session, queued, message);
+      const tick = await queueRun.run(queueRun.input.parse({ taskId }), session, host);
+      const summary = tick.task?.judgement?.summary ?? "It is queued, for the worker that has its queue.";
+      return { summary: `Task ${taskId}: ${summary}`, tick };
+    }
 
     const { task } = address;
     if (task === undefined && message !== undefined)
@@ -77,17 +86,18 @@ function findQueued(journal: Journal, { run, task }: Address): QueueTask | undef
   return readQueueTaskOfRun(journal, findRun(journal, run).id);
 }
 
-async function retryQueued(session: Session, task: QueueTask, message: string | undefined): Promise<string> {
+/** Returns the id of the task that takes the work up. */
+async function readyQueued(session: Session, task: QueueTask, message: string | undefined): Promise<string> {
   const { journal } = session;
   if (task.judgement?.outcome === "needs_revision") {
     const { queue } = await openTask(session, { taskId: task.id });
-    const order = { strategy: { tactic: message }, limits: queue.config.revisions };
-    return `Task ${reviseTask(journal, task.id, order).task.id} is queued, to revise ${task.id}.`;
+    return reviseTask(journal, task.id, { strategy: { tactic: message }, limits: queue.config.revisions })
+      .task.id;
   }
   journal.transaction(() => {
-    requeueTask(journal, findQueueTask(journal, task.id));
-    if (message !== undefined)
-      amendQueueTask(session, findQueueTask(journal, task.id), { message, checks: [] });
+    const current = (): QueueTask => findQueueTask(journal, task.id);
+    if (current().state !== "queued") requeueTask(journal, current());
+    if (message !== undefined) amendQueueTask(session, current(), { message, checks: [] });
   });
-  return `Task ${task.id} is queued again.`;
+  return task.id;
 }

@@ -46,7 +46,8 @@ export function listTaskActions(session: Session, run: RunRecord, task: TaskReco
 export function listQueueTaskActions(task: QueueTask): SteeringAction[] {
   const isOpen = !hasEnded(task) && !isStopping(task);
   const needsRevision = task.judgement?.outcome === "needs_revision";
-  const isAtRest = hasEnded(task) || task.state === "parked";
+  const hasStopped = task.state === "queued" && task.run !== undefined;
+  const isAtRest = hasEnded(task) || task.state === "parked" || hasStopped;
   return offer({
     retry: needsRevision ? task.revisedBy === undefined : isAtRest && isRequeueable(task),
     amend: isOpen,

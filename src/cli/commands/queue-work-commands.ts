@@ -1,7 +1,6 @@
 import type { Command } from "commander";
-import type { TickView } from "../../operations/views/tick-view.ts";
 import { execute } from "../execute.ts";
-import { EXIT, exitCodeOf } from "../exit-codes.ts";
+import { EXIT, exitCodeOfTick } from "../exit-codes.ts";
 import { renderRouting, renderTask, renderTick } from "../render/render-queue.ts";
 import { withQueueFlags, withRequestFlags, withTickFlags } from "./queue-flags.ts";
 import { example, withCheckFlags } from "./shared-flags.ts";
@@ -70,8 +69,4 @@ function addRouteCommand(queue: Command): void {
           : exitCodeOfTick(tick),
     });
   });
-}
-
-function exitCodeOfTick({ outcome, task }: TickView): number {
-  return task?.state === "waiting" ? EXIT.waiting : exitCodeOf(outcome === "idle" || task?.state === "done");
 }

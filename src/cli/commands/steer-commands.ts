@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { execute, folderOf } from "../execute.ts";
-import { EXIT, exitCodeOfRun } from "../exit-codes.ts";
+import { EXIT, exitCodeOfRun, exitCodeOfTick } from "../exit-codes.ts";
 import { RUN_OF_TASK } from "./account-commands.ts";
 import { example } from "./shared-flags.ts";
 
@@ -19,7 +19,10 @@ export function addSteerCommands(program: Command): void {
       operation: operations.retry,
       input: { run },
       render: ({ summary, ended }) => (ended ? renderRun(ended) : summary),
-      exitCode: ({ ended }) => (ended ? exitCodeOfRun(ended) : EXIT.done),
+      exitCode({ ended, tick }) {
+        if (ended !== undefined) return exitCodeOfRun(ended);
+        return tick === undefined ? EXIT.done : exitCodeOfTick(tick);
+      },
       host: progress.host,
     }).finally(progress.stop);
   });

@@ -1,6 +1,6 @@
 import type { Session } from "../../app/session.ts";
 import { listQueueTaskActions, listRunActions } from "../../app/steering/list-actions.ts";
-import { isUnfinished, type RunRecord } from "../../engine/state/run-record.ts";
+import type { RunRecord } from "../../engine/state/run-record.ts";
 import { listGates } from "../../gates/gate-store.ts";
 import { readQueueTaskOfRun } from "../../queues/store/queue-queries.ts";
 import type { NeedView } from "../views/overview-view.ts";
@@ -11,15 +11,19 @@ import { nameAsker } from "./review-gate.ts";
 const WAY_IN = /^[a-z]+:/;
 
 export function listGateNeeds(session: Session): NeedView[] {
-  return listGates(session.journal, { all: false }).map(({ id, kind, question, owner, fix, openedAt }) => ({
-    subject: { kind: "gate", id },
-    state: kind,
-    title: question,
-    detail: nameAsker(session, owner)?.title,
-    next: fix,
-    since: openedAt,
-    actions: [],
-  }));
+  return listGates(session.journal, { all: false }).map(({ id, kind, question, owner, fix, openedAt }) => {
+    const asker = nameAsker(session, owner)?.title ?? "";
+    const detail = question.includes(asker) ? undefined : asker;
+    return {
+      subject: { kind: "gate", id },
+      state: kind,
+      title: question,
+      detail,
+      next: fix,
+      since: openedAt,
+      actions: [],
+    };
+  });
 }
 
 /** A run that has stopped short, unless an open gate already says so. */
@@ -29,25 +33,25 @@ export function findRunNeed(session: Session, run: RunRecord, view: RunDigestVie
   if (outcome === "waiting" && Object.values(run.gates).some(({ answer }) => answer === undefined))
     return undefined;
   const need = { state: outcome, title, detail: summary, next, since: run.endedAt };
+  const answered = outcome === "waiting" && {
+    state: "answered",
+    detail: "It has its answers, and no runner.",
+    next: `Run \`pawl retry ${run.id}\`.`,
+  };
 
   const queued = readQueueTaskOfRun(session.journal, run.id);
-  if (queued !== undefined) {
-    if (queued.state !== "failed" || queued.revisedBy !== undefined) return undefined;
-    const actions = listQueueTaskActions(queued);
-    const { outcome: state = outcome, summary: detail, next: step } = queued.judgement ?? {};
-    const subject = { kind: "task", id: queued.id, run: run.id } as const;
-    return actions.length === 0 ? undefined : { ...need, subject, state, detail, next: step, actions };
+  if (queued === undefined) {
+    if (WAY_IN.test(run.source)) return undefined;
+    return {
+      ...need,
+      ...answered,
+      subject: { kind: "run", id: run.id },
+      actions: listRunActions(session, run),
+    };
   }
-  if (WAY_IN.test(run.source)) return undefined;
-  const isAnswered = outcome === "waiting" && isUnfinished(run);
-  return {
-    ...need,
-    ...(isAnswered && {
-      state: "answered",
-      detail: "It has its answers.",
-      next: `Run \`pawl retry ${run.id}\`.`,
-    }),
-    subject: { kind: "run", id: run.id },
-    actions: listRunActions(session, run),
-  };
+  const actions = listQueueTaskActions(queued);
+  if (!actions.includes("retry") || queued.state === "parked") return undefined;
+  const { outcome: state = outcome, summary: detail, next: step } = queued.judgement ?? {};
+  const subject = { kind: "task", id: queued.id, run: run.id } as const;
+  return { ...need, state, detail, next: step, ...answered, subject, actions: ["retry"] };
 }

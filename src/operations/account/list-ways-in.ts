@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { surveyProject } from "../../app/projects/survey-project.ts";
 import { listKnownQueues } from "../../app/queues/open-queue.ts";
+import type { Session } from "../../app/session.ts";
 import { listQueueTaskActions } from "../../app/steering/list-actions.ts";
 import { InputError } from "../../core/errors.ts";
 import { listProjectNames } from "../../projects/project-store.ts";
@@ -39,28 +40,32 @@ export const queueList = defineOperation({
   },
 });
 
+const projectsView = z.object({
+  projects: z.array(projectView),
+  unreadable: z.array(z.object({ name: z.string(), problem: z.string() })),
+});
+
 export const projectList = defineOperation({
   name: "project.list",
   summary: "Show every planned project: its requirements against their evidence.",
   authority: "anyone",
   readOnly: true,
   input: z.object({}),
-  output: z.object({
-    projects: z.array(projectView),
-    unreadable: z.array(z.object({ name: z.string(), problem: z.string() })),
-  }),
-  async run(_input, session) {
-    const projects = [];
-    const unreadable = [];
-    for (const name of listProjectNames(session.journal)) {
-      try {
-        projects.push(viewProject(await surveyProject(session, name)));
-      } catch (error) {
-        // One broken spec must not hide the other projects.
-        if (!(error instanceof InputError)) throw error;
-        unreadable.push({ name, problem: error.message });
-      }
-    }
-    return { projects, unreadable };
-  },
+  output: projectsView,
+  run: (_input, session) => surveyProjects(session),
 });
+
+export async function surveyProjects(session: Session): Promise<z.output<typeof projectsView>> {
+  const projects = [];
+  const unreadable = [];
+  for (const name of listProjectNames(session.journal)) {
+    try {
+      projects.push(viewProject(await surveyProject(session, name)));
+    } catch (error) {
+      // One broken spec must not hide the other projects.
+      if (!(error instanceof InputError)) throw error;
+      unreadable.push({ name, problem: error.message });
+    }
+  }
+  return { projects, unreadable };
+}

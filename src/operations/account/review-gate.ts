@@ -29,12 +29,14 @@ export const gateReview = defineOperation({
       const gate = findGate(journal, id);
       const run = readRun(journal, gate.owner);
       const task = run && readTask(journal, run.id, gate.task ?? "");
-      const isPlan = run !== undefined && readQueueTaskOfRun(journal, run.id) === undefined;
+      const queued = run && readQueueTaskOfRun(journal, run.id);
       return {
         gate: gateShow.output.parse(gate),
         asker: nameAsker(session, gate.owner),
         task: run && task && viewTaskDetail(session, run, task),
-        needsResuming: isPlan && listRunActions(session, run).includes("retry"),
+        needsResuming:
+          queued?.state === "waiting" ||
+          (run !== undefined && listRunActions(session, run).includes("retry")),
       };
     }),
 });

@@ -11,6 +11,7 @@ import { defineOperation } from "../operation.ts";
 import { type OverviewView, overviewView } from "../views/overview-view.ts";
 import { viewRunDigest } from "../views/run-digest-view.ts";
 import { findRunNeed, listGateNeeds } from "./list-needs.ts";
+import { surveyStanding } from "./list-standing.ts";
 
 const SHOWN = 30;
 
@@ -24,7 +25,8 @@ export const showOverview = defineOperation({
   async run({ since = 24 * HOUR }, session) {
     const now = Date.now();
     const account = session.journal.snapshot(() => viewRuns(session, now - since));
-    const overview = { ...account, standing: [] };
+    const { needs, underWay } = await surveyStanding(session);
+    const overview = { ...account, needs: [...account.needs, ...needs], standing: underWay };
     return { ...overview, repository: basename(session.place.root), headline: writeHeadline(overview) };
   },
 });

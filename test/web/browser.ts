@@ -1,0 +1,52 @@
+import { createRequire } from "node:module";
+import { type Browser, chromium, type Page } from "playwright-core";
+import { findProgram } from "../../src/process/find-program.ts";
+import type { Server } from "../support/server.ts";
+
+const { source: AXE } = createRequire(import.meta.url)("axe-core");
+
+export const DESKTOP = { width: 1280, height: 860 };
+export const PHONE = { width: 390, height: 800 };
+
+export function launchBrowser() {
+  const executablePath = findProgram("chromium");
+  if (executablePath === undefined) throw new Error("These tests need `chromium` on PATH.");
+  return chromium.launch({ executablePath });
+}
+
+/** Signs in by the link of `pawl ui`. `faults` gathers script errors, breaches of the policy and outside requests. */
+export async function openDashboard(browser: Browser, server: Server, options = {}) {
+  const context = await browser.newContext({ viewport: DESKTOP, locale: "en-GB", ...options });
+  context.setDefaultTimeout(Number(process.env.PAGE_TIMEOUT ?? 0));
+  const page = await context.newPage();
+  const faults: string[] = [];
+  page.on("pageerror", (error) => faults.push(error.message));
+  page.on("request", (request) => {
+    if (!request.url().startsWith(server.url)) faults.push(`request to ${request.url()}`);
+  });
+  await page.exposeFunction("noteFault", (fault: string) => faults.push(fault));
+  await page.addInitScript(
+    `addEventListener("securitypolicyviolation", (event) => noteFault(event.violatedDirective))`,
+  );
+  const link = await server.link();
+  await page.goto(link);
+  await page.getByRole("navigation", { name: "Sections" }).waitFor();
+  return { page, faults, link };
+}
+
+/** Goes to a page, and waits until it shows this text and loads nothing more. */
+export async function visit(page: Page, path: string, text: string) {
+  await page.evaluate(`location.hash = ${JSON.stringify(`#/${path}`)}`);
+  await page.locator("main").getByText(text).first().waitFor();
+  await page.getByRole("progressbar").first().waitFor({ state: "detached" });
+}
+
+/** Axe's serious and critical findings. With `rules`, it runs only those. */
+export async function findBarriers(page: Page, rules?: string[]) {
+  if (await page.evaluate("typeof axe === 'undefined'")) await page.evaluate(AXE);
+  const options = { resultTypes: ["violations"], preload: false, runOnly: rules };
+  const violations = await page.evaluate(`axe.run(${JSON.stringify(options)}).then((all) => all.violations)`);
+  return violations
+    .filter(({ impact }) => impact === "serious" || impact === "critical")
+    .map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`);
+}

@@ -1,0 +1,115 @@
+import { appendFileSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import type { Browser } from "playwright-core";
+import { afterAll, beforeAll, describe, expect } from "vitest";
+import { configOf } from "../e2e/queues/support.ts";
+import { planOf, test, until, WRITE } from "../support/project.ts";
+import { startServer } from "../support/server.ts";
+import { findBarriers, launchBrowser, openDashboard, visit } from "./browser.ts";
+
+const HOSTILE = '<img src=x onerror="document.title=1"><b>bold</b>';
+
+let browser: Browser;
+beforeAll(async () => {
+  browser = await launchBrowser();
+});
+afterAll(() => browser.close());
+
+describe.concurrent("the dashboard", () => {
+  test("follows a live run, takes an answer, and shows the task land", async ({ project }) => {
+    project.init({ "plan.md": planOf([{ title: `Greet ${HOSTILE}` }]), hostile: `${HOSTILE}\n` });
+    const server = await startServer(project);
+    const { page, faults, link } = await openDashboard(browser, server);
+    const shown = (text: string) => page.locator("main").getByText(text).first().waitFor();
+    expect(page.url()).toBe(`${server.url}/`);
+    await shown("Nothing is running");
+
+    const question = JSON.stringify({ question: `Which greeting? ${HOSTILE}` });
+    const runner = project.startRun(`
+      if [ "$PAWL_ATTEMPT" = 1 ]; then
+        echo first words; await talk; cat hostile; await ask; echo '${question}' > "$PAWL_REPORT_FILE"
+      else
+        grep -o 'Say hello' "$PAWL_PROMPT_FILE" | cat - hostile > 1.txt
+      fi`);
+    await page.getByRole("link", { name: "plan.md" }).click();
+    await page.getByRole("region", { name: "Task graph" }).getByRole("link", { name: "running" }).click();
+    const transcript = page.getByRole("region", { name: "Transcript" });
+    await transcript.getByText("first words").waitFor();
+    project.release("talk");
+    await transcript.getByText(HOSTILE).waitFor();
+
+    // With only a gate left, the runner exits. The answer starts it again.
+    project.release("ask");
+    expect((await runner.ended).code).toBe(3);
+    await page.keyboard.type("gg");
+    await page.getByRole("heading", { name: "Gates" }).waitFor();
+    await shown(`Which greeting? ${HOSTILE}`);
+    await page.getByLabel("Then let the work carry on").waitFor();
+    await page.getByLabel("Your words", { exact: true }).fill("Say hello");
+    await page.getByRole("button", { name: "Send answer" }).click();
+    await page.getByRole("link", { name: "Task 1" }).click();
+    await page.locator(".heading").getByText("landed").waitFor();
+    await page.getByRole("link", { name: "diff" }).click();
+    await page.locator(".line-added").getByText(HOSTILE).waitFor();
+    expect(project.git("show", "main:1.txt")).toContain("Say hello");
+    expect(await page.locator("main img, main b").count()).toBe(0);
+    expect(await page.title()).toBe(`Greet ${HOSTILE} · Pawl`);
+
+    // It says when the server is away, and finds it again with no reload.
+    await server.stop();
+    await shown("The server does not answer");
+    await startServer(project, { flags: ["--port", String(server.port)] });
+    await page.getByText("Live", { exact: true }).waitFor();
+
+    // A deep link survives a reload. The link that signed this browser in signs in no other.
+    await page.reload();
+    await page.locator(".line-added").getByText("Say hello").waitFor();
+    const stranger = await browser.newPage();
+    await stranger.goto(link);
+    await stranger.getByText("This link was used already").waitFor();
+    expect(await findBarriers(stranger)).toEqual([]);
+    expect(faults).toEqual([]);
+  });
+
+  test("pages through a long transcript, amends a task, and lands it on approval", async ({ project }) => {
+    const agent = `if [ "$PAWL_ATTEMPT" = 1 ]; then echo begun; sleep 600; fi; ${WRITE}`;
+    project.init(configOf(agent, { queues: { default: { approval: true, land: true } } }));
+    await project.pawl("queue", "add", "--message", "Write the file");
+    const worker = project.start(["queue", "run"]);
+    const server = await startServer(project);
+    const { page, faults } = await openDashboard(browser, server);
+    const run = await until(async () => (await server.call("overview")).body.running[0]?.id);
+    await visit(page, `runs/${run}/tasks/q1/transcript`, "begun");
+
+    const log = join(project.root, ".git/pawl/runs", run, "tasks/q1/1.1/output.log");
+    appendFileSync(
+      log,
+      Array.from({ length: 100_000 }, (_, index) => `${"-".repeat(60)} ${index}.\n`).join(""),
+    );
+    const transcript = page.getByRole("region", { name: "Transcript" });
+    await transcript.getByText(" 99999.").waitFor();
+    await page.getByRole("button", { name: "Start" }).click();
+    await transcript.getByText("begun").waitFor();
+    await until(async () => {
+      await transcript.evaluate((view) => view.scrollBy(0, 1e6));
+      return !(await transcript.textContent()).includes("begun");
+    });
+    const held = (await transcript.locator(".entry-output").allTextContents()).join("\n");
+    expect(readFileSync(log, "utf8").includes(held)).toBe(true);
+    expect(held.length).toBeLessThan(300_000);
+
+    await page.getByRole("button", { name: "Amend" }).click();
+    await page.getByLabel("What should change?").fill("Be brief");
+    expect(await findBarriers(page, ["aria-dialog-name", "label", "color-contrast"])).toEqual([]);
+    await page.getByRole("button", { name: "Amend the contract" }).click();
+    await worker.ended;
+    expect(project.lines("prompt-q1").join("\n")).toContain("Be brief");
+
+    await page.getByLabel("Then let the work carry on").waitFor();
+    await page.getByRole("radio", { name: "approve" }).check();
+    await page.getByRole("button", { name: "Send answer" }).click();
+    await page.locator(".heading").getByText("landed").waitFor();
+    expect(project.landed()).toEqual(["q1"]);
+    expect(faults).toEqual([]);
+  });
+});

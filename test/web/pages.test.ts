@@ -1,0 +1,41 @@
+import { join } from "node:path";
+import { expect, onTestFinished } from "vitest";
+import { test } from "../support/project.ts";
+import { startServer } from "../support/server.ts";
+import { DESKTOP, findBarriers, launchBrowser, openDashboard, PHONE, visit } from "./browser.ts";
+import { stageScene } from "./scene.ts";
+
+/** A folder for pictures of every page. `npm run screenshots` sets it. */
+const { SCREENSHOTS } = process.env;
+
+test("every page is accessible in both themes, fits a phone, and keeps to the policy", async ({
+  project,
+}) => {
+  if (SCREENSHOTS) project.env.PACE = "0.7";
+  const browser = await launchBrowser();
+  onTestFinished(() => browser.close());
+  const { server, pages } = await stageScene(project, () => startServer(project));
+  const { page, faults } = await openDashboard(browser, server);
+
+  async function photograph(name: string) {
+    if (SCREENSHOTS) await page.screenshot({ path: join(SCREENSHOTS, `${name}.png`), fullPage: true });
+  }
+  for (const [name, path, words] of pages) {
+    await page.emulateMedia({ colorScheme: "light" });
+    await page.setViewportSize(DESKTOP);
+    await visit(page, path, words);
+    expect.soft(await findBarriers(page), name).toEqual([]);
+    await photograph(`${name}-light`);
+
+    // Only the colours differ.
+    await page.emulateMedia({ colorScheme: "dark" });
+    expect.soft(await findBarriers(page, ["color-contrast", "link-in-text-block"]), name).toEqual([]);
+    await photograph(`${name}-dark`);
+
+    await page.setViewportSize(PHONE);
+    expect.soft(await page.evaluate("document.documentElement.scrollWidth"), name).toBe(PHONE.width);
+    await page.emulateMedia({ colorScheme: "light" });
+    await photograph(`${name}-phone`);
+  }
+  expect(faults).toEqual([]);
+}, 300_000);

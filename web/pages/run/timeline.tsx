@@ -1,0 +1,87 @@
+import type { VNode } from "preact";
+import { formatDuration } from "../../../src/core/duration.ts";
+import type { RunDetailView } from "../../../src/operations/account/show-run.ts";
+import type { TimelineView } from "../../../src/operations/views/timeline-view.ts";
+import { MARKS, toneOf } from "../../parts/badge.tsx";
+import { Empty } from "../../parts/states.tsx";
+import { formatTime } from "../../parts/text.tsx";
+import { linkToTask } from "../../shell/routes.ts";
+
+// With more than this, the keyboard reaches attempts through their tasks.
+const MOST_TAB_STOPS = 40;
+const LEGEND = ["accepted", "failed", "waiting", "running"];
+
+export function extentOf({ left, width }: { left: number; width: number }): Record<string, string> {
+  return { left: `${left * 100}%`, width: `${width * 100}%` };
+}
+
+export function Timeline({ run }: { run: RunDetailView }): VNode {
+  const { attempts, pauses, slots, from, to } = run.timeline;
+  const titles = new Map(run.tasks.map(({ id, title }) => [id, title]));
+  if (attempts.length === 0) return <Empty title="No agent has started yet" />;
+
+  function showAttempt(attempt: TimelineView["attempts"][number]): VNode {
+    const { task, id, action, result, failure, startedAt, endedAt = to } = attempt;
+    const isRepair = action !== "start";
+    const label = `Task ${task}, ${action}, ${formatDuration(endedAt - startedAt)}: ${failure?.kind ?? result}`;
+    return (
+      <a
+        key={`${task} ${id}`}
+        class={`bar ${toneOf(result)}${isRepair ? " repair" : ""}`}
+        style={extentOf(attempt)}
+        href={linkToTask(run.id, task, "transcript", id)}
+        title={label}
+        tabIndex={attempts.length > MOST_TAB_STOPS ? -1 : undefined}
+      >
+        {attempt.width > 0.02 && (
+          <span aria-hidden="true">{`${MARKS[toneOf(result)]} ${task} ${isRepair ? action : (titles.get(task) ?? "")}`}</span>
+        )}
+      </a>
+    );
+  }
+  return (
+    <div class="card padded timeline">
+      {Array.from({ length: slots }, (_, index) => (
+        <div key={index} class="lane">
+          <span class="lane-name">Slot {index + 1}</span>
+          <div class="track">
+            {pauses.map((pause) => (
+              <span
+                key={pause.left}
+                class="pause"
+                style={extentOf(pause)}
+                title={`No agent worked for ${formatDuration(pause.durationMs)}`}
+              />
+            ))}
+            {attempts.filter(({ slot }) => slot === index + 1).map(showAttempt)}
+          </div>
+        </div>
+      ))}
+      <div class="lane">
+        <span />
+        <div class="axis">
+          <span>{formatTime(from)}</span>
+          <span>{formatDuration(to - from)} later</span>
+        </div>
+      </div>
+      <ul class="legend">
+        {LEGEND.map((result) => (
+          <li key={result}>
+            <span class={`cell ${toneOf(result)}`} aria-hidden="true">
+              {MARKS[toneOf(result)]}
+            </span>
+            {result}
+          </li>
+        ))}
+        <li>
+          <span class="cell idle repair" /> repair
+        </li>
+        {pauses.length > 0 && (
+          <li>
+            <span class="cell pause" /> pause, shortened
+          </li>
+        )}
+      </ul>
+    </div>
+  );
+}

@@ -1,0 +1,61 @@
+import type { VNode } from "preact";
+import { HOUR, MINUTE } from "../../src/core/duration.ts";
+
+const DAY = 24 * HOUR;
+const relative = new Intl.RelativeTimeFormat("en", { style: "short" });
+const clock = new Intl.DateTimeFormat(undefined, { timeStyle: "short" });
+const calendar = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+const compact = new Intl.NumberFormat("en", { notation: "compact", maximumFractionDigits: 1 });
+
+export const formatAmount = compact.format;
+
+/** With the date, unless that is today. */
+export function formatTime(at: number): string {
+  return (new Date(at).toDateString() === new Date().toDateString() ? clock : calendar).format(at);
+}
+
+function formatDistance(at: number): string {
+  const distance = at - Date.now();
+  const size = Math.abs(distance);
+  if (size < MINUTE) return distance > 0 ? "within a minute" : "just now";
+  if (size < HOUR) return relative.format(Math.trunc(distance / MINUTE), "minute");
+  if (size < 2 * DAY) return relative.format(Math.trunc(distance / HOUR), "hour");
+  return relative.format(Math.trunc(distance / DAY), "day");
+}
+
+export function When({ at }: { at: number | string | undefined }): VNode | null {
+  if (at === undefined) return null;
+  const date = new Date(at);
+  return (
+    <time dateTime={date.toISOString()} title={calendar.format(date)}>
+      {formatDistance(date.getTime())}
+    </time>
+  );
+}
+
+/** A commit or a tree. */
+export function Hash({ id }: { id: string }): VNode {
+  return (
+    <code class="hash" title={id}>
+      {id.slice(0, 8)}
+    </code>
+  );
+}
+
+/** One of Pawl's own sentences, with its `commands` set as code. It makes only text nodes. */
+export function Sentence({ text }: { text: string }): VNode {
+  const pieces = text.split(/`([^`\n]+)`/);
+  return <>{pieces.map((piece, index) => (index % 2 === 1 ? <code key={index}>{piece}</code> : piece))}</>;
+}
+
+export function Codes({ items }: { items: string[] }): VNode {
+  return (
+    <ul class="codes">
+      {items.map((item) => (
+        <li key={item}>
+          <code>{item}</code>
+        </li>
+      ))}
+    </ul>
+  );
+}
