@@ -51,6 +51,7 @@ export type ProblemCode =
   | "outside-window"
   | "bad-binding"
   | "bad-setting"
+  | "open-fence"
   | "no-duties";
 
 /** Text to paste in place of a problem's span. */

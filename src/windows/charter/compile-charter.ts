@@ -35,6 +35,7 @@ export function compileCharter({
     const read = readClauses(source, source === charter ? frontMatter.end : readFrontMatter(source).end);
     refuseTooMany(source, read.clauses.length + read.strays.length);
     problems.push(...read.strays.map((stray) => reportStray(source, stray)));
+    if (read.openFence !== undefined) problems.push(reportOpenFence(source, read.openFence));
     return read.clauses;
   });
 
@@ -97,6 +98,17 @@ function reportStray(source: SourceText, stray: Piece): CharterProblem {
     excerpt: stray.text,
     message: "This comment belongs to no sentence. A sentence takes one, right after it on the same line.",
     fixes: [{ kind: "informative", text: stray.text.replace(/pawl/i, "unused") }],
+  };
+}
+
+function reportOpenFence(source: SourceText, { line, mark }: { line: number; mark: string }): CharterProblem {
+  const end = source.text.length;
+  return {
+    code: "open-fence",
+    span: source.spanOf({ start: end, end }),
+    excerpt: "",
+    message: `The code fence on line ${line} is never closed, so no duty below it counts.`,
+    fixes: [{ kind: "rewrite", text: `${source.text.endsWith("\n") ? "" : "\n"}${mark}\n` }],
   };
 }
 

@@ -71,7 +71,7 @@ function isFlagged({ isHeading }: Clause, text: string): boolean {
 }
 
 function findExcuse(clause: Clause, text: string): string | undefined {
-  if (clause.isQuoted) return "It is a quotation.";
+  if (clause.isQuoted) return "It is quoted, or indented as code.";
   if (isPermission(text)) return "It gives permission.";
   return clause.headings.map((heading) => readMark(heading)["informative-section"]).find(Boolean);
 }

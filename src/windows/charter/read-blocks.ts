@@ -1,12 +1,13 @@
 import MarkdownIt, { type Token } from "markdown-it";
 import { blank, type SourceText } from "./source-text.ts";
 
-/** A run of prose. Code blocks yield none. */
+/** A run of prose. A code fence yields none. */
 export interface Block {
   kind: "heading" | "paragraph" | "row" | "html";
   /** The source from `start` on, with the marks of lists, quotes and headings blanked. */
   text: string;
   start: number;
+  /** It is a quotation or indented code, and so never a duty. */
   isQuoted: boolean;
   /** A heading's, from 1. */
   level: number;
@@ -23,11 +24,18 @@ const KINDS: Record<string, Block["kind"]> = {
   paragraph_open: "paragraph",
   tr_open: "row",
   html_block: "html",
+  code_block: "paragraph",
 };
 const CONTAINER_MARKS = /^(?:[ \t>]|(?:[-+*]|\d{1,9}[.)])(?=[ \t]))*(?:#{1,6}(?=\s)|\[[ xX]\](?=\s))?/;
 const ALERT = /^[ \t>]*\[!\w+\]/;
 
-export function readBlocks(source: SourceText, from: number): Block[] {
+export interface Blocks {
+  blocks: Block[];
+  /** A fence that is never closed, and so makes code of the rest of the file. */
+  openFence?: { line: number; mark: string };
+}
+
+export function readBlocks(source: SourceText, from: number): Blocks {
   const text = blank(source.text.slice(0, from)) + source.text.slice(from);
   const tokens = markdown.parse(text.slice(source.startOfLine(0)), {});
   const blocks: Block[] = [];
@@ -51,12 +59,20 @@ export function readBlocks(source: SourceText, from: number): Block[] {
       kind,
       text: blankMarks(readLines(), kind),
       start,
-      isQuoted: quotes.includes(true),
+      isQuoted: quotes.includes(true) || token.type === "code_block",
       level: Number(token.tag.slice(1)),
       item: tokens[index - 1]?.type === "list_item_open" ? { after: listsAfter.at(-1) } : undefined,
     });
   }
-  return blocks;
+  return { blocks, openFence: findOpenFence(tokens.at(-1)) };
+}
+
+function findOpenFence(last: Token | undefined): Blocks["openFence"] {
+  if (last?.type !== "fence" || last.map === null) return undefined;
+  const [first, end] = last.map;
+  // A closed fence spans its content and two lines more.
+  const lines = last.content.replace(/\n$/, "").split("\n").length;
+  return last.content.trim() !== "" && end - first < lines + 2 ? { line: first + 1, mark: last.markup } : undefined;
 }
 
 function isProse(token: Token | undefined): boolean {

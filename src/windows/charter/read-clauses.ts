@@ -1,4 +1,4 @@
-import { type Block, readBlocks } from "./read-blocks.ts";
+import { type Block, type Blocks, readBlocks } from "./read-blocks.ts";
 import type { SourceText } from "./source-text.ts";
 import { type Piece, splitSentences } from "./split-sentences.ts";
 
@@ -18,13 +18,14 @@ export interface Clause {
   isQuoted: boolean;
 }
 
-export interface Clauses {
+export interface Clauses extends Pick<Blocks, "openFence"> {
   clauses: Clause[];
   /** Comments that belong to no sentence. */
   strays: Piece[];
 }
 
 export function readClauses(source: SourceText, from: number): Clauses {
+  const { blocks, openFence } = readBlocks(source, from);
   const clauses: Clause[] = [];
   const strays: Piece[] = [];
   const lastOf = new Map<Block | undefined, Clause>();
@@ -35,7 +36,7 @@ export function readClauses(source: SourceText, from: number): Clauses {
     else strays.push(comment);
   };
 
-  for (const block of readBlocks(source, from)) {
+  for (const block of blocks) {
     const isHeading = block.kind === "heading";
     const opensSection = isHeading && !block.isQuoted;
     if (opensSection) outline = outline.filter(({ level }) => level < block.level);
@@ -61,7 +62,7 @@ export function readClauses(source: SourceText, from: number): Clauses {
       if (opensSection) outline.push({ level: block.level, heading: clause });
     }
   }
-  return { clauses, strays };
+  return { clauses, strays, openFence };
 }
 
 /** A comment on a line of its own between two sentences could mean either, so it means neither. */

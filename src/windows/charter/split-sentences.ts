@@ -29,7 +29,7 @@ export function splitSentences(block: Block): Piece[] {
   // In `outline`, nothing inside code or a comment can end a sentence, and a NUL always does.
   let outline = block.text.replace(CODE_OR_COMMENT, (all: string, ticks: unknown, _code, at: number) => {
     if (ticks !== undefined) return "x".repeat(all.length);
-    if (!PAWL_COMMENT.test(all)) return blank(all);
+    if (block.isQuoted || !PAWL_COMMENT.test(all)) return blank(all);
     add("comment", at, at + all.length);
     return "\0".padEnd(all.length);
   });

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { digestOf, sha256 } from "../../core/digest.ts";
-import { readRecord, writeRecord } from "../../process/files.ts";
+import { readRecord, saveIfPossible } from "../../process/files.ts";
 import { identifyMachine, isSignedBy } from "../machine.ts";
 import {
   AUDIT_STREAM,
@@ -28,13 +28,36 @@ export type Chain = { entries: Entry[]; fault?: undefined } | { entries?: undefi
 
 /** The entries of the current chain, or why they cannot be trusted. */
 export function readChain(plane: Plane): Chain {
+  const { database } = plane.journal;
   // The anchor first: it is written after the journal, so the chain can then only be ahead of it.
   const anchor = readRecord<Anchor>(anchorFile(plane));
-  const links = plane.journal.sql("SELECT * FROM shadow_audit ORDER BY seq").all() as Link[];
+  const { links, lastWritten } = database.transaction(() => readLinks(plane)).deferred();
   const head = links.at(-1);
-  if (head === undefined)
-    return anchor === undefined ? { entries: [] } : tampered("The shadow audit is missing.");
+  if (head === undefined && anchor === undefined && lastWritten === undefined) return { entries: [] };
+  if (head === undefined) return tampered("The shadow audit is missing.");
 
+  const chain = verifyLinks(plane, links, head, anchor);
+  const last = chain.entries?.at(-1);
+  if (last === undefined) return chain;
+  const isNewer = (chain.entries?.[0]?.number ?? 0) > (anchor?.number ?? 0);
+  if (head.hash !== lastWritten || !(isNewer || links.some(({ hash }) => hash === anchor?.hash)))
+    return tampered("The shadow audit has lost its last entries.");
+
+  // What a transaction has written may yet be undone. The anchor then catches up at a later reading.
+  if (head.hash !== anchor?.hash && !database.inTransaction)
+    saveIfPossible(anchorFile(plane), { number: last.number, hash: head.hash });
+  return chain;
+}
+
+function readLinks({ journal }: Plane): { links: Link[]; lastWritten: unknown } {
+  const lastEvent = "SELECT data ->> 'hash' FROM events WHERE stream = ? ORDER BY seq DESC LIMIT 1";
+  return {
+    links: journal.sql("SELECT * FROM shadow_audit ORDER BY seq").all() as Link[],
+    lastWritten: journal.sql(lastEvent).pluck().get(AUDIT_STREAM),
+  };
+}
+
+function verifyLinks(plane: Plane, links: Link[], head: Link, anchor: Anchor | undefined): Chain {
   const broken = links.findIndex(
     (link, index) => link.hash !== hashLink(plane, links[index - 1], link.entry),
   );
@@ -49,11 +72,7 @@ export function readChain(plane: Plane): Chain {
     return { fault: { code: "other-machine", message } };
   }
 
-  const entries = links.map(({ entry }): Entry => JSON.parse(entry));
-  const isNewer = (entries[0]?.number ?? 0) > (anchor?.number ?? 0);
-  if (anchor !== undefined && !isNewer && !links.some(({ hash }) => hash === anchor.hash))
-    return tampered("The shadow audit has lost its last entries.");
-  return { entries };
+  return { entries: links.map(({ entry }): Entry => JSON.parse(entry)) };
 }
 
 /** Call it inside `withChain`, after `readChain` has found the chain sound or in order to start a new one. */
@@ -70,16 +89,9 @@ export function appendEntries(plane: Plane, contents: Content[], now: number): v
 
 /** Runs `work` under the journal's write lock, and moves the anchor up once what it wrote is durable. */
 export function withChain<T>(plane: Plane, work: () => T): T {
-  const { journal } = plane;
-  const result = journal.transaction(work);
-  // A caller's transaction may yet be undone. The anchor then catches up at a later call.
-  if (journal.database.inTransaction || journal.database.memory) return result;
-
-  const head = readHead(plane);
-  if (head === undefined || head.hash === readRecord<Anchor>(anchorFile(plane))?.hash) return result;
-  const last = readChain(plane).entries?.at(-1);
-  if (last !== undefined && JSON.stringify(last) === head.entry)
-    writeRecord(anchorFile(plane), { number: last.number, hash: head.hash });
+  const before = readHead(plane)?.hash;
+  const result = plane.journal.transaction(work);
+  if (readHead(plane)?.hash !== before) readChain(plane);
   return result;
 }
 

@@ -4,7 +4,7 @@ import type { Entry, Row } from "./audit-entry.ts";
 import type { GuardDecision, Mode, Plane } from "./enforcement.ts";
 import { openChain, readStanding } from "./standing.ts";
 
-/** The mode in force at `now`. `off` neither ticks nor blocks. It writes nothing. */
+/** The mode in force at `now`. `off` neither ticks nor blocks. It journals nothing. */
 export function readMode(plane: Plane, now: number): Mode {
   return readStanding(plane, now).mode;
 }
