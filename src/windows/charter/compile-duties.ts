@@ -5,7 +5,7 @@ import { isAttestation } from "./draft-duty.ts";
 import type { Duty } from "./duty.ts";
 import { catchFlaw, Flaw } from "./flaw.ts";
 import type { Settings } from "./front-matter.ts";
-import { isBareLeadIn, type Judged, judgeClause } from "./judge-clause.ts";
+import { type Judged, judgeClause, judgeClauses } from "./judge-clause.ts";
 import { MAX_LENGTH_MS } from "./limits.ts";
 import type { Clause } from "./read-clauses.ts";
 import { spellDuration } from "./read-duration.ts";
@@ -28,7 +28,7 @@ export function compileDuties(
   context: Context,
   startsAt?: number,
 ): Compiled {
-  const all = judgeAll(clauses, context);
+  const all = judgeClauses(clauses, context);
   const lengthMs = settings.length ?? findLength(all) ?? DEFAULT_LENGTH_MS;
   const frame: Frame = { lengthMs, graceMs: settings.grace };
   const guards = all
@@ -68,18 +68,6 @@ export function compileDuties(
     });
   }
   return compiled;
-}
-
-function judgeAll(clauses: Clause[], context: Context): Judged[] {
-  const leadIns = new Set(clauses.map(({ leadIn }) => leadIn));
-  const isCarried = (clause: Clause): boolean =>
-    leadIns.has(clause) &&
-    (clause.isHeading || /[:：][*_]*$/.test(clause.sentence.text)) &&
-    isBareLeadIn(clause, context);
-  return clauses
-    .filter((clause) => !isCarried(clause))
-    .map((clause) => judgeClause(clause, context))
-    .filter(({ kind }) => kind !== "prose");
 }
 
 function shape(judged: Judged, frame: Frame, earlier: Duty[] = []): Duty | undefined {

@@ -22,6 +22,8 @@ const TIME = anyWord(
   "weekly|nightly",
 );
 
+const DEADLINE = anyWord(`(?:within|the next) ${DURATION}|by (?:${CLOCK}|\\d{4}-\\S+)|no later than`);
+
 const VERBS = [
   "run|execute|report|send|notify|tell|post|update|write|edit|commit|land|merge|push|read|re-?read|recite|reaffirm",
   "approve|review|sign|keep|avoid|leave|stay|stop|wait|ask|get|check|verify|confirm|test|deploy|publish|release",
@@ -58,6 +60,10 @@ export function isDemand(text: string): boolean {
 /** Whether it must compile, or else be marked informative. */
 export function isOperative(text: string): boolean {
   return isDemand(text) || TIME.test(text) || hasTiming(text);
+}
+
+export function statesDeadline(text: string): boolean {
+  return DEADLINE.test(text);
 }
 
 export function isPermission(text: string): boolean {

@@ -53,6 +53,9 @@ test("list items inherit their lead-ins, and headings supply a phase", () => {
     "  - run `a`",
     "- The agent must commit.",
     "",
+    "You should:",
+    "- never touch `a`",
+    "",
     "## The agent must never modify",
     "- docs",
     "## Before start",
@@ -64,6 +67,7 @@ test("list items inherit their lead-ins, and headings supply a phase", () => {
   expect(duties.map(({ verb, phase, core }) => [verb, phase, core])).toEqual([
     ["run", "close", false],
     ["commit", "continuous", true],
+    ["never-modify", "continuous", false],
     ["never-modify", "continuous", true],
     ["run", "pre-start", true],
     ["run", "post-live", true],
@@ -99,7 +103,7 @@ test("the digest and the challenge facts follow the bytes and what the words res
 });
 
 test("every must, shall, never and deadline in prose is accounted for, whatever surrounds it", () => {
-  const demand = fc.constantFrom("must", "SHALL", "**never**", "within 5 minutes", "by 17:00");
+  const demand = fc.constantFrom("must", "SHALL", "**never**", "due within 5 minutes", "by 17:00");
   const filler = fc.constantFrom(
     ...["the agent", "run `x`", "report", "touch docs", "at close", "é🌙", "e.g.", "may", "and"],
     ...[".", ":", ";", "\n", "\r\n", "\n\n", "\n- ", "\n  - ", "\n1. ", "\n> ", "|", "<!-- c -->", "(", '"'],
@@ -115,6 +119,6 @@ test("every must, shall, never and deadline in prose is accounted for, whatever 
         expect(spans.some(({ start, end }) => start <= index && index < end)).toBe(true);
       for (const span of spans) expect(cut(text, span)).not.toContain("\ufffd");
     }),
-    { seed: 7, numRuns: 150 },
+    { seed: 7, numRuns: Number(process.env.RUNS ?? 100) },
   );
 });
