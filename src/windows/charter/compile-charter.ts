@@ -32,8 +32,9 @@ export function compileCharter({
 }: CompilerInput): Compilation {
   const problems = [...frontMatter.problems];
   const clauses = [charter, ...tenets].flatMap((source) => {
+    refuseTooMany(source, source.text.split("<!--").length - 1, "comments");
     const read = readClauses(source, source === charter ? frontMatter.end : readFrontMatter(source).end);
-    refuseTooMany(source, read.clauses.length + read.strays.length);
+    refuseTooMany(source, read.clauses.length, "sentences");
     problems.push(...read.strays.map((stray) => reportStray(source, stray)));
     if (read.openFence !== undefined) problems.push(reportOpenFence(source, read.openFence));
     return read.clauses;
@@ -70,11 +71,11 @@ export function compileCharter({
   return { charter: { digest, settings, sources, duties, challengeFacts, informative }, problems };
 }
 
-function refuseTooMany({ name }: SourceText, sentences: number): void {
-  if (sentences <= MAX_CLAUSES) return;
+function refuseTooMany({ name }: SourceText, amount: number, things: string): void {
+  if (amount <= MAX_CLAUSES) return;
   throw new InputError({
     file: name,
-    message: `It has more than ${MAX_CLAUSES} sentences.`,
+    message: `It has more than ${MAX_CLAUSES} ${things}.`,
     fix: "Keep only the duties.",
   });
 }

@@ -12,7 +12,7 @@ import { spellDuration } from "./read-duration.ts";
 import { readLength } from "./read-timing.ts";
 import { type Frame, shapeDuty } from "./shape-duty.ts";
 import { suggestFixes } from "./suggest-fixes.ts";
-import { vetCompany, vetTiming } from "./vet-duty.ts";
+import { listGuards, vetCompany, vetTiming } from "./vet-duty.ts";
 
 const DEFAULT_LENGTH_MS = 24 * HOUR;
 
@@ -31,9 +31,7 @@ export function compileDuties(
   const all = judgeClauses(clauses, context);
   const lengthMs = settings.length ?? findLength(all) ?? DEFAULT_LENGTH_MS;
   const frame: Frame = { lengthMs, graceMs: settings.grace };
-  const guards = all
-    .flatMap((judged) => shape(judged, frame) ?? [])
-    .filter(({ verb }) => verb === "never-modify");
+  const guards = listGuards(all.flatMap((judged) => shape(judged, frame) ?? []));
   const compiled: Compiled = { lengthMs, duties: [], informative: [], problems: [] };
 
   const vet = (judged: Judged): Judged & { duty?: Duty } => {

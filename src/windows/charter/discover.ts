@@ -19,7 +19,7 @@ const OBLIGATION = anyWord(
 const TIME = anyWord(
   `(?:within|every|each|after|before|by|until|in|for|during)(?: (?:the|first|last|next|about|at most))* (?:${DURATION}|${UNIT})`,
   String.raw`(?:at|by|before|until) (?:${CLOCK}|\d{4}-\d\d-\d\d\S*|noon|midnight|tomorrow|tonight|\w+day|(?:the )?end of)`,
-  "weekly|nightly",
+  String.raw`\d+[ -]?${UNIT}|weekly|nightly`,
 );
 
 const DEADLINE = anyWord(`(?:within|the next) ${DURATION}|by (?:${CLOCK}|\\d{4}-\\S+)|no later than`);

@@ -1,8 +1,9 @@
 import { isMap, isNode, type Pair, parseDocument } from "yaml";
 import * as z from "zod";
 import { durationSchema } from "../../config/duration-schema.ts";
+import { InputError } from "../../core/errors.ts";
 import type { CharterProblem } from "./charter.ts";
-import { MAX_LENGTH_MS, MAX_TENETS } from "./limits.ts";
+import { MAX_FRONT_MATTER_LENGTH, MAX_LENGTH_MS, MAX_TENETS } from "./limits.ts";
 import { isTimezone } from "./read-clock.ts";
 import { readDuration } from "./read-duration.ts";
 import type { Range, SourceText } from "./source-text.ts";
@@ -61,6 +62,10 @@ export interface FrontMatter {
 
 export function readFrontMatter(source: SourceText): FrontMatter {
   const [whole = "", opening = "", body = ""] = FRONT_MATTER.exec(source.text) ?? [];
+  if (body.length > MAX_FRONT_MATTER_LENGTH) {
+    const message = `Its front matter is longer than ${MAX_FRONT_MATTER_LENGTH} characters.`;
+    throw new InputError({ file: source.name, message, fix: "Keep only the settings between the two --- lines." });
+  }
   const document = parseDocument(body.replace(/[\u00a0\u3000]/g, " "), { prettyErrors: false });
   // Prose between two rules is not front matter, and may hold duties.
   if (!isMap(document.contents)) {

@@ -1,6 +1,7 @@
 import { HOUR } from "../../core/duration.ts";
 
 export const MAX_SOURCE_BYTES = 256 * 1024;
+export const MAX_FRONT_MATTER_LENGTH = 8 * 1024;
 export const MAX_TENETS = 16;
 export const MAX_CLAUSES = 1000;
 /** The grammar reads no longer sentence. One can still be bound, or marked informative. */

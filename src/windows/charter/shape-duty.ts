@@ -4,6 +4,7 @@ import { isWaivable } from "./discover.ts";
 import type { Draft } from "./draft-duty.ts";
 import type { Binding, Duty, EvidenceClass, FailureAction, Form, Phase, Timing, Verb } from "./duty.ts";
 import type { Judged } from "./judge-clause.ts";
+import { MAX_SENTENCE_LENGTH } from "./limits.ts";
 import { Wording } from "./wording.ts";
 
 export interface Frame {
@@ -65,7 +66,7 @@ export function shapeDuty(judged: Extract<Judged, { kind: "compiled" }>, draft: 
 }
 
 function hashWording({ clause, wording }: Judged): string {
-  const heading = new Wording(clause.headings.at(-1)?.sentence.text ?? "");
+  const heading = new Wording(clause.headings.at(-1)?.sentence.text.slice(0, MAX_SENTENCE_LENGTH) ?? "");
   return digestOf(
     [heading, wording].map((each) => each.restore(each.text.toLowerCase())),
     8,

@@ -44,7 +44,7 @@ export class SourceText {
       end: Buffer.byteLength(this.text.slice(0, end)),
       line: line + 1,
       endLine: this.#lineAt(Math.max(start, end - 1)) + 1,
-      column: [...this.text.slice(this.startOfLine(line), start)].length + 1,
+      column: start - this.startOfLine(line) + 1,
     };
   }
 

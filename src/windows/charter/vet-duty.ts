@@ -1,4 +1,4 @@
-import picomatch from "picomatch";
+import { matchPlaces } from "../../config/match-places.ts";
 import type { Context } from "./context.ts";
 import type { Duty } from "./duty.ts";
 import { expandDuty } from "./expand-duty.ts";
@@ -8,6 +8,11 @@ import { spellDuration } from "./read-duration.ts";
 import { intervalOf } from "./shape-duty.ts";
 import { nameFrom } from "./source-text.ts";
 import { asCode } from "./wording.ts";
+
+interface Guard {
+  duty: Duty;
+  matches(path: string): boolean;
+}
 
 /** Refuses a timing that the window could never reach. `startsAt` is needed only for clock times. */
 export function vetTiming(
@@ -40,7 +45,7 @@ export function vetTiming(
 }
 
 /** Refuses a duty that cannot stand beside the others. */
-export function vetCompany(duty: Duty, earlier: Duty[], guards: Duty[], { plan, root }: Context): void {
+export function vetCompany(duty: Duty, earlier: Duty[], guards: Guard[], { plan, root }: Context): void {
   const { binding } = duty;
   const twin = earlier.find(({ id }) => id === duty.id);
   if (twin !== undefined) throw new Flaw("conflict", `The id ${duty.id} is taken by ${placeOf(twin)}.`);
@@ -53,16 +58,14 @@ export function vetCompany(duty: Duty, earlier: Duty[], guards: Duty[], { plan, 
       throw new Flaw("conflict", `The plan from ${plan.origin} is ${asCode(nameFrom(root, plan.path))}.`);
   }
   if (binding.kind === "file") {
-    const guard = guards.find(
-      (other) => other.binding.kind === "guard" && isGuarded(other.binding.paths)(binding.path),
-    );
+    const guard = guards.find(({ matches }) => matches(binding.path));
     if (guard !== undefined)
-      throw new Flaw("conflict", `${placeOf(guard)} forbids changing ${asCode(binding.path)}.`);
+      throw new Flaw("conflict", `${placeOf(guard.duty)} forbids changing ${asCode(binding.path)}.`);
   }
 }
 
-function isGuarded(paths: string[]): (path: string) => boolean {
-  return picomatch(paths, { dot: true });
+export function listGuards(duties: Duty[]): Guard[] {
+  return duties.flatMap((duty) => (duty.binding.kind === "guard" ? { duty, matches: matchPlaces(duty.binding.paths) } : []));
 }
 
 function placeOf({ spans: [span] }: Duty): string {

@@ -119,6 +119,6 @@ test("every must, shall, never and deadline in prose is accounted for, whatever 
         expect(spans.some(({ start, end }) => start <= index && index < end)).toBe(true);
       for (const span of spans) expect(cut(text, span)).not.toContain("\ufffd");
     }),
-    { seed: 7, numRuns: Number(process.env.RUNS ?? 100) },
+    { seed: 7, numRuns: 100 },
   );
 });
