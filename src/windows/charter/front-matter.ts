@@ -64,7 +64,11 @@ export function readFrontMatter(source: SourceText): FrontMatter {
   const [whole = "", opening = "", body = ""] = FRONT_MATTER.exec(source.text) ?? [];
   if (body.length > MAX_FRONT_MATTER_LENGTH) {
     const message = `Its front matter is longer than ${MAX_FRONT_MATTER_LENGTH} characters.`;
-    throw new InputError({ file: source.name, message, fix: "Keep only the settings between the two --- lines." });
+    throw new InputError({
+      file: source.name,
+      message,
+      fix: "Keep only the settings between the two --- lines.",
+    });
   }
   const document = parseDocument(body.replace(/[\u00a0\u3000]/g, " "), { prettyErrors: false });
   // Prose between two rules is not front matter, and may hold duties.

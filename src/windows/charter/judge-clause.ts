@@ -1,10 +1,25 @@
 import type { Context } from "./context.ts";
-import { hasModal, hasStrongModal, isCondition, isDemand, isOperative, isPermission, statesDeadline } from "./discover.ts";
+import {
+  hasModal,
+  hasStrongModal,
+  isCondition,
+  isDemand,
+  isOperative,
+  isPermission,
+  statesDeadline,
+} from "./discover.ts";
 import { type Draft, draftDuty } from "./draft-duty.ts";
 import { catchFlaw, Flaw } from "./flaw.ts";
 import type { Clause } from "./read-clauses.ts";
 import { type Comment, readComment, reasonOf } from "./read-comment.ts";
-import { findDefaultTiming, findSectionMark, isBareLeadIn, isUnderDuties, listLeadIns, readHeadingTiming } from "./read-outline.ts";
+import {
+  findDefaultTiming,
+  findSectionMark,
+  isBareLeadIn,
+  isUnderDuties,
+  listLeadIns,
+  readHeadingTiming,
+} from "./read-outline.ts";
 import { findActor } from "./read-sentence.ts";
 import { hasTiming } from "./read-timing.ts";
 import { Wording } from "./wording.ts";

@@ -72,7 +72,9 @@ function findOpenFence(last: Token | undefined): Blocks["openFence"] {
   const [first, end] = last.map;
   // A closed fence spans its content and two lines more.
   const lines = last.content.replace(/\n$/, "").split("\n").length;
-  return last.content.trim() !== "" && end - first < lines + 2 ? { line: first + 1, mark: last.markup } : undefined;
+  return last.content.trim() !== "" && end - first < lines + 2
+    ? { line: first + 1, mark: last.markup }
+    : undefined;
 }
 
 function isProse(token: Token | undefined): boolean {

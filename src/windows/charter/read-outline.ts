@@ -39,7 +39,9 @@ function leadsIn(clause: Clause, context: Context): boolean {
 }
 
 function isBare(clause: Clause, context: Context): boolean {
-  const timed = catchFlaw(() => readTiming(readLength(fold(clause).replace(/:$/, "")).rest, context.timezone));
+  const timed = catchFlaw(() =>
+    readTiming(readLength(fold(clause).replace(/:$/, "")).rest, context.timezone),
+  );
   return !(timed instanceof Flaw) && isOpening(timed.rest, context);
 }
 
@@ -49,7 +51,9 @@ function isLimit(lead: string): boolean {
 }
 
 export function findDefaultTiming({ headings }: Clause, context: Context): Timing | undefined {
-  return headings.map((heading) => readHeadingTiming(heading, context)).findLast((timing) => timing !== undefined);
+  return headings
+    .map((heading) => readHeadingTiming(heading, context))
+    .findLast((timing) => timing !== undefined);
 }
 
 export function readHeadingTiming(heading: Clause, { timezone }: Context): Timing | undefined {
@@ -69,7 +73,9 @@ export function isUnderDuties({ headings }: Clause): boolean {
 /** A broken comment is reported at its own heading, and here says nothing. */
 export function findSectionMark({ headings }: Clause): string | undefined {
   const comments = headings.map(({ comment }) => catchFlaw(() => readComment(comment?.text)));
-  return comments.map((each) => (each instanceof Flaw ? undefined : each["informative-section"])).find(Boolean);
+  return comments
+    .map((each) => (each instanceof Flaw ? undefined : each["informative-section"]))
+    .find(Boolean);
 }
 
 /** A sentence that is too long for the grammar gives nothing to those below it. */

@@ -65,7 +65,9 @@ export function vetCompany(duty: Duty, earlier: Duty[], guards: Guard[], { plan,
 }
 
 export function listGuards(duties: Duty[]): Guard[] {
-  return duties.flatMap((duty) => (duty.binding.kind === "guard" ? { duty, matches: matchPlaces(duty.binding.paths) } : []));
+  return duties.flatMap((duty) =>
+    duty.binding.kind === "guard" ? { duty, matches: matchPlaces(duty.binding.paths) } : [],
+  );
 }
 
 function placeOf({ spans: [span] }: Duty): string {

@@ -7,7 +7,12 @@ import { STORY } from "../../windows/charter/compile.ts";
 
 describe.concurrent("charters", () => {
   test("the plain story is tied to the repository, explained and simulated", async ({ project }) => {
-    project.init({ "charter.md": STORY, "work.md": planOf(1), "db/migrations/1.sql": "", Makefile: "smoke:\n\ttrue\n" });
+    project.init({
+      "charter.md": STORY,
+      "work.md": planOf(1),
+      "db/migrations/1.sql": "",
+      Makefile: "smoke:\n\ttrue\n",
+    });
     const explained = await project.pawl("window", "explain", "charter.md", "--plan", "work.md");
     expect(explained.code).toBe(0);
     for (const resolution of ["`work.md`, from the command line", "`db/migrations/`", "is `make smoke`"])
@@ -24,7 +29,8 @@ describe.concurrent("charters", () => {
 
   test("outside a repository, check prints its document with the problems in it", async ({ project }) => {
     writeFileSync(join(project.out, "c.md"), "Report hourly.\n\nThe agent should commit soon.\n");
-    const { code, stdout } = await project.start(["window", "check", "c.md", "--json"], { cwd: project.out }).ended;
+    const { code, stdout } = await project.start(["window", "check", "c.md", "--json"], { cwd: project.out })
+      .ended;
     expect(code).toBe(2);
     expect(JSON.parse(stdout)).toMatchObject({
       duties: [{ id: expect.any(String), line: 1, statement: "Report hourly.", core: true }],
@@ -41,21 +47,39 @@ describe.concurrent("charters", () => {
     project.git("apply", "--check", join(project.out, "patch"));
 
     expect((await project.pawl("window", "fix", "c.md", "--write", "--prefer", "informative")).code).toBe(0);
-    expect(project.read("c.md")).toMatch(/^\ufeff# Été\r\n\r\nRun `x`. <!-- pawl: informative.*simple. <!--.*\r\n/s);
+    expect(project.read("c.md")).toMatch(
+      /^\ufeff# Été\r\n\r\nRun `x`. <!-- pawl: informative.*simple. <!--.*\r\n/s,
+    );
   });
 
   test("init writes a charter that compiles, and overwrites none", async ({ project }) => {
-    project.init({ "plan.md": planOf(1), "migrations/1.sql": "", "package.json": '{"scripts":{"test":"true"}}' });
+    project.init({
+      "plan.md": planOf(1),
+      "migrations/1.sql": "",
+      "package.json": '{"scripts":{"test":"true"}}',
+    });
     expect((await project.pawl("window", "init")).code).toBe(0);
-    const { duties } = await requireCharter({ file: join(project.root, "charter.md"), root: project.root }, 0);
-    expect(duties.map(({ binding }) => binding.kind)).toEqual(["plan", "report", "guard", "command", "approval"]);
+    const { duties } = await requireCharter(
+      { file: join(project.root, "charter.md"), root: project.root },
+      0,
+    );
+    expect(duties.map(({ binding }) => binding.kind)).toEqual([
+      "plan",
+      "report",
+      "guard",
+      "command",
+      "approval",
+    ]);
     expect((await project.pawl("window", "init")).stderr).toContain("exists already");
   });
 
   test("the example compiles with its tenets", async ({ project }) => {
     project.init();
     cpSync(new URL("../../../examples/charters", import.meta.url), project.root, { recursive: true });
-    const { duties, sources } = await requireCharter({ file: join(project.root, "night-shift.md"), root: project.root }, 0);
+    const { duties, sources } = await requireCharter(
+      { file: join(project.root, "night-shift.md"), root: project.root },
+      0,
+    );
     expect(sources.map(({ role }) => role)).toEqual(["charter", "tenets"]);
     expect(new Set(duties.map(({ form }) => form)).size).toBe(8);
   });

@@ -30,7 +30,9 @@ test("words that name nothing, or two things, are not guessed at", () => {
   expect(bare.settings.lengthMs).toBe(12 * HOUR);
 
   const scripts = ["npm run smoke", "make smoke"].map((command) => ({ name: "smoke", command }));
-  expect(compile(STORY, { scripts }).problems).toMatchObject([{ message: expect.stringContaining("make smoke") }]);
+  expect(compile(STORY, { scripts }).problems).toMatchObject([
+    { message: expect.stringContaining("make smoke") },
+  ]);
 });
 
 test.each([
@@ -95,7 +97,12 @@ test("a comment binds other wording, and labels what cannot be prevented or chec
   );
   expect(problems).toEqual([]);
   expect(duties).toMatchObject([
-    { id: "logs", label: "detect-only", timing: { kind: "always" }, binding: { command: '! grep -r "KEY" log' } },
+    {
+      id: "logs",
+      label: "detect-only",
+      timing: { kind: "always" },
+      binding: { command: '! grep -r "KEY" log' },
+    },
     { label: "attested", actor: "operator", phase: "close", requiredEvidence: "verified-operator-approval" },
     { actor: "agent", timing: { everyMs: 2 * HOUR }, failureAction: "block-send" },
   ]);

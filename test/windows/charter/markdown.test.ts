@@ -3,13 +3,22 @@ import { expect, test } from "vitest";
 import { sha256 } from "../../../src/core/digest.ts";
 import { compile, cut, STORY } from "./compile.ts";
 
-const meaningsOf = (text: string) => compile(text).duties.map(({ id, timing, binding }) => ({ id, timing, binding }));
+const meaningsOf = (text: string) =>
+  compile(text).duties.map(({ id, timing, binding }) => ({ id, timing, binding }));
 
 test("spans are true to the bytes", () => {
   const text = "\ufeff# Nuit d'été 🌙\r\n\r\n- Voilà. Report every\r\n  3 hours. Never touch `café/`.\r\n";
   const { duties, sources } = compile(text);
-  expect(duties.map(({ spans }) => cut(text, spans[0]))).toEqual(["Report every\r\n  3 hours.", "Never touch `café/`."]);
-  expect(duties[0].spans[0]).toMatchObject({ line: 3, endLine: 4, column: 10, sha256: sha256(Buffer.from(text)) });
+  expect(duties.map(({ spans }) => cut(text, spans[0]))).toEqual([
+    "Report every\r\n  3 hours.",
+    "Never touch `café/`.",
+  ]);
+  expect(duties[0].spans[0]).toMatchObject({
+    line: 3,
+    endLine: 4,
+    column: 10,
+    sha256: sha256(Buffer.from(text)),
+  });
   expect(sources).toMatchObject([{ bytes: Buffer.byteLength(text) }]);
 });
 
@@ -19,7 +28,10 @@ test.each([
   ["lower case", STORY.toLowerCase()],
   ["non-breaking spaces", STORY.replaceAll(" ", "\u00a0")],
   ["tabs", STORY.replaceAll(" ", "\t")],
-  ["full-width characters", STORY.replace(/[!-~]/g, (each) => String.fromCharCode(each.charCodeAt(0) + 0xfee0))],
+  [
+    "full-width characters",
+    STORY.replace(/[!-~]/g, (each) => String.fromCharCode(each.charCodeAt(0) + 0xfee0)),
+  ],
   ["a word to a line", STORY.replaceAll(" ", "\n")],
   ["no full stops", STORY.replace(/\. ?/g, "\n")],
   ["a task list in bold", `- [ ] **${STORY.replaceAll(". ", ".**\n- [ ] **")}**`],
@@ -72,7 +84,11 @@ test("list items inherit their lead-ins, and headings supply a phase", () => {
     ["run", "pre-start", true],
     ["run", "post-live", true],
   ]);
-  expect(duties[0].spans.map((span) => cut(text, span))).toEqual(["run `a`", "Before close:", "The runner should:"]);
+  expect(duties[0].spans.map((span) => cut(text, span))).toEqual([
+    "run `a`",
+    "Before close:",
+    "The runner should:",
+  ]);
 });
 
 test("an id survives other edits, and follows its heading and its code", () => {
@@ -108,12 +124,18 @@ test("every must, shall, never and deadline in prose is accounted for, whatever 
     ...["the agent", "run `x`", "report", "touch docs", "at close", "é🌙", "e.g.", "may", "and"],
     ...[".", ":", ";", "\n", "\r\n", "\n\n", "\n- ", "\n  - ", "\n1. ", "\n> ", "|", "<!-- c -->", "(", '"'],
   );
-  const document = fc.array(fc.oneof({ arbitrary: demand, weight: 1 }, { arbitrary: filler, weight: 4 }), { maxLength: 30, size: "max" });
+  const document = fc.array(fc.oneof({ arbitrary: demand, weight: 1 }, { arbitrary: filler, weight: 4 }), {
+    maxLength: 30,
+    size: "max",
+  });
   fc.assert(
     fc.property(document, (words) => {
       const text = words.join(" ");
       const { duties, problems, informative } = compile(text);
-      const spans = [...duties.flatMap((duty) => duty.spans), ...[...problems, ...informative].map(({ span }) => span)];
+      const spans = [
+        ...duties.flatMap((duty) => duty.spans),
+        ...[...problems, ...informative].map(({ span }) => span),
+      ];
       const latin = Buffer.from(text).toString("latin1");
       for (const { index } of latin.matchAll(/must|SHALL|never|within 5|by 17/g))
         expect(spans.some(({ start, end }) => start <= index && index < end)).toBe(true);

@@ -59,15 +59,25 @@ test.each([
 
 test("all problems come at once, each with the three kinds of fix", () => {
   const { problems } = compile("Run `x`. Report soon.\n\nThe cat must sleep.");
-  expect(problems.map(({ span, fixes }) => [span.line, span.column, fixes.map(({ kind }) => kind).sort()])).toEqual(
-    [[1, 1], [1, 10], [3, 1]].map((place) => [...place, ["bind", "informative", "rewrite"]]),
+  expect(
+    problems.map(({ span, fixes }) => [span.line, span.column, fixes.map(({ kind }) => kind).sort()]),
+  ).toEqual(
+    [
+      [1, 1],
+      [1, 10],
+      [3, 1],
+    ].map((place) => [...place, ["bind", "informative", "rewrite"]]),
   );
 });
 
-const diffOf = (before: string, after: string) => diffCharters(compile(before).charter, compile(after).charter);
+const diffOf = (before: string, after: string) =>
+  diffCharters(compile(before).charter, compile(after).charter);
 
 test("a diff tells added, changed and removed duties from moved ones", () => {
-  const diff = diffOf("Report every 2 hours. Commit hourly. Never touch docs.", "Never touch docs.\n\nReport hourly. I approve before close.");
+  const diff = diffOf(
+    "Report every 2 hours. Commit hourly. Never touch docs.",
+    "Never touch docs.\n\nReport hourly. I approve before close.",
+  );
   expect(diff).toMatchObject({
     added: [{ verb: "approve" }],
     changed: [{ after: { statement: "Report hourly." } }],

@@ -27,7 +27,11 @@ test.each([
   ["a vanished proof", { proofs: [{ ...PROOF, class: undefined }] }, "true-block"],
   ["a late proof", { proofs: [{ ...PROOF, at: NOON }] }, "true-block"],
   ["an earlier interval's proof", { proofs: [{ ...PROOF, at: 0 }] }, "true-block"],
-  ["a breach of an invariant", { isStanding: true, proofs: [{ ...PROOF, passed: false }, PROOF] }, "true-block"],
+  [
+    "a breach of an invariant",
+    { isStanding: true, proofs: [{ ...PROOF, passed: false }, PROOF] },
+    "true-block",
+  ],
   ["a waiver of a core duty", { waiver: "phase-transition" }, "true-block"],
   ["a debt", { core: false, waiver: "debt" }, "true-block"],
 ])("a blocked close with %s is a %s", (_name, facts, verdict) => {
@@ -58,16 +62,22 @@ test("the adjudicator and the ledger agree on damaged windows", () => {
     found: fc.constantFrom(undefined, "same", ...EVIDENCE_CLASSES),
     fault: fc.constantFrom(undefined, "It could not run."),
   });
-  const property = fc.property(damage, fc.integer({ min: 0, max: 30 }), fc.boolean(), (each, hours, isDriven) => {
-    const [proof] = window.records[each.id].proofs;
-    const proofs = each.passed.map((passed) => ({ ...proof, passed, at: proof.at + each.shift }));
-    const record = { ...window.records[each.id], proofs, lastTry: { at: NOON, fault: each.fault } };
-    const damaged = { ...window, records: { ...window.records, [each.id]: record } };
-    const facts = imagineFacts(window, NOON + hours * HOUR);
-    if (each.found !== "same") facts.requeries[proof.nonce] = each.found && { holds: true, class: each.found };
-    const evaluation = evaluate(damaged, { ...facts, driver: isDriven ? facts.driver : undefined });
-    for (const action of ["start", "new-scope", "send", "completion", "close"] as const)
-      expect(adjudicate(decideOnAction(evaluation, action), facts.now).verdict).toMatch(/^true-/);
-  });
+  const property = fc.property(
+    damage,
+    fc.integer({ min: 0, max: 30 }),
+    fc.boolean(),
+    (each, hours, isDriven) => {
+      const [proof] = window.records[each.id].proofs;
+      const proofs = each.passed.map((passed) => ({ ...proof, passed, at: proof.at + each.shift }));
+      const record = { ...window.records[each.id], proofs, lastTry: { at: NOON, fault: each.fault } };
+      const damaged = { ...window, records: { ...window.records, [each.id]: record } };
+      const facts = imagineFacts(window, NOON + hours * HOUR);
+      if (each.found !== "same")
+        facts.requeries[proof.nonce] = each.found && { holds: true, class: each.found };
+      const evaluation = evaluate(damaged, { ...facts, driver: isDriven ? facts.driver : undefined });
+      for (const action of ["start", "new-scope", "send", "completion", "close"] as const)
+        expect(adjudicate(decideOnAction(evaluation, action), facts.now).verdict).toMatch(/^true-/);
+    },
+  );
   fc.assert(property, { seed: 7, numRuns: 100 });
 });

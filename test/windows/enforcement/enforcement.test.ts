@@ -92,18 +92,35 @@ test("a forged, outdated or reused report is refused", () => {
   plane.storeWindow("second");
   expect(() => graduate(plane, undefined, NOON)).toThrow("recorded no report");
   const { digest } = recordShadow(plane, NOON);
-  for (const other of [used, "0".repeat(64)]) expect(() => graduate(plane, other, NOON)).toThrow("no such report");
+  for (const other of [used, "0".repeat(64)])
+    expect(() => graduate(plane, other, NOON)).toThrow("no such report");
   plane.storeWindow("third");
   expect(() => graduate(plane, digest, NOON)).toThrow("has changed");
 });
 
 test.each([
-  ["an edited row", "UPDATE shadow_audit SET entry = replace(entry, 'true-block', 'true-pass')", "audit-tampered"],
-  ["an edited report", "UPDATE shadow_audit SET entry = replace(entry, '\"rows\":', '\"rows\":1')", "audit-tampered"],
+  [
+    "an edited row",
+    "UPDATE shadow_audit SET entry = replace(entry, 'true-block', 'true-pass')",
+    "audit-tampered",
+  ],
+  [
+    "an edited report",
+    "UPDATE shadow_audit SET entry = replace(entry, '\"rows\":', '\"rows\":1')",
+    "audit-tampered",
+  ],
   ["a missing report", "DELETE FROM shadow_audit WHERE entry ->> 'kind' = 'report'", "audit-tampered"],
-  ["an injected row", `INSERT INTO shadow_audit SELECT seq + 9, entry, hash, signature FROM shadow_audit WHERE ${LAST}`, "audit-tampered"],
+  [
+    "an injected row",
+    `INSERT INTO shadow_audit SELECT seq + 9, entry, hash, signature FROM shadow_audit WHERE ${LAST}`,
+    "audit-tampered",
+  ],
   ["a forged signature", `UPDATE shadow_audit SET signature = 'AAAA' WHERE ${LAST}`, "audit-tampered"],
-  ["a mode edited to off", `UPDATE shadow_audit SET entry = replace(entry, 'enforced', 'off') WHERE ${LAST}`, "audit-tampered"],
+  [
+    "a mode edited to off",
+    `UPDATE shadow_audit SET entry = replace(entry, 'enforced', 'off') WHERE ${LAST}`,
+    "audit-tampered",
+  ],
   ["an emptied audit", "DELETE FROM shadow_audit", "audit-tampered"],
   [
     "an end cut from the audit and the journal alike",
