@@ -1,4 +1,5 @@
 import { fileURLToPath } from "node:url";
+import { setFlagsFromString } from "node:v8";
 import * as z from "zod";
 import { keepScheduling } from "../app/scheduler/keep-scheduling.ts";
 import { prepareScheduler } from "../app/scheduler/prepare-scheduler.ts";
@@ -39,6 +40,8 @@ export interface ServerFace {
 /** Serves the API and the dashboard, and does chores, until `stop`. Work in child processes goes on after that. */
 export async function serve(folder: string, input: unknown, face: ServerFace): Promise<void> {
   const { port, jobs, asService } = parseInput(serveOptions, input);
+  // V8 would otherwise grow its heap by some 50 MB on a burst of requests, and be slow to give that back.
+  setFlagsFromString("--optimize-for-size");
   const session = new Session(folder);
   const { places } = session;
   requireOperator(places);
