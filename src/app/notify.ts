@@ -5,50 +5,27 @@ import { messageOf } from "../core/errors.ts";
 import { count } from "../core/text.ts";
 import { Courier, SHORT_WAIT_MS } from "../outbox/courier.ts";
 import type { Drain } from "../outbox/drain-lane.ts";
-import { type Audience, type Destination, describeDestination, type Origin } from "../outbox/notice.ts";
+import { describeDestination } from "../outbox/notice.ts";
 import { countUnsent } from "../outbox/outbox-queries.ts";
-import { destinationOfCommand, Router } from "../outbox/router.ts";
+import type { Router } from "../outbox/router.ts";
+import { createRouter } from "./create-router.ts";
 import type { Host } from "./host.ts";
 import { createSinkFinder } from "./scope-sinks.ts";
 import type { Session } from "./session.ts";
+import { findWindowHold } from "./windows/hold-notice.ts";
+
+export { audienceOf, type Listeners } from "./audience.ts";
 
 // How long the last notices may keep a command from exiting.
 const FAREWELL_MS = 30 * SECOND;
 
 /** `router.require(origin)` refuses an origin that cannot be delivered to. `file` is that of `--config`. */
 export function openRouter(session: Session, config: Config, notifyCommand?: string, file?: string): Router {
-  return new Router({
-    sinks: config.sinks ?? {},
+  return createRouter(session, config, {
     sinksOf: createSinkFinder(session, file),
+    findHold: (notice) => findWindowHold(session, notice),
     command: notifyCommand,
-    environment: process.env,
-    folder: session.place.root,
   });
-}
-
-export interface Listeners {
-  origin?: Origin;
-  /** Each is `SINK` or `SINK:TARGET`. Absent: the config's. */
-  notify?: string[];
-  notifyCommand?: string;
-}
-
-/** The originating conversation and the named sinks. With no origin, a `--notify-command` hears too. */
-export function audienceOf(
-  config: Config,
-  { origin, notify = config.notify, notifyCommand }: Listeners,
-): Audience {
-  const first = origin ?? (notifyCommand === undefined ? undefined : destinationOfCommand(notifyCommand));
-  const named = (notify ?? []).map(destinationOfName);
-  return {
-    destinations: first === undefined ? named : [first, ...named],
-    progressEveryMs: config.progressEvery,
-  };
-}
-
-function destinationOfName(name: string): Destination {
-  const [channel = "", ...rest] = name.split(":");
-  return rest.length === 0 ? { channel } : { channel, target: rest.join(":") };
 }
 
 export function drainOf({ journal, places }: Session, router: Router): Drain {

@@ -36,7 +36,7 @@ export async function openPlan(
 }
 
 /** A relative path starts at `--root`, or else where the user is. Every spelling of it names the same run. */
-function locatePlan(folder: string, path: string): string {
+export function locatePlan(folder: string, path: string): string {
   const file = [resolve(folder, path), resolve(path)].find((each) => existsSync(each));
   return file === undefined ? resolve(folder, path) : join(realpathSync(dirname(file)), basename(file));
 }

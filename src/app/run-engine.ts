@@ -8,6 +8,7 @@ import type { Supervisor } from "../process/jobs/supervisor.ts";
 import type { Host } from "./host.ts";
 import type { Session } from "./session.ts";
 import { type Choices, localSettingsOf, runSettingsOf } from "./settings.ts";
+import { holdToWindows } from "./windows/hold-to-windows.ts";
 
 export interface EngineStart {
   source: string;
@@ -22,9 +23,11 @@ export interface EngineStart {
 }
 
 /** Wires the engine to this machine, and runs one run attempt. The caller holds the run's lock. */
-export function runEngine({ journal, places }: Session, host: Host, start: EngineStart): Promise<void> {
+export async function runEngine(session: Session, host: Host, start: EngineStart): Promise<void> {
+  const { journal, places } = session;
   const { source, target, specs, choices, repository, supervisor, operator, interrupt } = start;
   const run = runIdOf(source, target);
+  const settings = await holdToWindows(session, start, runSettingsOf(choices, operator, host));
   const executor = createLocalExecutor({
     run,
     repository,
@@ -32,7 +35,6 @@ export function runEngine({ journal, places }: Session, host: Host, start: Engin
     supervisor,
     settings: localSettingsOf(choices),
   });
-  const settings = runSettingsOf(choices, operator, host);
   const stopBeating = beatWhileRunning(places, run);
   return runTasks({
     source,

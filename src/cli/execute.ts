@@ -9,6 +9,8 @@ export interface Face<Input, Output> {
   operation: Operation<Input, Output>;
   /** The positional arguments, by name. The flags are added to them. */
   input?: Record<string, unknown>;
+  /** Its flags only choose how the result is shown. */
+  ignoresFlags?: boolean;
   render(output: Output): string;
   exitCode?(output: Output): number;
   /** Changes the JSON document. */
@@ -36,7 +38,8 @@ export async function execute<Input, Output>(command: Command, face: Face<Input,
     catchInterrupt,
     ...face.host,
   };
-  const output = await invoke(face.operation, { ...command.opts(), ...face.input }, folderOf(command), host);
+  const input = { ...(face.ignoresFlags ? {} : command.opts()), ...face.input };
+  const output = await invoke(face.operation, input, folderOf(command), host);
   if (command.optsWithGlobals<GlobalOptions>().json) printJson(face.document?.(output) ?? output);
   else printResult(face.render(output));
   process.exitCode = face.exitCode?.(output) ?? EXIT.done;

@@ -22,7 +22,33 @@ export const urlSchema = z
     params: { fix: "Write it in full, such as https://example.com/hook, and use tokenEnv for a token." },
   });
 
+const CLOCK = "([01]?\\d|2[0-3]):([0-5]\\d)";
+const QUIET_HOURS = new RegExp(`^${CLOCK}\\s*[-–]\\s*${CLOCK}(?:\\s+(\\S+))?$`);
+
+/** Reads `22:00-07:00 Europe/Berlin` as two cron patterns. With no zone, the machine's own applies. */
+const quietHours = text.transform((value, context) => {
+  const [, hour, minute, endHour, endMinute, named] = QUIET_HOURS.exec(value.normalize("NFKC")) ?? [];
+  const starts = `${Number(minute)} ${Number(hour)} * * *`;
+  const ends = `${Number(endMinute)} ${Number(endHour)} * * *`;
+  const zone = resolveZone(named);
+  if (starts !== ends && zone !== undefined) return { starts, ends, zone };
+  const fix = 'Write two different times and, if you like, a zone, such as "22:00-07:00 Europe/Berlin".';
+  context.addIssue({ code: "custom", message: `"${value}" is not a span of hours`, params: { fix } });
+  return z.NEVER;
+});
+
+function resolveZone(timeZone: string | undefined): string | undefined {
+  try {
+    return new Intl.DateTimeFormat("en", { timeZone }).resolvedOptions().timeZone;
+  } catch {
+    return undefined;
+  }
+}
+
 const common = {
+  muted: z.boolean().optional(),
+  dryRun: z.boolean().optional(),
+  quietHours: quietHours.optional(),
   account: id.optional(),
   every: durationSchema.optional(),
   timeout: durationSchema.optional(),

@@ -2,6 +2,7 @@ import type { AgentChoice } from "../agents/types.ts";
 import type { Places } from "../config/places.ts";
 import type { ActionPatterns } from "../core/action-classes.ts";
 import type { Check, TaskSpec } from "../core/contract.ts";
+import type { Move, Obstacle } from "../git/move-branch.ts";
 import type { Repository } from "../git/repository.ts";
 import type { Change } from "../git/trees.ts";
 import type { Policy, Situation } from "./decide/situation.ts";
@@ -26,6 +27,8 @@ export interface RunSettings {
   /** `auto`: only for the two rulings, and for a task with no check of its own. */
   review?: { agent: AgentChoice; when: "auto" | "always" };
   guards: LandingGuard[];
+  /** Asked before the target moves, since a rule may have come into force after the work was integrated. */
+  vetAdvance?(move: Move): Promise<Obstacle | undefined>;
   /** What needs a person's confirmation. Absent: nothing does. */
   confirms?: {
     commands: ActionPatterns;

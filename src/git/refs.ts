@@ -31,6 +31,12 @@ export async function isAncestor({ git }: Repository, older: string, newer: stri
   return (await git.ask(["merge-base", "--is-ancestor", older, newer])) !== undefined;
 }
 
+/** The same, for a commit that git may have collected. */
+export async function isReachable(repository: Repository, commit: string, from: string): Promise<boolean> {
+  if (commit === from) return true;
+  return (await resolveCommit(repository, commit)) !== undefined && isAncestor(repository, commit, from);
+}
+
 export async function setRef({ git }: Repository, ref: string, commit: string): Promise<void> {
   await git.request(["update-ref", "--stdin"], `start\nupdate ${ref} ${commit}\ncommit\n`, "commit: ok\n");
 }

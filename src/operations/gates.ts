@@ -4,6 +4,7 @@ import { answerGate, answerGateInSecret } from "../gates/answer-gate.ts";
 import { findGate, listGates } from "../gates/gate-store.ts";
 import { requireOperator } from "../gates/operator.ts";
 import { isLocked } from "../journal/lock.ts";
+import { readWindowRecord } from "../windows/store/window-queries.ts";
 import { defineOperation } from "./operation.ts";
 
 const gateView = z.object({
@@ -71,11 +72,15 @@ export const gateAnswer = defineOperation({
     secret: z.boolean().default(false),
   }),
   output: gateView.extend({ isRunLive: z.boolean() }),
-  run({ id, answer, secret }, { journal, places }) {
+  async run({ id, answer, secret }, session, host) {
+    const { journal, places } = session;
     const operator = requireOperator(places);
     const gate = secret
       ? answerGateInSecret({ journal, places }, operator, id, answer)
       : answerGate(journal, operator, id, answer);
-    return { ...gateView.parse(gate), isRunLive: isLocked(runLockFile(places, gate.owner)) };
+    const isWindows = readWindowRecord(journal, gate.owner) !== undefined;
+    if (isWindows)
+      await (await import("../app/windows/drive-window.ts")).takeAnswer(session, gate.owner, host);
+    return { ...gateView.parse(gate), isRunLive: isWindows || isLocked(runLockFile(places, gate.owner)) };
   },
 });

@@ -54,10 +54,13 @@ const MODULES: (() => Promise<object>)[] = [
   () => import("./windows/check-charter.ts"),
   () => import("./windows/edit-charter.ts"),
   () => import("./windows/enforcement.ts"),
+  () => import("./windows/inspect-window.ts"),
   () => import("./windows/liveness.ts"),
   () => import("./windows/preparation.ts"),
   () => import("./windows/remediation.ts"),
   () => import("./windows/simulate-charter.ts"),
+  () => import("./windows/start-window.ts"),
+  () => import("./windows/steer-window.ts"),
 ];
 
 export async function listOperations(): Promise<Operation[]> {

@@ -38,6 +38,11 @@ export class Courier {
     this.#timer = setInterval(() => this.#dispatch(), POLL_MS);
   }
 
+  /** Has it try the lanes that had no route too, as is worth doing after a change of the config. */
+  lookAgain(): void {
+    this.#seenSeq = 0;
+  }
+
   /** Cuts short what is under way. It stays in the outbox. */
   halt(): void {
     this.#halt.abort();

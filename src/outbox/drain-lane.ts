@@ -8,6 +8,7 @@ import { type Delivery, OUTBOX_STREAM, type OutboxEvent } from "./notice.ts";
 import { listScopeHeads, readDelivery, readLaneHead, readPace, type Selection } from "./outbox-queries.ts";
 import { earliestSend, eventOfResult, usedAfterSend } from "./retry.ts";
 import type { Route, Router } from "./router.ts";
+import { describeSuppression, findQuietEnd } from "./silence.ts";
 import type { Message } from "./sink.ts";
 
 const LOCK_POLL_MS = 50;
@@ -32,7 +33,7 @@ export async function drainLane(drain: Drain, lane: string, halt: AbortSignal): 
     const next = await findNext(drain, lane);
     if (next === undefined || halt.aborted) break;
     const { head, route } = next;
-    const dueAt = dueTimeOf(journal, head, route);
+    const dueAt = Math.max(dueTimeOf(journal, head, route), findQuietEnd(route, drain.now()) ?? 0);
     if (dueAt > drain.now()) return dueAt;
 
     // Held from the intent to the result. An intent that is found under this lock is a dead sender's.
@@ -87,8 +88,12 @@ function claim(
 
   const { name, pace } = route;
   const used = pace && { key: pace.key, usedUntil: usedAfterSend(pace, readPace(journal, pace.key), now()) };
-  const event: OutboxEvent = isObsolete(journal, head)
-    ? { type: "notice.dropped", id, reason: "Its gate is no longer open" }
+  const suppression = describeSuppression(route);
+  const reason = isObsolete(journal, head)
+    ? "Its gate is no longer open"
+    : suppression && `The sink "${name}" ${suppression}`;
+  const event: OutboxEvent = reason
+    ? { type: "notice.dropped", id, reason }
     : { type: "notice.sending", id, sink: name, pace: used };
   journal.append(OUTBOX_STREAM, [event], now());
   return readDelivery(journal, id);

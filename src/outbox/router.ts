@@ -3,15 +3,18 @@ import { digestOf } from "../core/digest.ts";
 import { SECOND } from "../core/duration.ts";
 import { InputError, type Problem } from "../core/errors.ts";
 import { createMask, type Environment, type Mask } from "../core/secrets.ts";
-import type { Delivery, Destination } from "./notice.ts";
+import type { Delivery, Destination, Notice } from "./notice.ts";
+import type { Silence } from "./silence.ts";
 import type { Pace, Sink } from "./sink.ts";
 import { createSink } from "./sinks/create-sink.ts";
 
-export interface Route {
+export interface Route extends Silence {
   name: string;
   sink: Sink;
   pace?: Pace;
   timeoutMs: number;
+  /** A command sink's script. */
+  command?: string;
 }
 
 export type Sinks = Record<string, SinkConfig>;
@@ -20,6 +23,8 @@ export interface RouterSettings {
   sinks: Sinks;
   /** The sinks of a notice's scope, which go over those above, or why they cannot be read. */
   sinksOf?(scope: string): Promise<{ sinks: Sinks } | Problem>;
+  /** Why a notice may not leave yet, if it may not. */
+  findHold?(notice: Notice): Promise<Problem | undefined>;
   /** `--notify-command`. It takes its own notices and, in place of any sink, the replies to chat messages. */
   command?: string;
   environment: Environment;
@@ -51,7 +56,9 @@ export class Router {
     this.#lent.set(name, { name, sink, timeoutMs: TIMEOUT_MS });
   }
 
-  async findFor({ notice, to }: Delivery): Promise<Route | Problem> {
+  async findFor({ notice, to, state }: Delivery): Promise<Route | Problem> {
+    const hold = state === "sent" ? undefined : await this.#settings.findHold?.(notice);
+    if (hold !== undefined) return hold;
     const own = this.#commandFor(to) ? undefined : await this.#settings.sinksOf?.(notice.scope);
     return own !== undefined && "fix" in own ? own : this.find(to, own?.sinks);
   }
@@ -74,7 +81,9 @@ export class Router {
       everyMs === undefined
         ? undefined
         : { key: `${name} ${own?.key ?? ""}`, everyMs, burst: own?.burst ?? 1 };
-    return { name, sink, pace, timeoutMs: config.timeout ?? TIMEOUT_MS };
+    const { muted, dryRun, quietHours, timeout = TIMEOUT_MS } = config;
+    const command = config.type === "command" ? config.command : undefined;
+    return { name, sink, pace, timeoutMs: timeout, muted, dryRun, quietHours, command };
   }
 
   /** Fails closed: call it before taking work whose news could reach nobody. */

@@ -41,7 +41,7 @@ export async function openAuthority(
   };
 }
 
-export function refuseForeign(settings: AuthoritySettings, caller: Caller): void {
+export function refuseForeign(settings: Pick<AuthoritySettings, "agentId" | "scope">, caller: Caller): void {
   for (const key of ["agentId", "scope"] as const) {
     if ((caller[key] ?? settings[key]) === settings[key]) continue;
     const message = `The ${key} here is "${settings[key]}", not "${caller[key]}".`;

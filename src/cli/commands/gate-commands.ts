@@ -37,8 +37,10 @@ export function addGateCommands(program: Command): void {
       await execute(answer, {
         operation: gateAnswer,
         input: { id, answer: text },
-        render: ({ isRunLive }) =>
-          `Answered. ${isRunLive ? "The run goes on." : "Run the plan, queue, project or loop again to go on."}`,
+        render({ isRunLive, kind, owner }) {
+          if (kind.startsWith("window-")) return `Answered. See \`pawl window status ${owner}\`.`;
+          return `Answered. ${isRunLive ? "The run goes on." : "Run the plan, queue, project or loop again to go on."}`;
+        },
       });
     },
   );

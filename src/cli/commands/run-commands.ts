@@ -34,9 +34,17 @@ export function addRunCommands(program: Command): void {
     .option("--budget <usd>", "stop spending when the run has cost this much")
     .option("--task-budget <usd>", "the same for each task")
     .option("--day-budget <usd>", "the same for all of today's runs in this repository");
-  withNotifyFlags(run);
-  example(run, 'pawl run plan.md --check "npm test" --jobs 2').action((plan: string, { dryRun }) =>
-    dryRun ? rehearse(run, plan) : start(run, plan),
+  withNotifyFlags(run)
+    .optionsGroup("Windows:")
+    .option("--charter <file>", "hold the run to this charter's duties, in a window that ends with the plan")
+    .option("--tenets <file>", "standing duties to compile with the charter; repeatable", collect)
+    .option("--stay", "keep the window open for its whole period");
+  example(run, 'pawl run plan.md --check "npm test" --jobs 2').action(
+    async (plan: string, { dryRun, charter }) => {
+      if (dryRun) return rehearse(run, plan);
+      if (charter === undefined) return start(run, plan);
+      return (await import("./ledger-commands.ts")).runUnderCharter(run, plan);
+    },
   );
 
   const cancel = program

@@ -18,6 +18,9 @@ export function advanceTarget(context: RunContext, isLastTry: boolean): Promise<
     if ((await resolveCommit(repository, branchRef(move.branch))) !== move.from)
       return [{ type: "target.moved" }];
 
+    const objection = await context.settings.vetAdvance?.(move);
+    if (objection !== undefined) return [{ type: "advance.blocked", tip, obstacle: objection, isLastTry }];
+
     const inspection = await inspectMove(repository, move);
     if (inspection.obstacle === undefined)
       context.record({ type: "advance.started", from: move.from, to: tip });

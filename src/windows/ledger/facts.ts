@@ -20,7 +20,7 @@ export interface Facts {
   paths: Record<string, ExecutionPath[]>;
   /** By instance: when the outbox next tries its report, if that is held up. Null is never. */
   retries: Record<string, { at: number | null; reason: string }>;
-  /** The instances whose gates are open. */
+  /** The instances that wait at an open gate: their own, or one of their run. */
   asked: string[];
   /** By nonce. A proof with no entry is unknown. */
   requeries: Record<string, Requery>;

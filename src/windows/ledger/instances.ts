@@ -51,8 +51,9 @@ function fitToGates(window: WindowRecord, instance: Instance): Instance {
   const { phase, duty } = instance;
   if (phase === "pre-start") return { ...instance, eligibleAt: window.createdAt, graceMs: 0 };
   // "Before close" orders two steps and names no hour, and what follows the close waits for it.
-  const waitsForClose =
-    phase === "post-live" || (isForOperator(duty) && (phase === "close" || isStanding(duty)));
+  const isAskedAtClose = isForOperator(duty) && (phase === "close" || isStanding(duty));
+  // A guard's proof is a search of history, which finds the same whenever it is made.
+  const waitsForClose = isAskedAtClose || phase === "post-live" || duty.binding.kind === "guard";
   return waitsForClose ? { ...instance, graceMs: patienceOf(window) } : instance;
 }
 
@@ -84,7 +85,7 @@ function fitToShortening({ shortenedAt }: WindowRecord, instances: Instance[]): 
   });
 }
 
-function recurs({ duty }: Instance): boolean {
+export function recurs({ duty }: Instance): boolean {
   return duty.timing.kind === "every" || duty.timing.kind === "daily";
 }
 

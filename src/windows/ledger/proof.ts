@@ -1,4 +1,5 @@
 import type { Evidence } from "../../core/evidence.ts";
+import type { Report } from "../../core/work.ts";
 import type { EvidenceClass } from "../charter/duty.ts";
 
 /** What a proof rests on, and so where it is looked up again. */
@@ -6,10 +7,12 @@ export type Basis =
   | { kind: "check"; commit: string; evidence: Evidence }
   /** A plan with nothing left to run has no `attempt`. */
   | { kind: "run"; run: string; attempt?: number; tip: string }
-  /** The target moved between two commits that differ, in `path` if there is one. */
-  | { kind: "change"; from: string; to: string; path?: string }
-  | { kind: "delivery"; delivery: string; digest: string }
-  | { kind: "recital"; path: string; fileDigest: string; answer: { file: string; digest: string } }
+  /** The target moved between two commits that differ. */
+  | { kind: "change"; from: string; to: string }
+  /** On the target, a file came to have this content. */
+  | { kind: "file"; commit: string; path: string; blob: string }
+  | { kind: "delivery"; delivery: string }
+  | { kind: "recital"; path: string; fileDigest: string; answer: Report }
   /** With a `tip`, it is void once the target has moved on. */
   | { kind: "gate"; gate: string; tip?: string }
   /** The commits between the two were searched. At `gate`, the operator spoke for those that Pawl did not land. */
@@ -47,6 +50,7 @@ export const CLASS_OF_BASIS: Record<Basis["kind"], EvidenceClass> = {
   run: "deterministic-replay",
   change: "deterministic-replay",
   guard: "deterministic-replay",
+  file: "content-bound-store-row",
   delivery: "content-bound-store-row",
   recital: "content-bound-store-row",
   gate: "verified-operator-approval",

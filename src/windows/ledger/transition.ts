@@ -1,7 +1,7 @@
 import { count } from "../../core/text.ts";
 import { assessAdmission, checkPostLive, objectToUnproved, takeCensus } from "./census.ts";
 import type { Assessment, Evaluation } from "./evaluate.ts";
-import { deadlineOf, isForOperator, isStanding } from "./instances.ts";
+import { deadlineOf, isForAgent, isForOperator, isStanding } from "./instances.ts";
 import { closesAt, expiresAt, periodOf } from "./period.ts";
 import { isTroubled, type Objection, type WindowState } from "./window.ts";
 
@@ -111,11 +111,15 @@ export function findFailure(evaluation: Evaluation): string | undefined {
   if (NEXT_STATES[window.state].length === 0 || window.state === "idle") return undefined;
   if (facts.now > expiresAt(window))
     return window.startedAt === undefined ? "It never started." : "It expired.";
+  const isRefused = ({ duty, status }: Assessment): boolean => isForOperator(duty) && status === "failed";
+  if (window.state === "start_blocked" && instances.some((each) => each.duty.core && isRefused(each)))
+    return "The operator refused its start.";
   if (window.state !== "close_blocked") return undefined;
   const lost = instances.filter((instance) => isLost(instance, evaluation));
   // What Pawl can still do is done first, so that the record is whole.
   const isBusy = instances.some(
-    ({ status, duty, phase }) => status === "pending" && !isForOperator(duty) && phase !== "post-live",
+    ({ id, status, duty, phase }) =>
+      status === "pending" && !isForOperator(duty) && phase !== "post-live" && !facts.asked.includes(id),
   );
   return lost.length === 0 || isBusy
     ? undefined
@@ -124,16 +128,14 @@ export function findFailure(evaluation: Evaluation): string | undefined {
 
 /** Whether no proof and no waiver could discharge it any more. */
 export function isLost(instance: Assessment, { facts, window }: Evaluation): boolean {
-  const { duty, status } = instance;
+  const { duty, status, record } = instance;
   if (!duty.core || !isTroubled(status) || status === "unknown") return false;
   if (facts.now > deadlineOf(instance)) return true;
   // Its tree, or the operator's word, will not change.
   const isFinal = isStanding(duty) || isForOperator(duty) || duty.timing.kind === "after";
-  return (
-    status === "failed" && (isFinal || facts.now >= closesAt(window, facts.now)) && !isUnderWay(instance)
-  );
-}
-
-function isUnderWay({ record: { lastTry }, duty }: Assessment): boolean {
-  return !isForOperator(duty) && lastTry !== undefined && lastTry.endedAt === undefined;
+  const isOver = isFinal || facts.now >= closesAt(window, facts.now);
+  // The agent may be mending what its check found.
+  const isBeingMended =
+    isForAgent(duty) && record.lastTry !== undefined && record.lastTry.endedAt === undefined;
+  return status === "failed" && isOver && !isBeingMended;
 }

@@ -41,7 +41,7 @@ export function hasOpenWindow(journal: Journal): boolean {
 }
 
 /** By id, or by the start of one. With no name, the newest open window, else the newest. */
-export function findWindow(journal: Journal, name = ""): Window {
+export function findWindowRecord(journal: Journal, name = ""): WindowRecord {
   const query = `SELECT record FROM windows WHERE instr(id, @name) = 1
                  ORDER BY id = @name DESC, ${IS_OPEN} DESC, seq DESC LIMIT 1`;
   const [record] = readRecords<WindowRecord>(journal, query, { name });
@@ -52,6 +52,12 @@ export function findWindow(journal: Journal, name = ""): Window {
         : { message: `There is no window "${name}".`, fix: "Run `pawl window list` for their ids." };
     throw new InputError(problem, "not-found");
   }
+  return record;
+}
+
+/** The same, with what has befallen its instances. */
+export function findWindow(journal: Journal, name = ""): Window {
+  const record = findWindowRecord(journal, name);
   const rows = journal.sql("SELECT id, record FROM window_instances WHERE window = ?").raw().all(record.id);
   const records = (rows as [string, string][]).map(([id, each]) => [id, JSON.parse(each)]);
   return { ...record, records: Object.fromEntries(records) };

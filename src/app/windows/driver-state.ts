@@ -1,0 +1,58 @@
+import { join } from "node:path";
+import type { Places } from "../../config/places.ts";
+import { SECOND } from "../../core/duration.ts";
+import { isLocked } from "../../journal/lock.ts";
+import { readRecord } from "../../process/files.ts";
+import type { Facts } from "../../windows/ledger/facts.ts";
+import type { WindowRecord } from "../../windows/ledger/window.ts";
+import { windowFolder } from "../../windows/window-files.ts";
+import { isDriving, readSchedulerState } from "../scheduler/scheduler-state.ts";
+
+export const WINDOW_SOURCE = "windows";
+
+const SHORTEST_PULSE_MS = SECOND / 4;
+const LONGEST_PULSE_MS = 5 * SECOND;
+
+/** Written after each of a driver's ticks, and removed when it leaves in good order. */
+export interface Heartbeat {
+  pid: number;
+  at: number;
+}
+
+export function driverLockFile({ state }: Places, window: string): string {
+  return join(state, "locks", `window-${window}`);
+}
+
+export function heartbeatFile(places: Places, window: string): string {
+  return join(windowFolder(places, window), "heartbeat.json");
+}
+
+export function readHeartbeat(places: Places, window: string): Heartbeat | undefined {
+  return readRecord<Heartbeat>(heartbeatFile(places, window));
+}
+
+export function driveChoreOf(window: string): string {
+  return `window:${window}:drive`;
+}
+
+/** The longest that a window goes without a tick. */
+export function pulseOf({ charter }: WindowRecord): number {
+  return Math.min(LONGEST_PULSE_MS, Math.max(SHORTEST_PULSE_MS, charter.settings.lengthMs / 20));
+}
+
+/** The process that holds the window's lock or, while none does, a scheduler that is able to start one. */
+export function readDriver(places: Places, window: string, now: number): Facts["driver"] {
+  if (isLocked(driverLockFile(places, window))) {
+    const beat = readHeartbeat(places, window);
+    return { name: beat ? `driver (process ${beat.pid})` : "driver", heartbeatAt: beat?.at ?? now };
+  }
+  const scheduler = readSchedulerState(places, now);
+  const { server } = scheduler;
+  if (server === undefined || !isDriving(scheduler, WINDOW_SOURCE)) return undefined;
+  const cannotStart = server.chores.some(
+    ({ id, fault }) => id === driveChoreOf(window) && fault !== undefined,
+  );
+  return cannotStart
+    ? undefined
+    : { name: `scheduler (process ${server.pid})`, heartbeatAt: server.heartbeatAt };
+}

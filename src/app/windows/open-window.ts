@@ -1,0 +1,88 @@
+import { loadConfig } from "../../config/load-config.ts";
+import { formatDuration } from "../../core/duration.ts";
+import { InputError } from "../../core/errors.ts";
+import { describeDestination } from "../../outbox/notice.ts";
+import { recordApproval } from "../../windows/admission/record-admission.ts";
+import type { CharterRequest } from "../../windows/charter/charter.ts";
+import { paraphraseDuty } from "../../windows/charter/explain-duty.ts";
+import { isForAgent } from "../../windows/ledger/instances.ts";
+import { betweenTicks, loadWindow, type WindowSite, writeWindow } from "../../windows/site.ts";
+import { refuseIfOff } from "../../windows/steer-window.ts";
+import { windowLogFile } from "../../windows/window-files.ts";
+import { LOG_CHANNEL } from "../../windows/window-log.ts";
+import { chooseAgents } from "../choose-agents.ts";
+import type { Host } from "../host.ts";
+import { overrideConfig } from "../options.ts";
+import { preflight } from "../preflight.ts";
+import type { Session } from "../session.ts";
+import { type Draft, draftWindow, findWindowOn, recordDraft } from "./compile-window.ts";
+import type { Caller } from "./open-authority.ts";
+import { type OpenSite, openSite } from "./open-site.ts";
+import { readStart, saveStart, type WindowStart } from "./window-start.ts";
+
+export interface Opening extends Pick<WindowStart, "options" | "endsWithPlan"> {
+  request: CharterRequest;
+  caller: Caller;
+}
+
+/** Refuses all that it can before anything is recorded. Opening a charter again takes up its open window. */
+export async function prepareWindow(session: Session, opening: Opening, host: Host): Promise<OpenSite> {
+  const { request, caller, endsWithPlan } = opening;
+  const draft = await draftWindow(session, request, { ...caller, onto: opening.options.onto });
+  refuseIfOff({ journal: session.journal, places: session.places, now: Date.now });
+  const known = findWindowOn(session, request.file);
+  if (known?.state === "rolled_back") {
+    const fix = 'Run `pawl window reenable --repair FILE`, or `pawl window close --abandon "REASON"`.';
+    throw new InputError({ message: `Window ${known.id} was rolled back.`, fix }, "refused");
+  }
+  const earlier = known && readStart(session.places, known.id, request.root);
+  const options = { ...earlier?.options, ...opening.options, onto: draft.target };
+  options.checks &&= options.check !== undefined || (earlier?.options.checks ?? true);
+  await vetWork(session, draft, options, host);
+
+  const id = await recordDraft(session, draft);
+  const sinks = draft.sinks.length > 0 ? draft.sinks : (earlier?.sinks ?? []);
+  saveStart(session.places, id, { folder: session.folder, options, sinks, endsWithPlan });
+  const site = await openSite(session, id);
+  for (const line of describeOpening(site, request.root)) host.notify(line);
+  return site;
+}
+
+/** The operator's command is their approval of the charter, as it was compiled. */
+export async function beginWindow(site: WindowSite): Promise<void> {
+  await betweenTicks(site, (window) => {
+    if (window.state !== "idle") return;
+    recordApproval(site, window.charter, { fingerprint: window.operator });
+    // With no tick yet, which would raise an alarm because no driver has had the time to start.
+    writeWindow(site, [
+      { type: "window.moved", to: "pre_start_gate", summary: "Opened, and not admitted yet." },
+    ]);
+  });
+}
+
+async function vetWork(
+  session: Session,
+  { charter }: Draft,
+  options: WindowStart["options"],
+  host: Host,
+): Promise<void> {
+  const { plan } = charter.settings;
+  if (plan !== undefined) await preflight(session, { ...options, plan }, { notify: host.notify });
+  else if (charter.duties.some(isForAgent))
+    await chooseAgents(overrideConfig(await loadConfig(session.place.root), options), options, []);
+}
+
+function describeOpening(site: WindowSite, root: string): string[] {
+  const { id, charter } = loadWindow(site);
+  const { duties, settings, digest } = charter;
+  const destinations = site.destinationsOf();
+  const log = windowLogFile(site.places, id);
+  const isLocal = destinations.every(({ channel }) => channel === LOG_CHANNEL);
+  return [
+    `window      ${id}: ${formatDuration(settings.lengthMs)}, charter ${digest.slice(0, 12)}`,
+    ...duties.map((duty) => `duty        ${paraphraseDuty(duty, root)}`),
+    isLocal
+      ? `warning: no sink is configured, so reports and alarms reach only ${log}.`
+      : `notices     ${destinations.map(describeDestination).join(", ")}`,
+  ];
+}

@@ -1,0 +1,138 @@
+import { existsSync, rmSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
+import { messageOf } from "../../core/errors.ts";
+import { oneLine } from "../../core/text.ts";
+import { type Lock, tryLock } from "../../journal/lock.ts";
+import { saveIfPossible } from "../../process/files.ts";
+import { readMode } from "../../windows/enforcement/enforce.ts";
+import type { Evaluation } from "../../windows/ledger/evaluate.ts";
+import { findNextMoment, listJobs, waitsForPerson } from "../../windows/ledger/plan-work.ts";
+import { isLive } from "../../windows/ledger/window.ts";
+import { betweenTicks, loadWindow } from "../../windows/site.ts";
+import { announce } from "../../windows/speak-up.ts";
+import { shortenWindow } from "../../windows/steer-window.ts";
+import { tickWindow } from "../../windows/tick-window.ts";
+import type { Host } from "../host.ts";
+import type { Session } from "../session.ts";
+import { driverLockFile, type Heartbeat, heartbeatFile, pulseOf, readHeartbeat } from "./driver-state.ts";
+import { JobPool } from "./job-pool.ts";
+import { type OpenSite, openSite } from "./open-site.ts";
+import { watchWindow } from "./watch-window.ts";
+
+// A timer does not count the time that a machine sleeps, so the wall clock is read this often.
+const GLANCE_MS = 50;
+// A busy run writes many events a second, and each would otherwise cost a tick.
+const CALM_MS = 200;
+
+/** `waiting`: only a person can take the window further. */
+export type Leaving = "ended" | "interrupted" | "waiting";
+
+/** The one process that performs a window's long work, as a runner does a run's. Any other only follows it. */
+export class WindowDriver {
+  site: OpenSite;
+  readonly #session: Session;
+  readonly #host: Host;
+  readonly #jobs = new JobPool();
+  readonly #recent: OpenSite["recent"] = new Map();
+  #lock: Lock | undefined;
+  #fault: string | undefined;
+
+  constructor(session: Session, site: OpenSite, host: Host) {
+    this.#session = session;
+    this.site = site;
+    this.#host = host;
+  }
+
+  /** Takes the window's lock, if it is free. A heartbeat that is found under it is a dead driver's. */
+  claim(): boolean {
+    if (this.#lock !== undefined) return true;
+    const { places, window } = this.site;
+    this.#lock = tryLock(driverLockFile(places, window));
+    if (this.#lock === undefined) return false;
+    const last = readHeartbeat(places, window);
+    this.#beat();
+    if (last !== undefined && isLive(loadWindow(this.site).state)) {
+      const text = `lost its driver, last seen at ${new Date(last.at).toISOString()}. Another has taken over.`;
+      announce(this.site, { kind: "failure", text });
+    }
+    return true;
+  }
+
+  /** Ticks and performs until the window ends. `onTick` is called after each tick. */
+  async drive(interrupt: AbortSignal, mayLeave: boolean, onTick: () => void): Promise<Leaving> {
+    const { journal, places } = this.site;
+    while (!interrupt.aborted) {
+      if (!existsSync(places.journal))
+        throw new Error("The journal was moved or deleted, so the driver has stopped.");
+      const { seq } = journal.head();
+      const startedAt = Date.now();
+      const turn = await this.#takeTurn().catch((fault: unknown) => this.#complain(messageOf(fault)));
+      onTick();
+      const window = loadWindow(this.site);
+      if (!isLive(window.state) || readMode(this.site, Date.now()) === "off") return "ended";
+      if (mayLeave && turn?.isIdle && journal.head().seq === seq && waitsForPerson(turn.evaluation))
+        return "waiting";
+
+      const wakeAt = Math.min(
+        startedAt + pulseOf(window),
+        turn ? findNextMoment(turn.evaluation) : Number.POSITIVE_INFINITY,
+      );
+      const hasNews = (): boolean => Date.now() - startedAt >= CALM_MS && journal.head().seq !== seq;
+      const isDue = (): boolean => Date.now() >= wakeAt || Date.now() < startedAt;
+      do await sleep(GLANCE_MS);
+      while (!interrupt.aborted && !this.#jobs.hasNews && !isDue() && !hasNews());
+    }
+    return "interrupted";
+  }
+
+  /** Stops its jobs, whose work is kept, and lets go. */
+  async leave(reason: string): Promise<void> {
+    await this.#jobs.stopAll(reason);
+    if (this.#lock === undefined) return;
+    rmSync(heartbeatFile(this.site.places, this.site.window), { force: true });
+    this.#lock.release();
+    this.#lock = undefined;
+  }
+
+  async #takeTurn(): Promise<{ evaluation: Evaluation; isIdle: boolean }> {
+    const isOwner = this.claim();
+    // As it is before the tick: a job that ends meanwhile was evaluated as it stood before its result.
+    const busy = this.#jobs.duties;
+    this.#jobs.hasNews = false;
+    const site = { ...(await openSite(this.#session, this.site.window)), recent: this.#recent };
+    this.site = site;
+    // After the machine has slept, its last heartbeat is old although nothing is wrong with it.
+    if (isOwner && this.#fault === undefined) this.#beat();
+    const evaluation = await tickWindow(site);
+    if (site.configFault !== undefined) this.#complain(site.configFault);
+    else this.#fault = undefined;
+    const jobs = listJobs(evaluation).filter(({ instance }) => !busy.includes(instance.dutyId));
+    const isIdle = busy.length + jobs.length === 0;
+    if (!isOwner) return { evaluation, isIdle };
+
+    this.#beat();
+    this.#jobs.stopOverdue(site.now());
+    this.#jobs.start({ session: this.#session, site, host: this.#host }, jobs);
+    const isPlanOver = evaluation.instances.some(
+      ({ duty, proofs }) => duty.binding.kind === "plan" && proofs.length > 0,
+    );
+    if (site.start.endsWithPlan && isPlanOver && isIdle)
+      await betweenTicks(site, () => shortenWindow(site, "Its plan has ended."));
+    // Its own jobs are how a driver restarts the plan, so a recovery has nothing more to start.
+    await watchWindow(this.#session, site, site.window, async () => {});
+    return { evaluation, isIdle };
+  }
+
+  #beat(): void {
+    const beat: Heartbeat = { pid: process.pid, at: Date.now() };
+    saveIfPossible(heartbeatFile(this.site.places, this.site.window), beat);
+  }
+
+  /** Once for each fault. The driver goes on, since the cause may pass. */
+  #complain(fault: string): undefined {
+    if (fault !== this.#fault)
+      announce(this.site, { kind: "failure", text: `has a fault: ${oneLine(fault, 500)}` });
+    this.#fault = fault;
+    return undefined;
+  }
+}

@@ -1,0 +1,99 @@
+import { sha256 } from "../../core/digest.ts";
+import { MINUTE } from "../../core/duration.ts";
+import { shortCommit } from "../../core/names.ts";
+import type { Report } from "../../core/work.ts";
+import { readGate } from "../../gates/gate-store.ts";
+import { isReachable, resolveCommit, treeOf } from "../../git/refs.ts";
+import { readBytesIfPresent } from "../../process/files.ts";
+import { hashBasis } from "../ledger/bind-proof.ts";
+import { type Basis, CLASS_OF_BASIS, type Proof, type Requery } from "../ledger/proof.ts";
+import { tipOf, type WindowRecord } from "../ledger/window.ts";
+import { requerySent } from "../remediation/requery-message.ts";
+import type { WindowSite } from "../site.ts";
+
+const RECENT_MS = MINUTE;
+const COSTLY: Basis["kind"][] = ["check", "run", "change", "file", "guard", "delivery"];
+
+/** Looks a proof up again, where it came from. `stale` lists the sources that have changed. */
+export async function requeryProof(
+  site: WindowSite,
+  window: WindowRecord,
+  proof: Proof,
+  stale: string[],
+): Promise<Requery> {
+  const { basis, nonce } = proof;
+  if (hashBasis(basis) !== proof.payloadHash) return { holds: false, reason: "Its record was altered." };
+  const recent = COSTLY.includes(basis.kind) ? site.recent?.get(nonce) : undefined;
+  if (recent !== undefined && Math.abs(site.now() - recent.at) < RECENT_MS) return recent.requery;
+
+  let requery: Requery;
+  if (basis.kind === "delivery") requery = await requeryDelivery(site, basis.delivery);
+  else {
+    const reason = await findLoss(site, window, basis, stale);
+    requery =
+      reason === undefined ? { holds: true, class: CLASS_OF_BASIS[basis.kind] } : { holds: false, reason };
+  }
+  site.recent?.set(nonce, { at: site.now(), requery });
+  return requery;
+}
+
+async function requeryDelivery({ journal, router }: WindowSite, delivery: string): Promise<Requery> {
+  const found = await requerySent(journal, router, delivery);
+  return found.is === "proved" ? { holds: true, class: found.class } : { holds: false, reason: found.reason };
+}
+
+async function findLoss(
+  site: WindowSite,
+  window: WindowRecord,
+  basis: Exclude<Basis, { kind: "delivery" }>,
+  stale: string[],
+): Promise<string | undefined> {
+  switch (basis.kind) {
+    case "check": {
+      const { commit, evidence } = basis;
+      const isThere = (await resolveCommit(site.repository, commit)) !== undefined;
+      if (!isThere || (await treeOf(site.repository, commit)) !== evidence.tree)
+        return `Git no longer has the tree of ${shortCommit(commit)}.`;
+      return evidence.output && findChangedFile(evidence.output);
+    }
+    case "run":
+      return findLostCommit(site, window, basis.tip);
+    case "file":
+      return findLostCommit(site, window, basis.commit);
+    case "change":
+    case "guard":
+      return findLostCommit(site, window, basis.to);
+    case "recital":
+      return stale.includes(basis.path) ? `${basis.path} has changed since.` : findChangedFile(basis.answer);
+    case "gate":
+      if (basis.tip !== undefined && basis.tip !== tipOf(window)) return `${window.target} has moved since.`;
+      return readAnswerOf(site, window, basis.gate) === undefined ? "Its gate holds no answer." : undefined;
+  }
+}
+
+function findChangedFile({ file, digest }: Report): string | undefined {
+  const content = readBytesIfPresent(file);
+  return content !== undefined && sha256(content) === digest ? undefined : `${file} is gone or changed.`;
+}
+
+async function findLostCommit(
+  { repository }: WindowSite,
+  window: WindowRecord,
+  commit: string,
+): Promise<string | undefined> {
+  const isThere = await isReachable(repository, commit, tipOf(window));
+  return isThere ? undefined : `${shortCommit(commit)} is no longer on ${window.target}.`;
+}
+
+/** The answer of this window's own operator at one of its own gates. */
+export function readAnswerOf(
+  { journal }: Pick<WindowSite, "journal">,
+  window: WindowRecord,
+  id: string,
+): { isApproved: boolean; at: number; note?: string } | undefined {
+  const gate = readGate(journal, id);
+  const at = window.answeredAt[id];
+  if (gate?.answer === undefined || at === undefined) return undefined;
+  if (gate.owner !== window.id || gate.operator !== window.operator) return undefined;
+  return { isApproved: gate.answer.choice === "approve", at, note: gate.answer.text };
+}

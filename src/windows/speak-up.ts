@@ -1,0 +1,62 @@
+import type { Destination, Notice } from "../outbox/notice.ts";
+import { queueNotices } from "../outbox/queue-notices.ts";
+import { listTroubles } from "./duties/write-report.ts";
+import type { Step } from "./ledger/advance.ts";
+import { periodOf } from "./ledger/period.ts";
+import { isClosed, isTroubled, scopeOf, type Window } from "./ledger/window.ts";
+import type { WindowSite } from "./site.ts";
+import { logOf } from "./window-log.ts";
+
+export type News = Pick<Notice, "kind" | "text">;
+
+/** Queues a notice. The window's own log gets every one, so that none is lost with a sink. */
+export function tell(
+  site: WindowSite,
+  notice: Notice,
+  destinations: Destination[] = site.destinationsOf(),
+): void {
+  queueNotices(site.journal, { destinations: [...destinations, logOf(site.window)] }, [notice], site.now());
+}
+
+/** Call it in the transaction of the events that it tells of. */
+export function announce(site: WindowSite, { kind, text }: News): void {
+  const key = `news:${site.journal.head().hash}`;
+  tell(site, { key, scope: scopeOf(site.window), kind, text: `Window ${site.window} ${text}` });
+}
+
+/** What a person who is not watching must hear of a step. `before` is the window as it was. */
+export function listNews(before: Window, { events, evaluation }: Step): News[] {
+  const { window, instances, facts } = evaluation;
+  const changed = new Set(
+    events.flatMap((event) => (event.type === "duty.assessed" ? event.changes.map(({ id }) => id) : [])),
+  );
+  const wasTroubled = (id: string): boolean => isTroubled(before.records[id]?.status ?? "pending");
+  const worse = instances.filter(({ id, status }) => changed.has(id) && isTroubled(status));
+  const better = instances.filter(
+    ({ id, status }) => changed.has(id) && wasTroubled(id) && status === "pending",
+  );
+  const isAdmissionNews = events.some(({ type }) => type === "window.admitted");
+  const objections = (isAdmissionNews ? (window.admission?.objections ?? []) : []).filter(
+    ({ code, instance }) =>
+      code !== "unproved" && code !== "stale" && !worse.some(({ dutyId }) => dutyId === instance),
+  );
+  const troubles = [
+    ...listTroubles(worse),
+    ...objections.map(({ message }) => `- ${message}`),
+    ...window.stale
+      .filter((path) => !before.stale.includes(path))
+      .map((path) => `- ${path} has changed. Restore it, or run \`pawl window compile\`.`),
+  ];
+
+  const news: News[] = [];
+  if (before.startedAt === undefined && window.startedAt !== undefined) {
+    const end = new Date(periodOf(window, facts.now).endsAt).toISOString();
+    news.push({ kind: "status", text: `started, on ${window.target}. Its period ends at ${end}.` });
+  }
+  if (troubles.length > 0) news.push({ kind: "failure", text: ["needs attention:", ...troubles].join("\n") });
+  if (better.length > 0)
+    news.push({ kind: "status", text: ["is mended:", ...listTroubles(better)].join("\n") });
+  if (isClosed(window.state) && !isClosed(before.state))
+    news.push({ kind: "ending", text: `ended ${window.state}. ${window.summary}` });
+  return news;
+}
