@@ -7,11 +7,9 @@ import { table } from "./table.ts";
 const FIX_NAMES = { rewrite: "Rewrite:", bind: "Bind:", informative: "Not a duty:" };
 
 export function renderCheck(view: CharterView): string {
-  const rows = view.duties.map((duty) => [
-    duty.id,
-    placeOf(duty),
-    weightOf(duty),
-    oneLine(duty.statement, 100),
+  const rows = view.duties.flatMap((duty) => [
+    [duty.id, placeOf(duty), weightOf(duty), oneLine(duty.statement, 100)],
+    ...duty.resolutions.map((resolution) => ["", "", "", `  ${resolution}`]),
   ]);
   return joinParts([table(rows), ...renderEnding(view)]);
 }

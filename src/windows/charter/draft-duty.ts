@@ -1,9 +1,10 @@
 import type { Context } from "./context.ts";
 import type { Actor, Binding, Timing } from "./duty.ts";
 import { catchFlaw, Flaw } from "./flaw.ts";
+import { restateTimed } from "./idioms.ts";
 import { MAX_SENTENCE_LENGTH } from "./limits.ts";
 import type { Comment } from "./read-comment.ts";
-import { findActor, isProhibition, type Reading, readSentence } from "./read-sentence.ts";
+import { findActor, isCompound, isProhibition, type Reading, readSentence } from "./read-sentence.ts";
 import { readLength, readTiming, type Timed } from "./read-timing.ts";
 import { widenPattern } from "./resolve-paths.ts";
 import type { Wording } from "./wording.ts";
@@ -56,7 +57,8 @@ export function draftDuty(statement: Statement, context: Context): Draft | undef
 
   const { lengthMs, rest } = readLength(wording.text);
   if (lengthMs !== undefined && rest === "") return undefined;
-  const timed = readTiming(rest, context.timezone);
+  const timed = readTiming(restateTimed(rest), context.timezone);
+  refuseSecondTiming(timed, wording, context);
   const reading = readSentence(timed.rest, wording, context);
   if (comment.executor !== undefined && comment.executor !== reading.actor)
     throw new Flaw("bad-binding", `The ${reading.actor} performs this, unless the comment adds a check.`);
@@ -68,6 +70,20 @@ export function draftDuty(statement: Statement, context: Context): Draft | undef
     fitTiming(reading.value, stated, statement.defaultTiming),
     reading.value.kind === "guard",
   );
+}
+
+function refuseSecondTiming({ words: first, rest }: Timed, { text }: Wording, context: Context): void {
+  const second = readTiming(rest, context.timezone);
+  // Two duties with a timing each are split by the sentence's own reader.
+  if (second.timing === undefined || isCompound(rest)) return;
+  const [one = "", other = ""] = text.includes(`${first} and ${second.words}`)
+    ? [first, second.words]
+    : [second.words, first];
+  const rewrite = {
+    from: `${one} and ${other}`,
+    to: `${one}. ${second.rest.replace(/ and$/i, "")} ${other}`,
+  };
+  throw new Flaw("compound-clause", "It has two timings. Give each its own sentence.", rewrite);
 }
 
 function readBinding({ check, protect, executor }: Comment, context: Context): Reading | undefined {

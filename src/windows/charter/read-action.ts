@@ -71,10 +71,7 @@ const ACTIONS: [RegExp, Binder][] = [
     ),
     bindReport,
   ],
-  [
-    whole(`(?:${RUN}|pass) (.+)|keep (.+) (?:green|passing)|(?:ensure|make sure)(?: that)? (.+) pass(?:es)?`),
-    bindCommand,
-  ],
+  [whole(`(?:${RUN}|pass) (.+)|(?:ensure|make sure)(?: that)? (.+) pass(?:es)?`), bindCommand],
   [whole(`(?:commit|land)(?: ${WORK})?`), bindPlainly({ kind: "commit" })],
   [
     whole(`(?:review and approve|approve|review|sign off(?: on)?)(?: ${WORK})?`),
@@ -98,7 +95,8 @@ export function readAction(action: string, wording: Wording, context: Context): 
 
 /** The action of a prohibition. Only a change to a path can be stopped. */
 export function readForbidden(action: string, wording: Wording, context: Context): Resolved<Binding> {
-  const [, list] = whole(`${MODIFY}(?:(?:,| or) (?:${MODIFY}|delete|remove))* (.+)`).exec(action) ?? [];
+  const [, list] =
+    whole(`${MODIFY}(?:(?:,|,? or) (?:${MODIFY}|delete|remove|rename|move))* (.+)`).exec(action) ?? [];
   if (list === undefined) {
     const [removal] = /^(?:delete|remove)\b/i.exec(action) ?? [];
     const message =

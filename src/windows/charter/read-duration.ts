@@ -20,13 +20,24 @@ const NUMBERS: Record<string, number> = {
 export const UNIT = "(?:milliseconds?|seconds?|secs?|minutes?|mins?|hours?|hrs?|days?|weeks?)";
 const IN_FIGURES = String.raw`\d{1,9}(?:\.\d{1,9})? ?(?:${UNIT}|ms|[smhd])`;
 
-/** A pattern for `3 hours`, `3h`, `two days` and `half an hour`. */
-export const DURATION = `(?:${IN_FIGURES}|(?:${Object.keys(NUMBERS).join("|")}) ${UNIT})`;
+const SINGLE = `(?:${IN_FIGURES}|(?:${Object.keys(NUMBERS).join("|")}) ${UNIT})`;
 const PARTS = new RegExp(`^(.*?) ?(${UNIT}|ms|[smhd])$`);
+
+/** A pattern for `3 hours`, `1h30m`, `two days` and `half an hour`. */
+export const DURATION = `(?:${SINGLE}(?:(?: and | )?${IN_FIGURES})?)`;
 
 /** Milliseconds. A unit alone, as in "every hour", is one of it. */
 export function readDuration(text: string): number | undefined {
-  const [, amount = "", unit = ""] = PARTS.exec(text.trim().toLowerCase().slice(0, 50)) ?? [];
+  const parts = text
+    .trim()
+    .toLowerCase()
+    .slice(0, 100)
+    .split(/(?<=[a-z])(?: and | )?(?=\d)/);
+  return parts.reduce((sum, part) => sum + (readPart(part) ?? Number.NaN), 0) || undefined;
+}
+
+function readPart(text: string): number | undefined {
+  const [, amount = "", unit = ""] = PARTS.exec(text) ?? [];
   const number = amount === "" ? 1 : (NUMBERS[amount] ?? Number(amount));
   if (unit.startsWith("week")) return parseDuration(`${number * 7}d`);
   return parseDuration(`${number}${/^(ms|milli)/.test(unit) ? "ms" : unit.charAt(0)}`);

@@ -1,9 +1,10 @@
 import type { Context, Resolved } from "./context.ts";
-import { hasModal, isCondition } from "./discover.ts";
+import { isCondition } from "./discover.ts";
 import type { Actor, Binding } from "./duty.ts";
 import { Flaw } from "./flaw.ts";
+import { restateUntimed } from "./idioms.ts";
 import { readAction, readForbidden, VERB } from "./read-action.ts";
-import { findVagueTiming, hasTiming } from "./read-timing.ts";
+import { findVagueTiming } from "./read-timing.ts";
 import type { Wording } from "./wording.ts";
 
 // The grammar is `[when,] actor modal action [timing]`. The timing is gone before a sentence gets here.
@@ -19,25 +20,6 @@ const ACTORS: [Actor, RegExp][] = [
   ["operator", /^(?:operator|i|human|person|user)$/],
 ];
 
-/** Other ways to say what the grammar says. */
-const IDIOMS: [RegExp, string][] = [
-  [/^(?:please|then|also|finally),? /i, ""],
-  [/^i'll /i, "I will "],
-  [
-    /^(?:get|ask for|wait for|obtain) (?:my|the operator's|operator) (?:approval|sign-off)$/i,
-    "I must approve",
-  ],
-  [/^(?:my|the operator's|operator) (?:approval|sign-off) is (?:required|needed)$/i, "I must approve"],
-  [/^leave (.+) (?:alone|untouched)$/i, "never modify $1"],
-  [/^(?:no|make no) (?:changes|edits) (?:to|in) /i, "never modify "],
-  [/^(.+) (?:is|are) (?:off[- ]limits|read-only)$/i, "never modify $1"],
-  [
-    /^(.+) (must|shall|should|may) (?:never|not) (?:be (?:modified|touched|changed|edited)|change)$/i,
-    "$2 not modify $1",
-  ],
-  [/^(.+) (must|shall|should) (?:pass|succeed|(?:be|stay|remain) green|be run)$/i, "$2 run $1"],
-];
-
 const NEXT_VERB = `(?:${VERB}|report|send|notify|commit|approve|never|do not|must|should)\\b`;
 const JOINT = new RegExp(
   `; |,? (?:and then|and|but|then) (?=${NEXT_VERB}|(?:i|the \\w+) \\w+ )|, (?=${NEXT_VERB})`,
@@ -49,7 +31,7 @@ export interface Reading extends Resolved<Binding> {
 }
 
 export function readSentence(text: string, wording: Wording, context: Context): Reading {
-  const plain = IDIOMS.reduce((said, [idiom, meaning]) => said.replace(idiom, meaning), text);
+  const plain = restateUntimed(text);
   refuseTangle(plain, wording);
   const { subject, forbids, action } = splitSubject(plain, context);
   const named = findActor(subject, context);
@@ -119,19 +101,29 @@ function splitSubject(text: string, context: Context): { subject: string; forbid
   };
 }
 
+export function isCompound(text: string): boolean {
+  return findJoint(text) !== undefined;
+}
+
+/** "Review and approve" and "modify, edit or delete" are each one action. */
+function findJoint(text: string): string | undefined {
+  return /review and approve|(?:, \w+)+,? or /i.test(text) ? undefined : JOINT.exec(text)?.[0];
+}
+
 /** Refuses what would otherwise be misread as a part of the action. */
 function refuseTangle(text: string, wording: Wording): void {
-  const [joint] = JOINT.exec(text) ?? [];
-  if (
-    joint !== undefined &&
-    !/review and approve|(?:, \w+)+ or /i.test(text) &&
-    (hasModal(text) || !/^i /i.test(text))
-  ) {
+  const joint = findJoint(text);
+  if (joint !== undefined) {
     const next = text.slice(text.indexOf(joint) + joint.length).charAt(0);
     const rewrite = { from: joint + next, to: `. ${next.toUpperCase()}` };
     throw new Flaw("compound-clause", "It holds more than one duty. Give each its own sentence.", rewrite);
   }
-  if (hasTiming(text)) throw new Flaw("compound-clause", "It has two timings. Give each its own sentence.");
+  const [beforeLanding] = /\bbefore (?:each|every|any) (?:landing|merge|task lands)/i.exec(text) ?? [];
+  if (beforeLanding !== undefined) {
+    const message =
+      "A duty follows a landing. What must pass before one is a check: set `checks` in the config.";
+    throw new Flaw("vague-timing", message, { from: beforeLanding, to: "after each landing" });
+  }
   const vague = findVagueTiming(text);
   if (vague !== undefined) {
     const to = /ly$|often|time|then|every/i.test(vague) ? "every 1 hour" : "before close";

@@ -11,9 +11,10 @@ const MID = `(?:${THE}(?:mid-?point|middle|halfway point)${OF_WINDOW})`;
 const CLOSE = `(?:${THE}(?:clos(?:ing|es|e)|ends?)${OF_WINDOW}(?: the window)?|(?:we|you) (?:close|finish))`;
 const MOMENT = `(?:${START}|${MID}|${CLOSE})`;
 const EACH = "(?:each|every|any|an?)";
-const LANDING = `${EACH} (?:task (?:lands|has landed|is landed)|task landing|landed task|landing|merge|commit|task)`;
+const LANDING = `${EACH} (?:task (?:lands|has landed|is (?:landed|merged))|task landing|landed task|landing|merge|commit|task)`;
 const FAILURE = `${EACH} (?:task (?:fails|is quarantined)|task failure|failed task|failure)`;
 const EVENT = `(?:${FAILURE}|${LANDING})`;
+const DAYS = "daily|(?:every|each) day|(?:on )?weekdays|(?:every|each) weekday";
 const AFTER = "(?:after|whenever|when|on|upon)";
 
 type Reader = (groups: string[], timezone: string | undefined) => Timing;
@@ -25,7 +26,11 @@ function phrase(pattern: string, flags = "i"): RegExp {
 /** The longer forms first, since a shorter one may be a part of them. */
 const FORMS: [RegExp, Reader][] = [
   [
-    phrase(`(daily|(?:every|each) day|(?:on )?weekdays|(?:every|each) weekday) at (${CLOCK})`),
+    phrase(`at (${CLOCK}) (${DAYS})`),
+    ([clock = "", days = ""], zone) => readDailyTime(clock, /week/i.test(days), zone),
+  ],
+  [
+    phrase(`(${DAYS}) at (${CLOCK})`),
     ([days = "", clock = ""], zone) => readDailyTime(clock, /week/i.test(days), zone),
   ],
   [

@@ -11,6 +11,8 @@ const AS_SCRIPT: Record<string, string> = { linter: "lint", linting: "lint", for
 export function resolveCommand(phrase: string, wording: Wording, context: Context): Resolved<string> {
   const code = wording.codeOf(phrase.replace(/^the (?:command |script )?| (?:command|script)$/gi, ""));
   if (code) return { value: code, resolutions: [] };
+  const codes = phrase.split(/,? and |, /i).map((word) => wording.codeOf(word));
+  if (codes.every(Boolean)) return { value: codes.map((each) => `(${each})`).join(" && "), resolutions: [] };
   if (!/^[\p{L}\d:_./-]+(?: [\p{L}\d:_./-]+){0,4}$/u.test(phrase))
     throw new Flaw("no-check", "It names no command. Give one, in backticks.");
 

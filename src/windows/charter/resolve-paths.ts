@@ -8,7 +8,7 @@ import { nameFrom } from "./source-text.ts";
 import { asCode, type Wording } from "./wording.ts";
 
 const BEFORE_NAME =
-  /^(?:(?:anything|any files?|files?) (?:in|under|inside) )?(?:the |any |our |my )?(?:(?:folder|directory|file) )?/i;
+  /^(?:(?:anything|any files?|files?) (?:in|under|inside|matching) )?(?:the |any |our |my )?(?:(?:folder|directory|file) )?/i;
 const AFTER_NAME = / (?:folders?|director(?:y|ies)|dir|files?)$/i;
 const PATH_LIKE = /^[^\s"⟦]*(?:\/|\.\w)[^\s"⟦]*$/;
 
@@ -45,9 +45,9 @@ export function widenPattern(written: string, { root, paths }: Context): Resolve
   if (exact !== undefined) return { value: [toGlob(exact)], resolutions: [] };
 
   const found = findNamed(stem, paths);
-  const asWritten = stem === pattern ? [toGlob(stem), toGlob(`${stem}/`)] : [toGlob(`${stem}/`)];
+  const asWritten = toGlob(stem === pattern ? stem : `${stem}/`);
   const note = found.length > 0 ? describe(asCode(written), found) : `nothing matches ${asCode(written)} yet`;
-  return { value: [...asWritten, ...found.map(toGlob)], resolutions: [note] };
+  return { value: [asWritten, ...found.map(toGlob)], resolutions: [note] };
 }
 
 /** The one file that is to be written or recited. */

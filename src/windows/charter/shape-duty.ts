@@ -73,13 +73,14 @@ function hashWording({ clause, wording }: Judged): string {
   );
 }
 
-/** Work that is due "before close" may be done at any time in the window; a check is of the tree at close. */
-function settleTiming({ timing, binding }: Draft, { lengthMs }: Frame): Timing {
-  const isWork = binding.kind === "file" || binding.kind === "commit";
-  const isDueAtClose = timing?.kind === "at" && timing.moments.join() === "close";
-  if (timing === undefined || (isWork && isDueAtClose))
-    return { kind: "within", withinMs: lengthMs, of: "start" };
-  return timing;
+/** Work that is due "before close" may be done at any time until then; a check is of the tree at that moment. */
+function settleTiming({ timing, timingWords = "", binding }: Draft, { lengthMs }: Frame): Timing {
+  const fromStart = (withinMs: number): Timing => ({ kind: "within", withinMs, of: "start" });
+  if (timing === undefined) return fromStart(lengthMs);
+  if (timing.kind !== "at" || (binding.kind !== "file" && binding.kind !== "commit")) return timing;
+  const moment = timing.moments.join();
+  if (moment === "mid" && /^(?:by|before) /i.test(timingWords)) return fromStart(Math.round(lengthMs / 2));
+  return moment === "close" ? fromStart(lengthMs) : timing;
 }
 
 function phaseOf(timing: Timing): Phase {

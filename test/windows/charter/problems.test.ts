@@ -26,6 +26,8 @@ test.each([
   ["## Duties\n- Tidiness", "no-check", "executor=operator"],
   ["## Never touch docs", "no-check", "id=line-1"],
   ["Run `x` at start and report hourly.", "compound-clause", "Run `x` at start. Report hourly."],
+  ["Report hourly and at close.", "compound-clause", "Report hourly. Report at close."],
+  ["Run `x` before each landing.", "vague-timing", "Run `x` after each landing."],
   ["Report hourly before close.", "compound-clause", "executor=operator"],
   [`You must ${"very ".repeat(300)}much.`, "compound-clause", "executor=operator"],
   ["Never touch docs. Update `docs/a.md` hourly.", "conflict", "executor=operator"],
