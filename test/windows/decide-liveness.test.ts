@@ -13,17 +13,14 @@ type Seen = Partial<RunObservation> & { standing?: Partial<Standing>; obstacle?:
 
 /** A window under the default limits, sampled twice a minute by a clock that only the test moves. */
 function watch(lengthMs = 12 * HOUR) {
-  const registration = {
-    ...BINDING,
-    restart: { operation: "run", input: {} },
-    destinations: [],
-    hasReportDuty: false,
-    lengthMs,
-  };
   const limits = settleAuthority().liveness;
   const self = {
     now: 0,
-    record: reduceLiveness(undefined, { type: "liveness.registered", registration, machine: "m", limits }, 0),
+    record: reduceLiveness(
+      undefined,
+      { type: "liveness.registered", binding: BINDING, machine: "m", limits },
+      0,
+    ),
     apply(event: LivenessEvent) {
       self.record = reduceLiveness(self.record, event, self.now);
     },
@@ -74,7 +71,8 @@ test.for<[string, Seen, string[]]>([
   ["beats in the future", { heartbeatAt: 99 * HOUR }, ["at-risk", "failed"]],
   ["beats and does nothing", {}, ["active", "at-risk", "failed"]],
   ["can tell nobody", { waitsFor: "a check", obstacle: "Down." }, ["at-risk", "failed"]],
-  ["has lost its admission", { ...DEAD, standing: { is: "suspended" } }, ["at-risk", "failed"]],
+  ["was rolled back", { ...DEAD, standing: { is: "suspended" } }, ["at-risk", "failed"]],
+  ["goes on unadmitted", { waitsFor: "a check", standing: { is: "doubted" } }, ["at-risk", "failed"]],
   ["is never admitted", { posture: { is: "absent" }, standing: { is: "waiting" } }, ["preparing", "failed"]],
   ["was canceled", { posture: { is: "ended", outcome: "canceled", summary: "" } }, ["at-risk", "failed"]],
 ])("a run that %s", ([, seen, states]) => {
@@ -138,13 +136,10 @@ test("going on after a gate's answer spends no recovery", () => {
   expect(window.record).toMatchObject({ recovery: { kind: "resume" }, isRecoverySpent: false });
 });
 
-test("the ceiling cannot be moved, and a window's length has no cap", () => {
+test("a window's length has no cap", () => {
   const window = watch(72 * HOUR);
   window.tick();
 
-  expect(window.pass(80 * HOUR, { waitsFor: "a check", standing: { ceilingAt: 99 * HOUR } })).toEqual([
-    "active",
-    "closed",
-  ]);
+  expect(window.pass(80 * HOUR, { waitsFor: "a check" })).toEqual(["active", "closed"]);
   expect(window.record.counts.samples).toBe(72 * 120 + 1);
 });

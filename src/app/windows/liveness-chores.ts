@@ -1,6 +1,7 @@
 import { readRecords } from "../../engine/store/run-queries.ts";
 import { isLocked } from "../../journal/lock.ts";
 import type { WindowRecord } from "../../windows/ledger/window.ts";
+import { findWatchTime } from "../../windows/liveness/watch-time.ts";
 import { identifyMachine } from "../../windows/machine.ts";
 import type { Carrier } from "../../windows/preparation/carrier-record.ts";
 import { listCarrying } from "../../windows/preparation/carrier-store.ts";
@@ -13,8 +14,6 @@ import {
 import type { Chore, ChoreSource } from "../scheduler/chore.ts";
 import type { Session } from "../session.ts";
 import { type OpenAuthority, openAuthority } from "./open-authority.ts";
-import { launchCarrier } from "./run-carrier.ts";
-import { findWatchTime, watchWindow } from "./watch-window.ts";
 
 // A carrier that has just been started is given this long to take its lock.
 const LAUNCH_MS = 5000;
@@ -37,7 +36,7 @@ export const livenessChores: ChoreSource = {
     const authority = await openAuthority(session, {});
     const watches = windows.flatMap((window): Chore[] => {
       const dueAt = findWatchTime(authority, window);
-      const perform = (): Promise<void> => watchWindow(session, authority, window.id);
+      const perform = (): Promise<void> => watch(session, window.id);
       return dueAt === undefined ? [] : [{ id: `liveness:${window.id}`, dueAt, perform }];
     });
     const recoveries = carriers
@@ -62,5 +61,11 @@ async function reviveCarrier(session: Session, authority: OpenAuthority, carrier
     return;
   }
   recoverCarrier(authority, carrier.topic);
-  await launchCarrier(session, carrier.topic);
+  await (await import("./run-carrier.ts")).launchCarrier(session, carrier.topic);
+}
+
+async function watch(session: Session, window: string): Promise<void> {
+  const { openLivenessSite } = await import("./open-liveness-site.ts");
+  const { watchRun } = await import("../../windows/liveness/watch-run.ts");
+  await watchRun(await openLivenessSite(session, window));
 }

@@ -8,6 +8,7 @@ import { readMode } from "../../windows/enforcement/enforce.ts";
 import type { Evaluation } from "../../windows/ledger/evaluate.ts";
 import { findNextMoment, listJobs, waitsForPerson } from "../../windows/ledger/plan-work.ts";
 import { isLive } from "../../windows/ledger/window.ts";
+import { watchAsDriver } from "../../windows/liveness/watch-run.ts";
 import { betweenTicks, loadWindow } from "../../windows/site.ts";
 import { announce } from "../../windows/speak-up.ts";
 import { shortenWindow } from "../../windows/steer-window.ts";
@@ -17,7 +18,6 @@ import type { Session } from "../session.ts";
 import { driverLockFile, type Heartbeat, heartbeatFile, pulseOf, readHeartbeat } from "./driver-state.ts";
 import { JobPool } from "./job-pool.ts";
 import { type OpenSite, openSite } from "./open-site.ts";
-import { watchWindow } from "./watch-window.ts";
 
 // A timer does not count the time that a machine sleeps, so the wall clock is read this often.
 const GLANCE_MS = 50;
@@ -32,12 +32,15 @@ export class WindowDriver {
   site: OpenSite;
   readonly #session: Session;
   readonly #host: Host;
+  readonly #isByHand: boolean;
   readonly #jobs = new JobPool();
   readonly #recent: OpenSite["recent"] = new Map();
   #lock: Lock | undefined;
   #fault: string | undefined;
 
-  constructor(session: Session, site: OpenSite, host: Host) {
+  /** `isByHand`: the operator's own command drives, in the foreground. */
+  constructor(session: Session, site: OpenSite, host: Host, { isByHand = false } = {}) {
+    this.#isByHand = isByHand;
     this.#session = session;
     this.site = site;
     this.#host = host;
@@ -112,14 +115,14 @@ export class WindowDriver {
 
     this.#beat();
     this.#jobs.stopOverdue(site.now());
-    this.#jobs.start({ session: this.#session, site, host: this.#host }, jobs);
+    const mayStartPlan = await watchAsDriver(site, this.#isByHand);
+    const allowed = jobs.filter(({ instance }) => mayStartPlan || instance.duty.binding.kind !== "plan");
+    this.#jobs.start({ session: this.#session, site, host: this.#host }, allowed);
     const isPlanOver = evaluation.instances.some(
       ({ duty, proofs }) => duty.binding.kind === "plan" && proofs.length > 0,
     );
     if (site.start.endsWithPlan && isPlanOver && isIdle)
       await betweenTicks(site, () => shortenWindow(site, "Its plan has ended."));
-    // Its own jobs are how a driver restarts the plan, so a recovery has nothing more to start.
-    await watchWindow(this.#session, site, site.window, async () => {});
     return { evaluation, isIdle };
   }
 

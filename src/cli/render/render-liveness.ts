@@ -41,11 +41,6 @@ export function renderLiveness({
   ]);
 }
 
-const REPORTERS = {
-  charter: "The charter's own duty reports.",
-  none: "No sink is set, so no report is sent.",
-};
-
 export function renderCadence({
   window,
   state,
@@ -68,7 +63,7 @@ export function renderCadence({
     table(rows.sort()),
     nextReceiptAt !== undefined && `The next receipt is due at ${spellTime(nextReceiptAt)}.`,
     nextReportAt !== undefined && `The next report is due at ${spellTime(nextReportAt)}.`,
-    reporter !== "cadence" && REPORTERS[reporter],
+    reporter === "charter" && "The charter's own duty reports.",
   ]);
 }
 

@@ -37,6 +37,7 @@ export function renderWindow(view: WindowView, all = false): string {
     all ? view.instances.map(renderInstance).join("\n") : renderDuties(view),
     "",
     ...problems,
+    ...(view.liveness === undefined ? [] : [`Its run is ${view.liveness.state}. ${view.liveness.reason}`]),
     ...(driver === undefined ? [] : [`Driven by the ${driver}.`]),
     `Log: ${log}`,
     ...(next === undefined ? [] : [`Next: ${next}`]),

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { readDelivery } from "../../outbox/outbox-queries.ts";
 import type { Authority } from "../../windows/authority.ts";
 import { listIntervals, listReports, readCadence } from "../../windows/cadence/cadence-store.ts";
-import { currentInterval, sendsReports } from "../../windows/cadence/decide-cadence.ts";
+import { currentInterval, hasReportDuty } from "../../windows/cadence/decide-cadence.ts";
 import {
   isHealthy,
   LIVENESS_STATES,
@@ -12,6 +12,7 @@ import {
 } from "../../windows/liveness/liveness-record.ts";
 import { isOvertaken, sampleEveryOf } from "../../windows/liveness/next-tick.ts";
 import { identifyMachine } from "../../windows/machine.ts";
+import { loadWindow, type WindowSite } from "../../windows/site.ts";
 import { noticeView, viewNotice } from "./notice-view.ts";
 
 /** Epoch milliseconds. */
@@ -86,8 +87,8 @@ export const cadenceView = z.object({
   nextReportAt: time.optional(),
   /** The checkpoint prompts of the interval under way. */
   prompts: z.number(),
-  /** Who reports: the cadence, the charter's own duty, or nobody for want of a sink. */
-  reporter: z.enum(["cadence", "charter", "none"]),
+  /** Who reports: the cadence, or the charter's own duty. */
+  reporter: z.enum(["cadence", "charter"]),
   intervals: z.array(
     z.object({ number: z.number(), dueAt: time, outcome: z.string(), receipt: z.number().optional() }),
   ),
@@ -145,12 +146,13 @@ function viewRecovery({ isRecoverySpent, recovery, snapshot }: LivenessRecord): 
   return { available, latest };
 }
 
-export function viewCadence({ journal, settings }: Authority, liveness: LivenessRecord): CadenceView {
-  const { window, hasReportDuty, snapshot } = liveness;
+export function viewCadence(site: WindowSite, liveness: LivenessRecord): CadenceView {
+  const { journal, settings } = site;
+  const { window, snapshot } = liveness;
   const cadence = readCadence(journal, window);
   const { receiptEvery, reportEvery } = cadence?.limits ?? settings.cadence;
   const running = cadence?.isOver ? undefined : cadence;
-  const otherReporter = hasReportDuty ? "charter" : "none";
+  const reporter = hasReportDuty(loadWindow(site).charter) ? "charter" : "cadence";
   return {
     window,
     state: cadence?.state ?? (snapshot === undefined ? "waiting" : "closed"),
@@ -158,9 +160,9 @@ export function viewCadence({ journal, settings }: Authority, liveness: Liveness
     receiptEveryMs: receiptEvery,
     reportEveryMs: reportEvery,
     nextReceiptAt: running && currentInterval(running).dueAt,
-    nextReportAt: running && sendsReports(liveness) ? running.reportedUntil + reportEvery : undefined,
+    nextReportAt: running && reporter === "cadence" ? running.reportedUntil + reportEvery : undefined,
     prompts: cadence?.prompts ?? 0,
-    reporter: sendsReports(liveness) ? "cadence" : otherReporter,
+    reporter,
     intervals: listIntervals(journal, window),
     reports: listReports(journal, window).map((report) => ({
       ...report,

@@ -10,10 +10,12 @@ import { closesAt, expiresAt } from "../../windows/ledger/period.ts";
 import type { WindowRequest } from "../../windows/ledger/request.ts";
 import { isLost } from "../../windows/ledger/transition.ts";
 import { type DutyStatus, isClosed, isTroubled, type Window } from "../../windows/ledger/window.ts";
+import { readLiveness } from "../../windows/liveness/liveness-store.ts";
 import { findOpenGate, runOf } from "../../windows/observe/observe-window.ts";
 import type { WindowSite } from "../../windows/site.ts";
 import { readSourceText } from "../../windows/store/window-queries.ts";
 import { windowLogFile } from "../../windows/window-files.ts";
+import { viewLiveness } from "./liveness-view.ts";
 import type { DutyView, InstanceView, RequestView, WindowSummaryView, WindowView } from "./window-view.ts";
 
 const WORST_FIRST: DutyStatus[] = [
@@ -55,6 +57,8 @@ export function viewWindow(site: WindowSite, evaluation: Evaluation): WindowView
   const gates = [
     ...new Set([...listOpenGates(journal, window.id), ...instances.flatMap(({ gate }) => gate ?? [])]),
   ];
+  const registered = readLiveness(journal, window.id);
+  const liveness = registered && viewLiveness(site, registered);
   const plan = evaluation.instances.find(({ duty }) => duty.binding.kind === "plan");
   const gaps = isClosed(window.state)
     ? []
@@ -73,6 +77,7 @@ export function viewWindow(site: WindowSite, evaluation: Evaluation): WindowView
     next: suggestNext(site, evaluation, gates),
     driver: isClosed(window.state) ? undefined : facts.driver?.name,
     run: plan && runOf(site, window, plan),
+    liveness: liveness && { state: liveness.state, reason: liveness.reason },
     log: windowLogFile(places, window.id),
     gates,
     admission: admission && { ...admission, passed: admission.objections.length === 0 },

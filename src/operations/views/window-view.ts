@@ -110,6 +110,8 @@ export const windowView = windowSummaryView.extend({
   driver: z.string().optional(),
   /** The run of its plan. */
   run: z.string().optional(),
+  /** Of that run, once it is registered. */
+  liveness: z.object({ state: z.string(), reason: z.string() }).optional(),
   /** The file that has every report and alarm. */
   log: z.string(),
   /** Its open gates. */

@@ -1,5 +1,4 @@
 import * as z from "zod";
-import { openAuthority } from "../../app/windows/open-authority.ts";
 import { REAFFIRMATION_PHASES } from "../../config/window-schema.ts";
 import { InputError } from "../../core/errors.ts";
 import { requireOperator } from "../../gates/operator.ts";
@@ -11,9 +10,10 @@ import {
   recordHistoryRead,
   recordReaffirmation,
 } from "../../windows/admission/record-admission.ts";
-import { findWindow } from "../../windows/store/window-queries.ts";
+import { loadWindow } from "../../windows/site.ts";
 import { defineOperation } from "../operation.ts";
-import { compilePackage, issueView, locateHistory, name, packageInput, text } from "./authority-inputs.ts";
+import { issueView, locateHistory, name, openPackage, packageInput, text } from "./authority-inputs.ts";
+import { useWindow } from "./use-window.ts";
 import { windowInput } from "./window-inputs.ts";
 
 const LONGEST_RECITAL = 1024 * 1024;
@@ -44,8 +44,7 @@ export const admissionCheck = defineOperation({
   input: packageInput.extend({ records: z.array(text).max(100).optional() }),
   output: admissionView.extend({ digest: z.string() }),
   async run(input, session) {
-    const authority = await openAuthority(session, input);
-    const charter = await compilePackage(session, input);
+    const { authority, charter } = await openPackage(session, input);
     const request = { package: charter, requires: authority.settings.admission, records: input.records };
     return { ...evaluateAdmission(authority, request), digest: charter.digest };
   },
@@ -58,8 +57,7 @@ export const admissionApprove = defineOperation({
   input: packageInput.extend({ digest: text.optional() }),
   output: recordView,
   async run(input, session) {
-    const authority = await openAuthority(session, input);
-    const charter = await compilePackage(session, input);
+    const { authority, charter } = await openPackage(session, input);
     if ((input.digest ?? charter.digest) !== charter.digest) {
       const message = `The charter's digest is ${charter.digest}, so it is not what you saw.`;
       throw new InputError({ message, fix: "Read it again with `pawl window explain`." }, "refused");
@@ -80,8 +78,7 @@ export const admissionReaffirm = defineOperation({
   }),
   output: recordView,
   async run(input, session) {
-    const authority = await openAuthority(session, input);
-    const charter = await compilePackage(session, input);
+    const { authority, charter } = await openPackage(session, input);
     session.createJournal();
     return { ...recordReaffirmation(authority, charter, input) };
   },
@@ -94,8 +91,7 @@ export const admissionHistoryRead = defineOperation({
   input: packageInput.extend({ ...historyClaim.shape, observer: name, history: text.optional() }),
   output: recordView,
   async run(input, session) {
-    const authority = await openAuthority(session, input);
-    const charter = await compilePackage(session, input);
+    const { authority, charter } = await openPackage(session, input);
     session.createJournal();
     return {
       ...recordHistoryRead(authority, charter, { ...input, source: locateHistory(session, input.history) }),
@@ -118,8 +114,7 @@ export const admissionNative = defineOperation({
     at: z.number(),
   }),
   async run(input, session) {
-    const authority = await openAuthority(session, input);
-    const { id, charter } = findWindow(authority.journal, input.window);
-    return admitNatively(authority, id, charter);
+    const site = await useWindow(session, input);
+    return admitNatively(site, site.window, loadWindow(site).charter);
   },
 });

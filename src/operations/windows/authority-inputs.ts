@@ -1,8 +1,15 @@
 import { resolve } from "node:path";
 import * as z from "zod";
+import { locatePlan } from "../../app/open-plan.ts";
 import type { Session } from "../../app/session.ts";
+import {
+  type Component,
+  type OpenAuthority,
+  openAuthority,
+  refuseForeign,
+} from "../../app/windows/open-authority.ts";
 import { JOURNAL_SOURCE } from "../../windows/admission/corpus.ts";
-import type { Charter } from "../../windows/charter/charter.ts";
+import type { Charter, CharterRequest } from "../../windows/charter/charter.ts";
 import { charterInput, requestCharter } from "./charter-request.ts";
 import { listInput } from "./window-inputs.ts";
 
@@ -21,12 +28,24 @@ export const issueView = z.object({
   fix: z.string(),
 });
 
-export async function compilePackage(
+/** A charter may name an agent and a scope of its own, so it is read before the caller is judged. Nothing is written. */
+export async function openPackage(
   session: Session,
   input: z.output<typeof packageInput>,
-): Promise<Charter> {
+  ...needs: Component[]
+): Promise<{ authority: OpenAuthority; charter: Charter; request: CharterRequest }> {
+  const authority = await openAuthority(session, {}, ...needs);
   const { requireCharter } = await import("../../windows/charter/load-charter.ts");
-  return requireCharter(requestCharter(session, input), Date.now());
+  const find = (path: string): string => locatePlan(session.folder, path);
+  const request = requestCharter(session, {
+    ...input,
+    charter: find(input.charter),
+    plan: input.plan && find(input.plan),
+  });
+  const charter = await requireCharter(request, Date.now());
+  const { agentId = authority.settings.agentId, scope = authority.settings.scope } = charter.settings;
+  refuseForeign({ agentId, scope }, input);
+  return { authority, charter, request };
 }
 
 export function locateHistory({ folder }: Session, history = JOURNAL_SOURCE): string {

@@ -1,18 +1,26 @@
 import * as z from "zod";
+import type { Host } from "../../app/host.ts";
 import type { Session } from "../../app/session.ts";
-import { type Component, type OpenAuthority, openAuthority } from "../../app/windows/open-authority.ts";
-import { openLivenessSite, registerWindow, tickAndTell } from "../../app/windows/watch-window.ts";
+import { deliverNews } from "../../app/windows/drive-window.ts";
+import { type Component, openAuthority } from "../../app/windows/open-authority.ts";
+import { type OpenLivenessSite, withStarter } from "../../app/windows/open-liveness-site.ts";
 import { readCadence } from "../../windows/cadence/cadence-store.ts";
 import { tickCadence } from "../../windows/cadence/tick-cadence.ts";
 import type { LivenessRecord } from "../../windows/liveness/liveness-record.ts";
-import { findLiveness, refuseIfFrozen, refuseOtherBinding } from "../../windows/liveness/register-run.ts";
+import {
+  findLiveness,
+  refuseIfFrozen,
+  refuseOtherBinding,
+  registerRun,
+} from "../../windows/liveness/register-run.ts";
 import { auditChain } from "../../windows/liveness/sample-chain.ts";
 import { advanceWork, tickLiveness } from "../../windows/liveness/tick-liveness.ts";
 import { identifyMachine } from "../../windows/machine.ts";
-import { findWindow } from "../../windows/store/window-queries.ts";
+import { refuseIfOff } from "../../windows/steer-window.ts";
 import { defineOperation } from "../operation.ts";
 import { cadenceView, livenessView, receiptView, viewCadence, viewLiveness } from "../views/liveness-view.ts";
 import { name, text } from "./authority-inputs.ts";
+import { refuseStranger, useWindow } from "./use-window.ts";
 import { windowInput } from "./window-inputs.ts";
 
 /** Identities only. The schema is strict, so a predicate, a time or a receipt's facts are refused. */
@@ -23,15 +31,41 @@ const boundInput = windowInput.extend({
   executor: text.optional(),
 });
 
-async function openBound(
+type BoundInput = z.output<typeof boundInput>;
+
+/** Refuses a foreign caller, then a component that is off, then a window that does not exist. */
+async function useSite(
   session: Session,
-  input: z.output<typeof boundInput>,
+  input: BoundInput,
   ...needs: Component[]
-): Promise<{ authority: OpenAuthority; record: LivenessRecord }> {
-  const authority = await openAuthority(session, input, "liveness", ...needs);
-  const record = findLiveness(authority, input.window && findWindow(authority.journal, input.window).id);
+): Promise<OpenLivenessSite> {
+  await refuseStranger(session, input);
+  await openAuthority(session, {}, "liveness", ...needs);
+  return withStarter(session, await useWindow(session, input));
+}
+
+async function useRun(
+  session: Session,
+  input: BoundInput,
+  ...needs: Component[]
+): Promise<{ site: OpenLivenessSite; record: LivenessRecord }> {
+  const site = await useSite(session, input, ...needs);
+  const record = findLiveness(site, site.window);
   refuseOtherBinding(record, input);
-  return { authority, record };
+  return { site, record };
+}
+
+/** No driver or scheduler may be there to send what the tick has to say. */
+async function tickAndTell(
+  session: Session,
+  site: OpenLivenessSite,
+  host: Host,
+  tick: typeof tickLiveness,
+): Promise<LivenessRecord> {
+  refuseIfOff(site);
+  const record = await tick(site);
+  await deliverNews(session, site, host);
+  return record;
 }
 
 export const livenessRegister = defineOperation({
@@ -41,9 +75,8 @@ export const livenessRegister = defineOperation({
   input: boundInput,
   output: livenessView,
   async run(input, session) {
-    const authority = await openAuthority(session, input, "liveness");
-    const window = findWindow(authority.journal, input.window);
-    return viewLiveness(authority, registerWindow(session, authority, window, input));
+    const site = await useSite(session, input);
+    return viewLiveness(site, registerRun(site, input));
   },
 });
 
@@ -55,8 +88,8 @@ export const livenessStatus = defineOperation({
   input: windowInput,
   output: livenessView,
   async run(input, session) {
-    const { authority, record } = await openBound(session, input);
-    return viewLiveness(authority, record);
+    const { site, record } = await useRun(session, input);
+    return viewLiveness(site, record);
   },
 });
 
@@ -66,10 +99,10 @@ export const livenessTick = defineOperation({
   authority: "caller",
   input: boundInput,
   output: livenessView,
-  async run(input, session) {
-    const { authority, record } = await openBound(session, input);
+  async run(input, session, host) {
+    const { site, record } = await useRun(session, input);
     refuseIfFrozen(record);
-    return viewLiveness(authority, await tickAndTell(session, authority, record, tickLiveness));
+    return viewLiveness(site, await tickAndTell(session, site, host, tickLiveness));
   },
 });
 
@@ -80,8 +113,8 @@ export const livenessAdvance = defineOperation({
   input: boundInput.extend({ artifact: text }),
   output: receiptView,
   async run(input, session) {
-    const { authority, record } = await openBound(session, input);
-    return advanceWork(await openLivenessSite(session, authority, record), record, input.artifact);
+    const { site, record } = await useRun(session, input);
+    return advanceWork(site, record, input.artifact);
   },
 });
 
@@ -93,8 +126,8 @@ export const livenessAudit = defineOperation({
   input: windowInput,
   output: z.object({ window: z.string(), samples: z.number(), faults: z.array(z.string()) }),
   async run(input, session) {
-    const { authority, record } = await openBound(session, input);
-    const faults = auditChain(authority.journal, record, identifyMachine(authority.places).publicKey);
+    const { site, record } = await useRun(session, input);
+    const faults = auditChain(site.journal, record, identifyMachine(site.places).publicKey);
     return { window: record.window, samples: record.counts.samples, faults };
   },
 });
@@ -107,8 +140,8 @@ export const cadenceStatus = defineOperation({
   input: windowInput,
   output: cadenceView,
   async run(input, session) {
-    const { authority, record } = await openBound(session, input, "cadence");
-    return viewCadence(authority, record);
+    const { site, record } = await useRun(session, input, "cadence");
+    return viewCadence(site, record);
   },
 });
 
@@ -118,10 +151,10 @@ export const cadenceTick = defineOperation({
   authority: "caller",
   input: boundInput,
   output: cadenceView,
-  async run(input, session) {
-    const { authority, record } = await openBound(session, input, "cadence");
+  async run(input, session, host) {
+    const { site, record } = await useRun(session, input, "cadence");
     // A liveness tick may have frozen the run, and left the cadence its last pass.
-    if (readCadence(authority.journal, record.window)?.isOver !== false) refuseIfFrozen(record);
-    return viewCadence(authority, await tickAndTell(session, authority, record, tickCadence));
+    if (readCadence(site.journal, record.window)?.isOver !== false) refuseIfFrozen(record);
+    return viewCadence(site, await tickAndTell(session, site, host, tickCadence));
   },
 });

@@ -1,8 +1,9 @@
-import { basename, extname, resolve } from "node:path";
+import { basename, extname } from "node:path";
 import * as z from "zod";
 import { runOptions } from "../../app/options.ts";
-import { openAuthority } from "../../app/windows/open-authority.ts";
-import { launchCarrier, runCarrier } from "../../app/windows/run-carrier.ts";
+import type { Session } from "../../app/session.ts";
+import { type Caller, type OpenAuthority, openAuthority } from "../../app/windows/open-authority.ts";
+import { launchCarrier, runCarrier, saveOpening } from "../../app/windows/run-carrier.ts";
 import { slugOf } from "../../core/names.ts";
 import { isLocked } from "../../journal/lock.ts";
 import type { Authority } from "../../windows/authority.ts";
@@ -17,7 +18,9 @@ import {
   terminalizeCarrier,
 } from "../../windows/preparation/steer-carrier.ts";
 import { defineOperation } from "../operation.ts";
-import { compilePackage, issueView, locateHistory, name, packageInput, text } from "./authority-inputs.ts";
+import { issueView, locateHistory, name, openPackage, packageInput, text } from "./authority-inputs.ts";
+import { windowOpen } from "./start-window.ts";
+import { refuseStranger } from "./use-window.ts";
 import { listInput } from "./window-inputs.ts";
 
 const topicInput = listInput.extend({ topic: name });
@@ -39,6 +42,11 @@ const carrierView = z.object({
 });
 
 export type CarrierView = z.output<typeof carrierView>;
+
+async function usePreparation(session: Session, caller: Caller): Promise<OpenAuthority> {
+  await refuseStranger(session, caller);
+  return openAuthority(session, {}, "preparation");
+}
 
 function viewCarrier(authority: Authority, topic: string): CarrierView {
   // The lock first: a carrier writes its ending before it lets go.
@@ -64,24 +72,21 @@ export const preparationStart = defineOperation({
   }),
   output: carrierView,
   async run(input, session) {
-    const authority = await openAuthority(session, input, "preparation");
-    const { digest, sources } = await compilePackage(session, input);
-    const {
-      topic = slugOf(basename(input.charter, extname(input.charter))),
-      history,
-      charter,
-      plan,
-      tenets,
-      ...flags
-    } = input;
-    const locate = (path: string): string => resolve(session.folder, path);
-    const paths = { charter: locate(charter), plan: plan && locate(plan), tenets: tenets?.map(locate) };
-    session.createJournal();
-    startCarrier(authority, {
+    const { authority, charter, request } = await openPackage(session, input, "preparation");
+    const { topic = slugOf(basename(request.file, extname(request.file))), history, ...flags } = input;
+    const charge = {
       topic,
-      package: { digest, sources },
+      package: { digest: charter.digest, sources: charter.sources },
       history: locateHistory(session, history),
-      opening: { ...flags, ...paths },
+    };
+    session.createJournal().transaction(() => {
+      startCarrier(authority, charge);
+      saveOpening(session.places, topic, {
+        ...flags,
+        charter: request.file,
+        plan: request.plan,
+        tenets: request.tenets,
+      });
     });
     await launchCarrier(session, topic);
     return viewCarrier(authority, topic);
@@ -96,8 +101,13 @@ export const preparationCarry = defineOperation({
   input: topicInput,
   output: carrierView,
   async run(input, session, host) {
-    const authority = await openAuthority(session, input, "preparation");
-    await runCarrier(session, authority, findCarrier(authority, input.topic), host);
+    const authority = await usePreparation(session, input);
+    const { topic } = findCarrier(authority, input.topic);
+    await runCarrier(session, authority, {
+      topic,
+      host,
+      open: async (own, opening) => windowOpen.run({ ...opening, drive: true }, own, host),
+    });
     return viewCarrier(authority, input.topic);
   },
 });
@@ -109,7 +119,7 @@ export const preparationStatus = defineOperation({
   readOnly: true,
   input: topicInput,
   output: carrierView,
-  run: async (input, session) => viewCarrier(await openAuthority(session, input, "preparation"), input.topic),
+  run: async (input, session) => viewCarrier(await usePreparation(session, input), input.topic),
 });
 
 export const preparationRecover = defineOperation({
@@ -119,7 +129,7 @@ export const preparationRecover = defineOperation({
   input: topicInput,
   output: carrierView,
   async run(input, session) {
-    const authority = await openAuthority(session, input, "preparation");
+    const authority = await usePreparation(session, input);
     recoverCarrier(authority, input.topic);
     await launchCarrier(session, input.topic);
     return viewCarrier(authority, input.topic);
@@ -133,7 +143,7 @@ export const preparationPromote = defineOperation({
   input: topicInput,
   output: carrierView,
   async run(input, session) {
-    const authority = await openAuthority(session, input, "preparation");
+    const authority = await usePreparation(session, input);
     promoteCarrier(authority, input.topic);
     return viewCarrier(authority, input.topic);
   },
@@ -146,7 +156,7 @@ export const preparationTerminalize = defineOperation({
   input: topicInput.extend({ reason: text.default("The operator stopped it.") }),
   output: carrierView,
   async run(input, session) {
-    const authority = await openAuthority(session, input, "preparation");
+    const authority = await usePreparation(session, input);
     terminalizeCarrier(authority, input.topic, input.reason);
     return viewCarrier(authority, input.topic);
   },

@@ -1,14 +1,12 @@
 import * as z from "zod";
-import { drainOutbox } from "../../app/drain-outbox.ts";
-import { openRouter } from "../../app/notify.ts";
-import { openAuthority } from "../../app/windows/open-authority.ts";
+import { deliverNews } from "../../app/windows/drive-window.ts";
 import { InputError } from "../../core/errors.ts";
 import { EVIDENCE_CLASSES } from "../../windows/charter/duty.ts";
 import { listEpisodes } from "../../windows/remediation/episode-store.ts";
 import { findEpisode, type Remedial, resolveEpisode } from "../../windows/remediation/resolve-episode.ts";
-import { findWindow } from "../../windows/store/window-queries.ts";
 import { defineOperation } from "../operation.ts";
 import { text } from "./authority-inputs.ts";
+import { useWindow } from "./use-window.ts";
 import { windowInput } from "./window-inputs.ts";
 
 const episodeView = z.object({
@@ -40,11 +38,9 @@ export const remediationList = defineOperation({
   input: windowInput,
   output: z.object({ episodes: z.array(episodeView) }),
   async run(input, session) {
-    const { journal } = await openAuthority(session, input);
+    const { journal, window } = await useWindow(session, input);
     return {
-      episodes: listEpisodes(journal, findWindow(journal, input.window).id).map((episode) =>
-        episodeView.parse(episode),
-      ),
+      episodes: listEpisodes(journal, window).map((episode) => episodeView.parse(episode)),
     };
   },
 });
@@ -60,14 +56,11 @@ export const remediationResolve = defineOperation({
     channel: text.optional(),
   }),
   output: episodeView,
-  async run(input, session) {
-    const authority = await openAuthority(session, input);
-    const remedial = chooseRemedial(input);
-    const { journal, config } = authority;
-    const episode = findEpisode(journal, findWindow(journal, input.window).id, input.obligationId);
-    const router = openRouter(session, config);
-    const deliver = (scope: string): Promise<unknown> => drainOutbox(session, router, { scopes: [scope] });
-    return episodeView.parse(await resolveEpisode({ ...authority, router, deliver }, episode, remedial));
+  async run(input, session, host) {
+    const site = await useWindow(session, input);
+    const episode = findEpisode(site.journal, site.window, input.obligationId);
+    const deliver = (): Promise<void> => deliverNews(session, site, host);
+    return episodeView.parse(await resolveEpisode({ ...site, deliver }, episode, chooseRemedial(input)));
   },
 });
 

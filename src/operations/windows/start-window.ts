@@ -82,7 +82,7 @@ export const windowRun = defineOperation({
   output: windowView,
   async run({ stay, ...input }, session, host): Promise<WindowView> {
     const site = await prepare(session, input, host, !stay);
-    const driver = new WindowDriver(session, site, host);
+    const driver = new WindowDriver(session, site, host, { isByHand: true });
     // Before the window is live, when a scheduler would start a driver of its own.
     if (!driver.claim())
       host.notify("Another process drives this window. Following it, and taking over if it dies.");

@@ -1,4 +1,4 @@
-import type { LivenessRecord } from "../liveness/liveness-record.ts";
+import type { Charter } from "../charter/charter.ts";
 import type { Stretch } from "../liveness/liveness-store.ts";
 import type { CadenceEvent, CadenceRecord, IntervalReceipt } from "./cadence-record.ts";
 
@@ -39,8 +39,9 @@ export function decideInterval(cadence: CadenceRecord, seen: Stretch, now: numbe
   return attempt > cadence.prompts ? { type: "cadence.prompted", interval: number, attempt } : undefined;
 }
 
-export function sendsReports({ hasReportDuty, destinations }: LivenessRecord): boolean {
-  return !hasReportDuty && destinations.length > 0;
+/** A charter that has reports of its own gets no second set. */
+export function hasReportDuty({ duties }: Charter): boolean {
+  return duties.some(({ binding }) => binding.kind === "report");
 }
 
 /** After a gap, only the latest report is sent. */

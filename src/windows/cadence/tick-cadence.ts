@@ -1,14 +1,14 @@
 import type { Notice } from "../../outbox/notice.ts";
-import { queueNotices } from "../../outbox/queue-notices.ts";
-import type { Authority } from "../authority.ts";
 import { scopeOf } from "../ledger/window.ts";
 import type { LivenessRecord } from "../liveness/liveness-record.ts";
 import { readStretch } from "../liveness/liveness-store.ts";
 import { type LivenessSite, tickLiveness } from "../liveness/tick-liveness.ts";
+import { loadWindow, type WindowSite } from "../site.ts";
+import { tell } from "../speak-up.ts";
 import { TickSerializer, tickLockFile } from "../tick-serializer.ts";
 import { CADENCE_PREFIX, type CadenceEvent, type CadenceRecord, reduceCadence } from "./cadence-record.ts";
 import { readCadence } from "./cadence-store.ts";
-import { currentInterval, decideInterval, findDueReport, sendsReports } from "./decide-cadence.ts";
+import { currentInterval, decideInterval, findDueReport, hasReportDuty } from "./decide-cadence.ts";
 import { writeReport } from "./write-report.ts";
 
 // After a long sleep, the next pass settles the rest.
@@ -17,16 +17,16 @@ const MOST_STEPS = 1000;
 const ticks = new TickSerializer<LivenessRecord>();
 
 /** One pass: a fresh sample with any recovery, then the intervals, the prompts and the report that are due. */
-export function tickCadence(site: LivenessSite, window: string): Promise<LivenessRecord> {
-  return ticks.run(tickLockFile(site.places, "cadence", window), async () => {
-    const liveness = await tickLiveness(site, window);
+export function tickCadence(site: LivenessSite): Promise<LivenessRecord> {
+  return ticks.run(tickLockFile(site.places, "cadence", site.window), async () => {
+    const liveness = await tickLiveness(site);
     site.journal.transaction(() => passCadence(site, liveness));
     return liveness;
   });
 }
 
-function passCadence(authority: Authority, liveness: LivenessRecord): void {
-  const { journal, settings } = authority;
+function passCadence(site: WindowSite, liveness: LivenessRecord): void {
+  const { journal, settings } = site;
   const { window, activatedAt, snapshot, sample } = liveness;
   const known = readCadence(journal, window);
   if (activatedAt === undefined || known?.isOver) return;
@@ -36,15 +36,15 @@ function passCadence(authority: Authority, liveness: LivenessRecord): void {
     event: CadenceEvent,
     notices: Notice[] = [],
   ): CadenceRecord => {
-    journal.append(CADENCE_PREFIX + window, [event], authority.now());
-    queueNotices(journal, liveness, notices, authority.now());
+    journal.append(CADENCE_PREFIX + window, [event], site.now());
+    for (const notice of notices) tell(site, notice);
     return reduceCadence(window, before, event);
   };
   let cadence =
     known ?? write(undefined, { type: "cadence.started", startedAt: activatedAt, limits: settings.cadence });
   // Nothing falls due after the end.
   const now = Math.min(
-    authority.now(),
+    site.now(),
     snapshot?.at ?? Number.POSITIVE_INFINITY,
     sample?.ceilingAt ?? Number.POSITIVE_INFINITY,
   );
@@ -56,9 +56,9 @@ function passCadence(authority: Authority, liveness: LivenessRecord): void {
     cadence = write(cadence, event, snapshot === undefined ? listNotices(cadence, event) : []);
   }
 
-  const due = sendsReports(liveness) ? findDueReport(cadence, now) : undefined;
+  const due = hasReportDuty(loadWindow(site).charter) ? undefined : findDueReport(cadence, now);
   if (due !== undefined) {
-    const { report, notice } = writeReport(authority, { liveness, cadence }, due);
+    const { report, notice } = writeReport(site, { liveness, cadence }, due);
     cadence = write(cadence, { type: "cadence.reported", report }, [notice]);
   }
   if (snapshot !== undefined)

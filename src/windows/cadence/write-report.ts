@@ -5,19 +5,19 @@ import { tallyOf } from "../../engine/decide/account.ts";
 import { loadRun } from "../../engine/store/run-queries.ts";
 import type { Notice } from "../../outbox/notice.ts";
 import { deliveryIdOf } from "../../outbox/queue-notices.ts";
-import type { Authority } from "../authority.ts";
 import { scopeOf } from "../ledger/window.ts";
 import { type LivenessRecord, stateOf } from "../liveness/liveness-record.ts";
 import { identifyMachine } from "../machine.ts";
+import type { WindowSite } from "../site.ts";
 import type { CadenceRecord, Report } from "./cadence-record.ts";
 
 /** The body is written and signed once. Every try of the outbox sends those same bytes. */
 export function writeReport(
-  { journal, places }: Authority,
+  { journal, places, destinationsOf }: WindowSite,
   { liveness, cadence }: { liveness: LivenessRecord; cadence: CadenceRecord },
   { dueAt, skipped }: Pick<Report, "dueAt" | "skipped">,
 ): { report: Report; notice: Notice } {
-  const { window, run, counts, sample, destinations } = liveness;
+  const { window, run, counts, sample } = liveness;
   const id = `p${digestOf([window, run, dueAt], 10)}`;
   const saved = loadRun(journal, run);
   const lines = [
@@ -38,6 +38,6 @@ export function writeReport(
     kind: "status",
     text: `${body}\nEd25519: ${signature}`,
   };
-  const deliveries = destinations.map((to) => deliveryIdOf(notice, to));
+  const deliveries = destinationsOf().map((to) => deliveryIdOf(notice, to));
   return { report: { id, dueAt, body, signature, publicKey, skipped, deliveries }, notice };
 }

@@ -11,6 +11,8 @@ import {
 } from "./liveness-record.ts";
 import type { Observation, RunObservation } from "./observation.ts";
 
+const OUTSIDE_THE_RUN: (keyof Predicates)[] = ["delivery", "admission"];
+
 export interface Decision {
   sample: Omit<Sample, "number" | "hash">;
   /** A new intent, or the end of the latest one. */
@@ -27,18 +29,23 @@ interface Case extends Observation {
 }
 
 /** Pure: what one tick makes of what it saw. */
-export function decideLiveness(record: LivenessRecord, seen: Observation, now: number): Decision {
-  // The first ceiling that was seen stands.
-  const ceilingAt = record.sample?.ceilingAt ?? seen.standing.ceilingAt;
-  const observation = { ...seen, standing: { ...seen.standing, ceilingAt } };
+export function decideLiveness(record: LivenessRecord, observation: Observation, now: number): Decision {
+  const { ceilingAt } = observation.standing;
   const predicates = judgePredicates(record, observation, now);
   const subject: Case = { ...observation, record, predicates, now };
   const { state, reason, isLapse = false, recovery } = judgeEnd(subject) ?? judgeHealth(subject);
 
   const healthyMs = isHealthy(state) ? now - (record.healthySince ?? now) : 0;
   return {
-    sample: { state, reason, predicates, excuse: findExcuse(record, seen.run, now), isLapse, ceilingAt },
-    recovery: recovery ?? concludeRecovery(record, seen.run),
+    sample: {
+      state,
+      reason,
+      predicates,
+      excuse: findExcuse(record, observation.run, now),
+      isLapse,
+      ceilingAt,
+    },
+    recovery: recovery ?? concludeRecovery(record, observation.run),
     replenishes: record.isRecoverySpent && healthyMs >= record.limits.replenishAfter,
   };
 }
@@ -61,7 +68,7 @@ function judgeHealth(subject: Case): Verdict {
   const { posture } = run;
   if (standing.is === "waiting") return { state: "preparing", reason: standing.detail };
   // No start of the run mends these.
-  if (!predicates.admission.holds) return { state: "at-risk", reason: predicates.admission.detail };
+  if (standing.is === "suspended") return { state: "at-risk", reason: predicates.admission.detail };
   if (posture.is === "ended") return { state: "at-risk", reason: predicates.executor.detail };
 
   const isStarting = posture.is === "absent" && now - (standing.startedAt ?? now) <= record.limits.heartbeat;
@@ -69,14 +76,14 @@ function judgeHealth(subject: Case): Verdict {
   if (posture.is === "absent" || posture.is === "dead" || posture.is === "answered")
     return judgeAbsence(subject);
 
-  const relevant = isResting(posture) ? (["delivery"] as const) : PREDICATES;
+  const relevant = isResting(posture) ? OUTSIDE_THE_RUN : PREDICATES;
   const failing = relevant.filter((name) => !predicates[name].holds);
   if (failing.length === 0)
     return { state: isResting(posture) ? "resting" : "active", reason: predicates.executor.detail };
 
   const reason = failing.map((name) => predicates[name].detail).join(" ");
-  // A runner that is alive is left running, and the outbox sees to its own retries.
-  return failing.every((name) => name === "delivery")
+  // A runner that is alive is left running, and only its own faults have a time limit.
+  return failing.every((name) => OUTSIDE_THE_RUN.includes(name))
     ? { state: "at-risk", reason }
     : judgeLapse(subject, reason);
 }

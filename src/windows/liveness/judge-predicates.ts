@@ -8,11 +8,10 @@ type Predicate = Predicates["work"];
 
 export function judgePredicates(record: LivenessRecord, observation: Observation, now: number): Predicates {
   const { standing, run, obstacle } = observation;
-  const reachable = record.destinations.length === 0 ? "No sink is set." : "Every sink can be reached.";
   return {
     executor: { holds: run.posture.is === "running", detail: describePosture(run.posture) },
     heartbeat: judgeHeartbeat(record, run, now),
-    delivery: { holds: obstacle === undefined, detail: obstacle ?? reachable },
+    delivery: { holds: obstacle === undefined, detail: obstacle ?? "Every sink can be reached." },
     work: judgeWork(record, run, now),
     admission: {
       holds: standing.is === "admitted" && now < (standing.ceilingAt ?? 0),

@@ -1,4 +1,3 @@
-import type { Destination } from "../../outbox/notice.ts";
 import type { AuthoritySettings } from "../authority-settings.ts";
 
 /** The identities that a registration fixes for good. */
@@ -10,16 +9,6 @@ export interface Binding {
   /** This life cycle of the window. */
   lifecycleRun: string;
   executor: string;
-}
-
-export interface Registration extends Binding {
-  /** The operation, and its input as JSON, that starts the run again. */
-  restart: { operation: string; input: unknown };
-  /** Who hears of a lapse, and gets the cadence's reports. */
-  destinations: Destination[];
-  /** The charter has reports of its own, so the cadence sends none. */
-  hasReportDuty: boolean;
-  lengthMs: number;
 }
 
 /** `resting`: the run has succeeded, or has left to wait for a gate's answer. The last three are final. */
@@ -90,7 +79,7 @@ export interface Snapshot extends Counts {
   signature: string;
 }
 
-export interface LivenessRecord extends Registration {
+export interface LivenessRecord extends Binding {
   machine: string;
   /** As they were at registration, so that an edit of the config cannot loosen them. */
   limits: AuthoritySettings["liveness"];
@@ -111,7 +100,7 @@ export interface LivenessRecord extends Registration {
 }
 
 export type LivenessEvent =
-  | ({ type: "liveness.registered"; registration: Registration } & Pick<LivenessRecord, "machine" | "limits">)
+  | ({ type: "liveness.registered"; binding: Binding } & Pick<LivenessRecord, "machine" | "limits">)
   | { type: "liveness.sampled"; sample: Sample }
   | { type: "liveness.receipted"; receipt: WorkReceipt }
   /** The intent, and then each result. */

@@ -45,14 +45,6 @@ export function readLiveness(journal: Journal, window: string): LivenessRecord |
   return readRecords<LivenessRecord>(journal, "SELECT record FROM liveness WHERE window = ?", window)[0];
 }
 
-/** The newest that is not frozen, else the newest. */
-export function readCurrentLiveness(journal: Journal): LivenessRecord | undefined {
-  return readRecords<LivenessRecord>(
-    journal,
-    "SELECT record FROM liveness ORDER BY frozen, rowid DESC LIMIT 1",
-  )[0];
-}
-
 export function isReceipted(journal: Journal, window: string, digest: string): boolean {
   return (
     journal.sql("SELECT 1 FROM work_receipts WHERE window = ? AND digest = ?").get(window, digest) !==

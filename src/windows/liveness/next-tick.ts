@@ -11,17 +11,19 @@ const SHORTEST_PAUSE_MS = 250;
 type Home = Pick<Authority, "journal" | "places">;
 
 /** A short window is sampled more often. */
-export function sampleEveryOf({ limits, lengthMs }: LivenessRecord): number {
+export function sampleEveryOf({ limits, sample, registeredAt }: LivenessRecord): number {
+  const lengthMs = (sample?.ceilingAt ?? Number.POSITIVE_INFINITY) - registeredAt;
   return Math.min(limits.sampleEvery, Math.max(lengthMs / SAMPLES_AT_LEAST, SHORTEST_PAUSE_MS));
 }
 
-/** Whether the run or the window has changed in a way that the latest sample cannot have seen. */
+/** Whether the run or the window has changed in a way that the latest sample cannot have seen. Not for a frozen record. */
 export function isOvertaken({ journal, places }: Home, { sample, run: id, window }: LivenessRecord): boolean {
   if (sample === undefined) return true;
   const run = readRun(journal, id);
-  const ledger = readWindowRecord(journal, window);
-  const changes = [run?.startedAt, run?.endedAt, ledger?.startedAt, ledger?.shortenedAt, ledger?.endedAt];
-  if (changes.some((at = 0) => at > sample.at)) return true;
+  const { startedAt, shortenedAt, endedAt } = readWindowRecord(journal, window) ?? {};
+  const hasStarted = startedAt !== undefined && sample.ceilingAt === undefined;
+  if (hasStarted || (shortenedAt ?? endedAt) !== undefined) return true;
+  if ((run?.endedAt ?? run?.startedAt ?? 0) > sample.at) return true;
   if (run?.ending?.outcome === "waiting" && sample.state === "resting")
     return Object.values(run.gates).some(({ answer }) => answer !== undefined);
   return sample.predicates.executor.holds && !isLocked(runLockFile(places, id));

@@ -2,8 +2,8 @@ import type { Outcome } from "../../engine/state/run-record.ts";
 
 /** Where the window stands, as its ledger says. */
 export interface Standing {
-  /** `suspended`: it started, and its admission no longer holds. */
-  is: "waiting" | "admitted" | "suspended" | "closed";
+  /** `doubted`: it goes on although its admission does not hold, as a dry run lets it. `suspended`: it was rolled back. */
+  is: "waiting" | "admitted" | "doubted" | "suspended" | "closed";
   detail: string;
   startedAt?: number;
   ceilingAt?: number;

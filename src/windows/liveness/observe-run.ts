@@ -12,13 +12,31 @@ import { isJobRunning } from "../../process/jobs/adopt-job.ts";
 import { jobFile } from "../../process/jobs/job.ts";
 import { identify, isAlive, type ProcessIdentity } from "../../process/process-table.ts";
 import type { Authority } from "../authority.ts";
-import type { Posture, RunObservation } from "./observation.ts";
+import { listInstances } from "../ledger/instances.ts";
+import { loadWindow, type WindowSite } from "../site.ts";
+import type { LivenessRecord } from "./liveness-record.ts";
+import type { Posture, RunObservation, Standing } from "./observation.ts";
 
 // A run leaves a folder for every check, and only its newest can still be running.
 const NEWEST_JOBS = 256;
 
+export function observePlan(
+  site: WindowSite,
+  record: LivenessRecord,
+  { startedAt }: Standing,
+): RunObservation {
+  const seen = observeRun(site, record.run, startedAt ?? record.registeredAt);
+  if (seen.posture.is !== "absent") return seen;
+  // A plan with no task left is proved with no run at all.
+  const window = loadWindow(site);
+  const isProved = listInstances(window, site.now()).some(
+    ({ id, duty }) => duty.binding.kind === "plan" && window.records[id]?.proofs.some(({ passed }) => passed),
+  );
+  return isProved ? { ...seen, posture: { is: "succeeded" } } : seen;
+}
+
 /** Reads the run's lock, its owner's process, its transcripts and its tables. `since` is the window's start. */
-export function observeRun({ journal, places, now }: Authority, id: string, since: number): RunObservation {
+function observeRun({ journal, places, now }: Authority, id: string, since: number): RunObservation {
   // The lock first: an owner writes its ending before it lets go.
   const isHeld = isLocked(runLockFile(places, id));
   const saved = loadRun(journal, id);

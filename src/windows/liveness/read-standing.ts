@@ -19,6 +19,8 @@ export function readStanding(journal: Journal, id: string): Standing {
   if (startedAt === undefined) return { is: "waiting", detail };
   if (!isLive(state) || isAtStartGate(state)) return { is: "suspended", detail, ...period };
   const [stale] = findStaleSources(charter.sources);
-  if (stale === undefined) return { is: "admitted", detail, ...period };
-  return { is: "suspended", detail: `${stale.path} has changed since it was admitted.`, ...period };
+  const doubt = stale
+    ? `${stale.path} has changed since it was admitted.`
+    : window.admission?.objections[0]?.message;
+  return { is: doubt === undefined ? "admitted" : "doubted", detail: doubt ?? detail, ...period };
 }

@@ -13,9 +13,9 @@ export function reduceLiveness(
   at: number,
 ): LivenessRecord {
   if (event.type === "liveness.registered") {
-    const { registration, machine, limits } = event;
+    const { binding, machine, limits } = event;
     const counts = { samples: 0, receipts: 0, recoveries: 0, falseActive: 0 };
-    return { ...registration, machine, limits, registeredAt: at, counts, isRecoverySpent: false };
+    return { ...binding, machine, limits, registeredAt: at, counts, isRecoverySpent: false };
   }
   if (record === undefined) throw new Error(`${event.type} came before a registration.`);
 

@@ -1,47 +1,66 @@
+import { digestOf } from "../../core/digest.ts";
 import { InputError } from "../../core/errors.ts";
+import { runIdOf } from "../../engine/run-names.ts";
+import { pathInRepository } from "../../plans/run/plan-documents.ts";
 import type { Authority } from "../authority.ts";
+import { isClosed } from "../ledger/window.ts";
 import { identifyMachine, refuseOtherMachine } from "../machine.ts";
+import { findTopicOf } from "../preparation/carrier-store.ts";
+import { loadWindow, type WindowSite } from "../site.ts";
 import {
   type Binding,
   executorOf,
   type LivenessEvent,
   type LivenessRecord,
   livenessStreamOf,
-  type Registration,
 } from "./liveness-record.ts";
-import { readCurrentLiveness, readLiveness } from "./liveness-store.ts";
-import { reduceLiveness } from "./reduce-liveness.ts";
+import { readLiveness } from "./liveness-store.ts";
 
-export const IDENTITIES: (keyof Binding)[] = ["topic", "run", "lifecycleRun", "executor"];
+const IDENTITIES: (keyof Binding)[] = ["topic", "run", "lifecycleRun", "executor"];
 
-export type RunRegistration = Omit<Registration, "topic" | "executor"> & { topic?: string };
-
-/** Binds a window to its run. Registering the same identities again changes nothing. The topic defaults to the window. */
-export function registerRun(
-  { journal, places, settings, now }: Authority,
-  request: RunRegistration,
-): LivenessRecord {
-  const { window, run, topic = window } = request;
-  const registration = { ...request, topic, executor: executorOf(run) };
+/**
+ * Binds a window to its plan's run. Pawl works out each identity but the topic, and what the caller names must agree.
+ * Registering the same identities again changes nothing.
+ */
+export function registerRun(site: WindowSite, named: Partial<Binding> = {}): LivenessRecord {
+  const { journal, places, window } = site;
   return journal.transaction(() => {
     const known = readLiveness(journal, window);
     if (known !== undefined) {
       refuseOtherMachine(places, known);
       refuseIfFrozen(known);
-      refuseOtherBinding(known, registration);
-      return known;
     }
+    const binding = known ?? bind(site, named.topic);
+    refuseOtherBinding(binding, named);
+    if (known !== undefined) return known;
+
     const machine = identifyMachine(places).id;
     const event: LivenessEvent = {
       type: "liveness.registered",
-      registration,
+      binding,
       machine,
-      limits: settings.liveness,
+      limits: site.settings.liveness,
     };
-    const at = now();
-    journal.append(livenessStreamOf(window), [event], at);
-    return reduceLiveness(undefined, event, at);
+    journal.append(livenessStreamOf(window), [event], site.now());
+    return findLiveness(site, window);
   });
+}
+
+function bind(site: WindowSite, topic: string | undefined): Binding {
+  const { id, state, charter, target, nonce } = loadWindow(site);
+  const { plan } = charter.settings;
+  if (plan === undefined || isClosed(state)) {
+    const message = `Window ${id} ${plan === undefined ? "has no plan" : "has closed"}, so there is no run to watch.`;
+    throw new InputError({ message, fix: "Open a window with a plan." }, "refused");
+  }
+  const run = runIdOf(pathInRepository(site.repository, plan) ?? plan, target);
+  return {
+    window: id,
+    topic: topic ?? findTopicOf(site.journal, charter.digest) ?? id,
+    run,
+    lifecycleRun: `l${digestOf([id, nonce], 12)}`,
+    executor: executorOf(run),
+  };
 }
 
 export function refuseIfFrozen({ window, snapshot }: LivenessRecord): void {
@@ -59,18 +78,14 @@ export function refuseOtherBinding(bound: Binding, named: Partial<Binding>): voi
   if (problems.length > 0) throw new InputError(problems, "refused");
 }
 
-/** With no window named, the current one. */
 export function findLiveness(
   { journal, places }: Pick<Authority, "journal" | "places">,
-  window?: string,
+  window: string,
 ): LivenessRecord {
-  const record = window === undefined ? readCurrentLiveness(journal) : readLiveness(journal, window);
+  const record = readLiveness(journal, window);
   if (record === undefined) {
-    const message = `No run is registered${window === undefined ? "" : ` for window ${window}`}.`;
-    throw new InputError(
-      { message, fix: "Open a window with a plan: `pawl run PLAN --charter FILE`." },
-      "not-found",
-    );
+    const fix = "A window with a plan is registered once it is open: `pawl run PLAN --charter FILE`.";
+    throw new InputError({ message: `No run is registered for window ${window}.`, fix }, "not-found");
   }
   refuseOtherMachine(places, record);
   return record;

@@ -2,11 +2,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { MINUTE } from "../../core/duration.ts";
 import { InputError, messageOf } from "../../core/errors.ts";
 import { oneLine } from "../../core/text.ts";
-import type { Repository } from "../../git/repository.ts";
-import { queueNotices } from "../../outbox/queue-notices.ts";
-import type { Router } from "../../outbox/router.ts";
-import type { Authority } from "../authority.ts";
 import { identifyMachine } from "../machine.ts";
+import type { WindowSite } from "../site.ts";
+import { tell } from "../speak-up.ts";
 import { TickSerializer, tickLockFile } from "../tick-serializer.ts";
 import { decideLiveness } from "./decide-liveness.ts";
 import { findArtifact, listNewArtifacts } from "./find-artifacts.ts";
@@ -17,13 +15,12 @@ import {
   type LivenessRecord,
   livenessStreamOf,
   type Recovery,
-  type Registration,
   type WorkReceipt,
 } from "./liveness-record.ts";
 import { isReceipted } from "./liveness-store.ts";
 import { mintReceipt } from "./mint-receipt.ts";
 import { findDeliveryObstacle } from "./observe-delivery.ts";
-import { observeRun } from "./observe-run.ts";
+import { observePlan } from "./observe-run.ts";
 import { readStanding } from "./read-standing.ts";
 import { findLiveness, refuseIfFrozen } from "./register-run.ts";
 import { hashSample, takeSnapshot } from "./sample-chain.ts";
@@ -31,52 +28,52 @@ import { hashSample, takeSnapshot } from "./sample-chain.ts";
 // A start that takes longer goes on by itself, and later ticks see how it went.
 const LONGEST_START_MS = MINUTE;
 
-export interface LivenessSite extends Authority {
-  repository: Repository;
-  router: Router;
-  /** Returns once the run has begun in a process of its own. */
-  startRun(order: Registration["restart"]): Promise<unknown>;
+export interface LivenessSite extends WindowSite {
+  /** Sees that a driver lives, which then starts the run. */
+  startRun(): Promise<unknown>;
 }
 
 const ticks = new TickSerializer<LivenessRecord>();
 
 /** Reads the five predicates, stores the sample and does the recovery that it calls for. A frozen record stays as it is. */
-export function tickLiveness(site: LivenessSite, window: string): Promise<LivenessRecord> {
+export function tickLiveness(site: LivenessSite): Promise<LivenessRecord> {
+  const { window } = site;
   return ticks.run(tickLockFile(site.places, "liveness", window), async () => {
     const record = findLiveness(site, window);
     if (record.snapshot !== undefined) return record;
 
-    if (isBeforeCeiling(site, record)) await mintNewReceipts(site, record);
+    if (isBeforeCeiling(site)) await mintNewReceipts(site, record);
     const sampled = site.journal.transaction(() => takeSample(site, window));
     const { recovery } = sampled;
     // An intent that a dead tick left is taken up too: a second runner only follows the first.
-    if (recovery?.state === "intended" && sampled.snapshot === undefined && isOpen(site, sampled))
-      await recover(site, sampled, recovery);
+    if (recovery?.state === "intended" && sampled.snapshot === undefined && isOpen(site))
+      await recover(site, recovery);
     return findLiveness(site, window);
   });
 }
 
 /** Mints a receipt for the artifact that a caller names. */
 export async function advanceWork(
-  site: LivenessSite,
+  site: WindowSite,
   record: LivenessRecord,
   reference: string,
 ): Promise<WorkReceipt> {
   refuseIfFrozen(record);
-  if (!isOpen(site, record)) {
+  if (!isOpen(site)) {
     const message = `Window ${record.window} is not admitted, or is past its ceiling.`;
     throw new InputError({ message, fix: "Run `pawl window status` to see where it stands." }, "refused");
   }
   return mintReceipt(site, record.window, await findArtifact(site, record, reference));
 }
 
-function isOpen(site: LivenessSite, record: LivenessRecord): boolean {
-  return readStanding(site.journal, record.window).is === "admitted" && isBeforeCeiling(site, record);
+function isOpen(site: WindowSite): boolean {
+  const { is } = readStanding(site.journal, site.window);
+  return (is === "admitted" || is === "doubted") && isBeforeCeiling(site);
 }
 
 /** A window that has not started has no ceiling yet, and no work. */
-function isBeforeCeiling(site: LivenessSite, { window, sample }: LivenessRecord): boolean {
-  return site.now() < (sample?.ceilingAt ?? readStanding(site.journal, window).ceilingAt ?? 0);
+function isBeforeCeiling({ journal, window, now }: WindowSite): boolean {
+  return now() < (readStanding(journal, window).ceilingAt ?? 0);
 }
 
 async function mintNewReceipts(site: LivenessSite, record: LivenessRecord): Promise<void> {
@@ -92,8 +89,8 @@ async function mintNewReceipts(site: LivenessSite, record: LivenessRecord): Prom
 function takeSample(site: LivenessSite, window: string): LivenessRecord {
   const before = findLiveness(site, window);
   const standing = readStanding(site.journal, window);
-  const run = observeRun(site, before.run, standing.startedAt ?? before.registeredAt);
-  const obstacle = findDeliveryObstacle(site.journal, site.router, before.destinations);
+  const run = observePlan(site, before, standing);
+  const obstacle = findDeliveryObstacle(site.journal, site.router, site.destinationsOf());
   const now = site.now();
   const { recovery, replenishes, ...decision } = decideLiveness(before, { standing, run, obstacle }, now);
 
@@ -108,24 +105,20 @@ function takeSample(site: LivenessSite, window: string): LivenessRecord {
     const snapshot = takeSnapshot(findLiveness(site, window), sample, identifyMachine(site.places), now);
     write({ type: "liveness.frozen", snapshot });
   }
-  queueNotices(site.journal, before, listChangeNotices(before, sample), now);
+  for (const notice of listChangeNotices(before, sample)) tell(site, notice);
   return findLiveness(site, window);
 }
 
-async function recover(
-  site: LivenessSite,
-  { window, restart }: LivenessRecord,
-  intent: Recovery,
-): Promise<void> {
+async function recover(site: LivenessSite, intent: Recovery): Promise<void> {
   const recovery = await Promise.race([
-    site.startRun(restart),
+    site.startRun(),
     sleep(LONGEST_START_MS, undefined, { ref: false }),
   ]).then(
     (): Recovery => ({ ...intent, state: "started" }),
     (error: unknown): Recovery => ({ ...intent, state: "refused", fault: oneLine(messageOf(error), 400) }),
   );
   site.journal.append<LivenessEvent>(
-    livenessStreamOf(window),
+    livenessStreamOf(site.window),
     [{ type: "liveness.recovering", recovery }],
     site.now(),
   );

@@ -10,8 +10,6 @@ export interface Charge {
   package: CharterPackage;
   /** The history that observers read: `journal`, or a file's absolute path. */
   history: string;
-  /** The input of `window open`, as JSON. */
-  opening: Record<string, unknown>;
 }
 
 export interface Carrier extends Charge {

@@ -20,7 +20,7 @@ export interface CarryingSite extends Authority {
   audience: Audience;
   /** The signal stops the agent. */
   ask(prompt: string, signal: AbortSignal): ReturnType<Ask>;
-  openWindow(opening: Carrier["opening"]): Promise<unknown>;
+  openWindow(): Promise<unknown>;
   /** Called once the carrier's lock is held. */
   catchInterrupt(): AbortSignal;
 }
@@ -83,7 +83,7 @@ async function perform(site: CarryingSite, topic: string, step: Step, interrupt:
   try {
     if (step.do === "continue")
       await askForItem(site, carrier, step.item, (prompt) => site.ask(prompt, stop.signal));
-    else await site.openWindow(carrier.opening);
+    else await site.openWindow();
     writeCarrier(site, topic, { type: "carrier.continued" });
   } catch (error) {
     if (!stop.signal.aborted)

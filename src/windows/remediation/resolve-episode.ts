@@ -29,8 +29,8 @@ import { requeryReceived, requerySent } from "./requery-message.ts";
 
 export interface RemediationSite extends Authority {
   router: Router;
-  /** Has the outbox send what is due in a scope. */
-  deliver(scope: string): Promise<unknown>;
+  /** Has the outbox send what is due for the window. */
+  deliver(): Promise<unknown>;
 }
 
 /** Words for Pawl to post, or a message that is in the channel already. */
@@ -124,7 +124,7 @@ async function post(
     text,
   };
   queueNotices(site.journal, { destinations: [to] }, [notice], queuedAt);
-  await site.deliver(notice.scope);
+  await site.deliver();
   const id = deliveryIdOf(notice, to);
   return readDelivery(site.journal, id) ?? { id, queuedAt };
 }

@@ -1,0 +1,130 @@
+import { readFileSync } from "node:fs";
+import { expect } from "vitest";
+import { isSignedBy } from "../../../src/windows/machine.ts";
+import { serviceOf } from "../../outbox/rig.ts";
+import { appOf } from "../../server/rig.ts";
+import { AWAIT, type Project, planOf, test, until, WRITE } from "../../support/project.ts";
+import { startServer } from "../../support/server.ts";
+
+const GUARD = "The agent must never modify `migrations/**`.";
+const FAST = { liveness: { sampleEvery: "200ms" } };
+
+/** A project whose agent writes a draft, and then waits to be let go. */
+function prepare(project: Project, { duties = GUARD, length = "1h", config = {} } = {}) {
+  const command = `${AWAIT}; echo "$PAWL_TASK_ID" >> "$OUT/calls"; ${WRITE}; await go`;
+  project.init({
+    "plan.md": planOf(1),
+    "charter.md": `---\nlength: ${length}\nplan: plan.md\n---\n\n# Night\n\n${duties}\n`,
+    ".pawl/config.yaml": JSON.stringify({ agent: { command }, windows: FAST, ...config }),
+  });
+  const app = appOf(project);
+  const read = async () => (await app.get("/window-run-liveness")).body;
+  const reach = (state: string) => until(async () => ((each) => each.state === state && each)(await read()));
+  const pidOf = ({ predicates }) => Number(/\d+/.exec(predicates.executor.detail)?.[0]);
+  /** Only a runner of this project's is ever signalled. */
+  const signal = (view, name: NodeJS.Signals) => {
+    expect(project.processes()).toContain(pidOf(view));
+    process.kill(pidOf(view), name);
+  };
+  return { app, read, reach, signal };
+}
+
+test("a window's run is watched by itself, earns receipts, rests and is frozen", async ({ project }) => {
+  const { app, reach } = prepare(project);
+  const advance = (artifact: string) => app.post("/window-run-liveness/work-advance", { artifact });
+  await project.pawl("window", "open", "charter.md");
+  await reach("active");
+
+  const { body: receipt } = await until(async () =>
+    ((each) => each.status === 200 && each)(await advance("1.txt")),
+  );
+  expect(receipt).toMatchObject({ sequence: 1, task: "1", kind: "file" });
+  for (const artifact of ["1.txt", "README.md", "HEAD", "../1.txt"])
+    expect((await advance(artifact)).status).toBe(409);
+
+  project.release("go");
+  await until(async () => (await reach("resting")).receipt.kind === "commit");
+  expect((await project.pawl("window", "status")).stdout).toContain("Its run is resting.");
+
+  await project.pawl("window", "close", "--early");
+  const { snapshot } = await reach("closed");
+  expect(snapshot).toMatchObject({ recoveries: 0, falseActive: 0 });
+  await until(async () => (await app.get("/window-run-liveness/cadence")).body.state === "closed");
+  for (const route of ["tick", "register", "cadence/tick"])
+    expect((await app.post(`/window-run-liveness/${route}`)).status).toBe(409);
+  expect((await advance("1.txt")).status).toBe(409);
+  expect((await app.call("window.liveness.audit")).body).toMatchObject({
+    samples: snapshot.samples,
+    faults: [],
+  });
+
+  app.session.journal.database.exec(`DROP TRIGGER events_keep;
+    UPDATE events SET data = json_set(data, '$.sample.state', 'active') WHERE data ->> '$.sample.state' = 'resting';
+    UPDATE liveness SET record = json_set(record, '$.snapshot.receipts', 99)`);
+  const { faults } = (await app.call("window.liveness.audit")).body;
+  expect(faults.join(" ")).toMatch(/breaks the chain.*a predicate does not hold.*not signed/);
+});
+
+test("under `pawl serve`, a killed runner is started again once, and pays for nothing twice", async ({
+  project,
+}) => {
+  const { app, read, reach, signal } = prepare(project);
+  await startServer(project);
+  await project.pawl("window", "open", "charter.md");
+  await until(() => project.lines("calls").length === 1);
+
+  signal(await reach("active"), "SIGKILL");
+  await until(async () => (await read()).recovery.latest?.state === "recovered");
+  const recovered = await reach("active");
+  expect(recovered.recovery).toMatchObject({ available: false, latest: { kind: "restart", task: "1" } });
+
+  signal(recovered, "SIGKILL");
+  expect((await reach("stalled")).snapshot.recoveries).toBe(1);
+  const { log } = (await app.get("/window-lifecycle")).body;
+  await until(() => readFileSync(log, "utf8").match(/lost its driver/g)?.length === 2);
+  await until(() => readFileSync(log, "utf8").includes("is stalled"));
+  expect((await project.json("status")).runs[0].attempt).toBe(2);
+  expect(project.lines("calls")).toEqual(["1"]);
+});
+
+test("with no scheduler, health is withdrawn at once, and a tick restarts the run", async ({ project }) => {
+  const { read, reach, signal } = prepare(project);
+  await project.pawl("window", "open", "charter.md");
+  await until(() => project.lines("calls").length === 1);
+
+  signal(await reach("active"), "SIGKILL");
+  await reach("unknown");
+  await project.pawl("window", "liveness", "tick");
+  project.release("go");
+  await reach("resting");
+
+  expect(project.landed()).toEqual(["1"]);
+  expect((await read()).counts.recoveries).toBe(1);
+});
+
+test("the cadence sends signed reports, but none beside the charter's own", async ({ project }) => {
+  const slack = await serviceOf("slack");
+  Object.assign(project.env, slack.env);
+  const windows = { ...FAST, cadence: { reportEvery: "300ms" } };
+  const { app, reach } = prepare(project, {
+    config: { windows, sinks: { chat: { ...slack.sink, target: "C1" } } },
+  });
+  const cadence = async (window = "charter") =>
+    (await app.get(`/window-run-liveness/cadence?window=${window}`)).body;
+  project.release("go");
+  await project.pawl("window", "open", "charter.md");
+
+  const [report] = await until(async () =>
+    (({ reports }) => reports?.[0]?.deliveries[0].state === "sent" && reports)(await cadence()),
+  );
+  expect(slack.texts()).toContain(`${report.body}\nEd25519: ${report.signature}`);
+  expect(isSignedBy(report.publicKey, report.body, report.signature)).toBe(true);
+  await reach("resting");
+
+  project.write({
+    "own.md": "---\nlength: 2s\nplan: plan.md\n---\n\nThe runner must send a report every 1 second.\n",
+  });
+  await project.pawl("window", "open", "own.md");
+  await until(async () => (await app.get("/window-run-liveness?window=own")).body.snapshot);
+  expect(await cadence("own")).toMatchObject({ reporter: "charter", reports: [] });
+});

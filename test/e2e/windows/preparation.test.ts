@@ -1,0 +1,78 @@
+import { expect } from "vitest";
+import { appOf } from "../../server/rig.ts";
+import { AWAIT, type Project, planOf, test, until, WRITE } from "../../support/project.ts";
+
+const CHARTER =
+  "---\nlength: 1h\nplan: plan.md\n---\n\n# Night\n\nThe agent must never modify `migrations/**`.\n";
+const READING = '{"quotes": ["the deploy failed"], "assessment": "Deploy last."}';
+const DILIGENT = `if grep -q Reaffirm "$PAWL_PROMPT_FILE"; then cat charter.md; else echo '${READING}'; fi`;
+
+async function start(project: Project, observer: string, preparation = {}) {
+  const command = `${AWAIT}; if [ "$PAWL_ACTION" = plan ]; then echo asked >> "$OUT/asked"; ${observer}; else ${WRITE}; await go; fi`;
+  const windows = { admission: { observers: 2, reaffirmations: ["start"] }, preparation };
+  project.init({
+    "charter.md": CHARTER,
+    "plan.md": planOf(1),
+    "chat.txt": "2026-03-01 the deploy failed\n",
+    ".pawl/config.yaml": JSON.stringify({ agent: { command }, windows }),
+  });
+  const started = await project.json("window", "preparation", "start", "charter.md", "--history", "chat.txt");
+  const app = appOf(project);
+  const read = async () => (await app.call("window.preparation.status", { topic: "charter" })).body;
+  return {
+    app,
+    started,
+    read,
+    reach: (state: string) => until(async () => ((each) => each.state === state && each)(await read())),
+    steer: async (step: string) => (await app.post(`/autonomous/preparation/charter/${step}`)).status,
+  };
+}
+
+test("a carrier has agents do the checklist, outlives a crash, waits for approval and opens the window", async ({
+  project,
+}) => {
+  const { app, started, read, reach, steer } = await start(project, DILIGENT);
+  expect(started).toMatchObject({ state: "preparing", runActive: false });
+  await until(async () => (await read()).checklist.length === 1);
+
+  expect(await read()).toMatchObject({ continuations: 3, checklist: [{ code: "approval-missing" }] });
+  expect([await steer("promote"), await steer("recover")]).toEqual([409, 409]);
+  expect((await app.post("/autonomous/preparation/start", { charter: "charter.md" })).status).toBe(409);
+  expect((await app.get("/window-lifecycle")).status).toBe(404);
+
+  project.killAll();
+  await reach("interrupted");
+  expect(await project.json("window", "preparation", "recover", "charter")).toMatchObject({
+    state: "recovering",
+    continuations: 3,
+  });
+
+  await app.call("window.admission.approve", { charter: "charter.md" });
+  expect(await reach("promoted")).toMatchObject({ runActive: true, continuations: 3 });
+  expect((await app.get("/window-run-liveness")).body.topic).toBe("charter");
+  expect([await steer("promote"), await steer("terminalize")]).toEqual([200, 409]);
+  expect((await app.post("/autonomous/preparation/start", { charter: "charter.md" })).body.error).toContain(
+    "active already",
+  );
+});
+
+test("an agent's wrong answers make no record, and the carrier is bounded", async ({ project }) => {
+  const { reach } = await start(project, "echo I have read it.", { continuations: 2 });
+
+  expect(await reach("expired")).toMatchObject({
+    continuations: 2,
+    fault: expect.stringContaining("not the whole text"),
+    checklist: { length: 4 },
+  });
+  expect(project.lines("asked")).toHaveLength(2);
+});
+
+test("terminalizing a carrier stops its agent", async ({ project }) => {
+  const { steer } = await start(project, "sleep 600");
+  await until(() => project.sleepers().length === 1);
+
+  expect(await steer("terminalize")).toBe(200);
+
+  await until(() => project.processes().length === 0);
+  expect(await steer("recover")).toBe(409);
+});
