@@ -124,7 +124,10 @@ test("a registration binds identities for good, on this machine alone", async ({
   await call("POST /window-lifecycle/compile", PACKAGE);
   const register = (fields?: object) => call("POST /window-run-liveness/register", fields);
   expect(await statusOf("GET /window-run-liveness")).toBe(404);
-  expect((await register({ executor: "runner:typo" })).status).toBe(409);
+  expect(await register({ executor: "runner:typo" })).toMatchObject({
+    status: 409,
+    body: { error: expect.stringContaining("typo") },
+  });
 
   const { body } = await register({ topic: "night" });
   const { topic, run, lifecycleRun, executor } = body;
