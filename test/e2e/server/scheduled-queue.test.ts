@@ -31,6 +31,18 @@ describe.concurrent("a scheduled queue", () => {
     expect([project.lines("calls"), project.landed()]).toEqual([["q1"], ["q1"]]);
   });
 
+  test("is stopped with the tick that started it, which says so", async ({ project }) => {
+    await scheduleQueue(project, "sleep 600");
+    await until(async () => {
+      const tick = project.start(["tick", "--json"]);
+      await until(() => project.sleepers().length > 0 || tick.child.exitCode !== null);
+      if (tick.child.exitCode !== null) return false;
+      const { code, stdout } = await tick.kill("SIGTERM");
+      expect([code, JSON.parse(stdout).outcome, project.sleepers()]).toEqual([1, "interrupted", []]);
+      return true;
+    });
+  });
+
   test("is worked once by ticks that overlap", async ({ project }) => {
     const countDrained = await scheduleQueue(project, WRITE);
     await until(async () => {

@@ -89,11 +89,11 @@ describe.concurrent("pawl serve", () => {
     await once(holder, "listening");
     const { port } = holder.address() as { port: number };
     const [taken, bad, token] = await Promise.all([
-      project.pawl("serve", "--port", String(port)).finally(() => holder.close()),
+      project.pawl("ui", "--no-open", "--port", String(port)).finally(() => holder.close()),
       project.pawl("serve", "--port", "70000"),
       project.start(["serve"], { env: { PAWL_TOKEN: "two words" } }).ended,
     ]);
-    expect(taken).toMatchObject({ code: 2, stderr: expect.stringContaining(`Port ${port} is in use`) });
+    expect(taken).toMatchObject({ code: 1, stderr: expect.stringContaining(`Port ${port} is in use`) });
     expect(bad).toMatchObject({ code: 2, stderr: expect.stringContaining("Bad value for port") });
     expect(token).toMatchObject({ code: 2, stderr: expect.stringContaining("PAWL_TOKEN cannot be sent") });
   });
