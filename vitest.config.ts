@@ -1,8 +1,10 @@
-import { defineConfig } from "vitest/config";
+import { defaultExclude, defineConfig } from "vitest/config";
 
 export default defineConfig({
   test: {
     include: ["test/**/*.test.ts"],
+    // These need a Temporal server: `npm run test:remote`.
+    exclude: [...defaultExclude, "test/remote/**"],
     // End-to-end tests mostly wait on child processes, so more of them than cores can run.
     maxWorkers: 3,
     maxConcurrency: 3,

@@ -27,21 +27,24 @@ export function installedAgents(): InstalledAgent[] {
 /** Checks that a choice can be run. With no choice, takes the first agent that is installed. */
 export function resolveAgent(choice: AgentChoice | undefined): AgentChoice {
   if (choice === undefined) return firstInstalled();
-  const { program } = adapterOf(choice);
-  if (program === undefined) return resolveCommand(choice);
-  if (choice.command !== undefined || choice.format !== undefined) {
-    throw new InputError({
-      message: `The agent ${choice.name} takes no command or format.`,
-      fix: "Use either --agent, or --agent-command with --agent-format.",
-    });
-  }
-  if (findProgram(program.name) === undefined) {
+  const { program } = adapterOf(vetAgent(choice));
+  if (program !== undefined && findProgram(program.name) === undefined) {
     throw new InputError({
       message: `The agent ${choice.name} is not installed: \`${program.name}\` is not on PATH.`,
       fix: `Install it with \`${program.install}\`, or choose another with --agent.`,
     });
   }
   return choice;
+}
+
+/** Checks that a choice makes sense, wherever it is to run. */
+export function vetAgent(choice: AgentChoice): AgentChoice {
+  if (adapterOf(choice).program === undefined) return resolveCommand(choice);
+  if (choice.command === undefined && choice.format === undefined) return choice;
+  throw new InputError({
+    message: `The agent ${choice.name} takes no command or format.`,
+    fix: "Use either --agent, or --agent-command with --agent-format.",
+  });
 }
 
 export function traitsOf(choice: AgentChoice): AgentTraits {

@@ -10,10 +10,12 @@ import { requireOperator } from "../gates/operator.ts";
 import { openRepository } from "../git/repository.ts";
 import { withLock } from "../journal/lock.ts";
 import { requestStop } from "../process/jobs/adopt-job.ts";
+import { recallLink } from "../remote/link.ts";
 import type { Host } from "./host.ts";
 import { runEngine } from "./run-engine.ts";
 import type { Session } from "./session.ts";
 import { NO_CREW } from "./settings.ts";
+import { findBindingLink } from "./workers/keep-link.ts";
 
 /** Returns once the run has ended: by its runner's hand or, if it has none, by this process's. */
 export async function cancelRun(session: Session, run: RunRecord, host: Host): Promise<void> {
@@ -28,7 +30,7 @@ export async function cancelRun(session: Session, run: RunRecord, host: Host): P
     const supervisor = startSupervisor(places);
     const start = {
       ...run,
-      choices: { config: {}, crew: NO_CREW },
+      choices: { config: {}, crew: { ...NO_CREW, link: findBindingLink(session, run.id) } },
       repository,
       supervisor,
       operator: requireOperator(places),
@@ -39,7 +41,7 @@ export async function cancelRun(session: Session, run: RunRecord, host: Host): P
   });
 }
 
-export function cancelTask({ journal, places }: Session, run: RunRecord, id: string): void {
+export async function cancelTask({ journal, places }: Session, run: RunRecord, id: string): Promise<void> {
   const task = findTask(journal, run.id, id);
   if (isSettled(task))
     throw new InputError({
@@ -49,8 +51,12 @@ export function cancelTask({ journal, places }: Session, run: RunRecord, id: str
   journal.append<EngineEvent>(run.id, [
     { type: "task.ended", task: id, state: "canceled", reason: "The operator canceled it." },
   ]);
+  if (!task.isAttemptOpen) return;
   // Its runner may be dead.
-  if (task.isAttemptOpen) requestStop(attemptFolderOf(places, run.id, id, attemptOf(task).id));
+  const folder = attemptFolderOf(places, run.id, id, attemptOf(task).id);
+  const link = recallLink(places, run.id);
+  if (link === undefined) requestStop(folder);
+  else await (await import("../remote/coordinator/stop-attempt.ts")).stopRemoteAttempt(link, places, folder);
 }
 
 function refuseIfOver(run: RunRecord): void {

@@ -36,7 +36,7 @@ export async function chooseCopies(
   return copies;
 }
 
-async function listMatches({ git }: Repository, pattern: string): Promise<string[]> {
+export async function listMatches({ git }: Repository, pattern: string): Promise<string[]> {
   if (isAbsolute(pattern) || normalize(pattern).startsWith("..")) {
     throw new InputError({
       message: `The copy list names ${pattern}, which is outside the repository.`,

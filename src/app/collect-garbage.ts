@@ -11,6 +11,7 @@ import { openRepository, type Repository } from "../git/repository.ts";
 import { tryLock, withLock } from "../journal/lock.ts";
 import { listFolder } from "../process/files.ts";
 import { removeFolder } from "../process/remove-folder.ts";
+import { listOpenAttempts } from "../remote/worker/open-attempts.ts";
 import { DRAFTS } from "./commission-draft.ts";
 import type { Session } from "./session.ts";
 
@@ -71,6 +72,8 @@ async function collectPool(
       collected.kept.push(
         `${pool}: it holds unsaved work. Run the plan again, or \`pawl cancel ${claimant}\`.`,
       );
+    else if (listOpenAttempts(session.places, claimant).length > 0)
+      collected.kept.push(`${pool}: it holds unsaved work. Start the worker again.`);
     else await empty();
   });
   if (!isIdle) collected.kept.push(`${pool}: ${claimant} is using it.`);

@@ -11,7 +11,6 @@ import { gitDirOf } from "../git/checkouts.ts";
 import { branchRef } from "../git/refs.ts";
 import { openRepository, type Repository } from "../git/repository.ts";
 import { isLocked } from "../journal/lock.ts";
-import { chooseAgents } from "./choose-agents.ts";
 import { chooseChecks } from "./choose-checks.ts";
 import { confirmGit, findUsersBranch } from "./choose-target.ts";
 import { asProblems, type Finding, type Observation } from "./finding.ts";
@@ -22,6 +21,8 @@ import type { Session } from "./session.ts";
 import { verifyJournalOf } from "./verify-session.ts";
 import { vetBudget } from "./vet-budget.ts";
 import { examineEnforcement } from "./windows/examine-enforcement.ts";
+import { chooseCrew } from "./workers/choose-crew.ts";
+import { surveyWorkers } from "./workers/survey-workers.ts";
 
 type Examination = (session: Session, repository: Repository) => Promise<Observation[]>;
 
@@ -55,10 +56,10 @@ const EXAMINATIONS: Record<string, Examination> = {
     ];
   },
 
-  async agents(_session, { root }) {
+  async agents(_session, repository) {
     // A broken config is reported above.
-    const config = await loadConfig(root).catch(() => ({}));
-    const { all, confinements } = await chooseAgents(config, {}, []);
+    const config = await loadConfig(repository.root).catch(() => ({}));
+    const { all, confinements } = await chooseCrew(repository, config, {}, []);
     vetBudget(config, all);
     return [...confinements].map(([name, confinement]) => {
       const message = `${name}; confinement: ${describeConfinement(confinement)}`;
@@ -66,6 +67,12 @@ const EXAMINATIONS: Record<string, Examination> = {
         ? { status: "warning", message, fix: "Install bubblewrap." }
         : { status: "ok", message };
     });
+  },
+
+  async workers(session) {
+    const { workers = [], workersNote } = (await surveyWorkers(session, undefined)) ?? {};
+    if (workersNote !== undefined) return [{ status: "warning", message: workersNote }];
+    return workers.map(({ name, jobs }) => ({ status: "ok", message: `${name}; jobs: ${jobs}` }));
   },
 
   queues: examineQueues,

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import type { AgentChoice } from "../agents/types.ts";
 import { type Config, durationSchema, jobsSchema, usdSchema } from "../config/config-schema.ts";
+import { addressSchema, labelSchema, nameSchema, remoteSchema } from "../config/temporal-schema.ts";
 import { InputError } from "../core/errors.ts";
 
 const text = z.string().trim().min(1);
@@ -34,7 +35,15 @@ export const selectionOptions = z.object({
 
 export const notifyOptions = z.object({ notify: z.array(text).optional(), notifyCommand: text.optional() });
 
+export const linkOptions = z.object({
+  temporal: addressSchema.optional(),
+  taskQueue: nameSchema.optional(),
+  gitRemote: remoteSchema.optional(),
+});
+
 export const runOptions = z.object({
+  ...linkOptions.shape,
+  label: labelSchema.optional(),
   ...notifyOptions.shape,
   ...selectionOptions.shape,
   ...agentOptions.shape,
@@ -78,8 +87,22 @@ export function overrideConfig(config: Config, options: Partial<RunOptions>): Co
       day: options.dayBudget,
     }),
     confine: options.unconfined ? "none" : undefined,
+    temporal: overrideTemporal(config, options),
   };
   return layOver(config, flagged);
+}
+
+/** Undefined when neither says anything, so that the settings of a run on one machine stay as they are. */
+function overrideTemporal({ temporal }: Config, options: Partial<RunOptions>): Config["temporal"] {
+  const { temporal: address, taskQueue, gitRemote: remote, label } = options;
+  const merged = layOver(temporal ?? {}, { address, taskQueue, remote, label });
+  if (!merged.address && (taskQueue ?? remote ?? label) !== undefined) {
+    throw new InputError({
+      message: "--label, --task-queue and --git-remote concern workers, and no Temporal server is named.",
+      fix: "Add --temporal ADDRESS.",
+    });
+  }
+  return Object.keys(merged).length === 0 ? undefined : merged;
 }
 
 export function layOver<T extends object>(below: T, above: T): T {

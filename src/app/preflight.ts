@@ -6,7 +6,6 @@ import { count, formatUsd, listSome } from "../core/text.ts";
 import { runBranchOf, runIdOf } from "../engine/run-names.ts";
 import { openRepository, type Repository } from "../git/repository.ts";
 import { gatherDocuments, pathInRepository } from "../plans/run/plan-documents.ts";
-import { chooseAgents } from "./choose-agents.ts";
 import { chooseChecks } from "./choose-checks.ts";
 import { chooseCopies } from "./choose-copies.ts";
 import { chooseTarget, confirmGit, confirmNotCheckedOut } from "./choose-target.ts";
@@ -17,6 +16,7 @@ import { warnOfFiles, warnOfUnchecked } from "./plan-warnings.ts";
 import type { Session } from "./session.ts";
 import type { Choices } from "./settings.ts";
 import { vetBudget } from "./vet-budget.ts";
+import { chooseCrew } from "./workers/choose-crew.ts";
 
 export interface Cleared {
   run: string;
@@ -41,7 +41,7 @@ export async function preflight(
     openPlan(session.folder, root, options),
   ]);
   const config = overrideConfig(await loadConfig(root), options);
-  const crew = await chooseAgents(config, options, opened.tasks);
+  const crew = await chooseCrew(repository, config, options, opened.tasks);
   const budgetWarnings = vetBudget(config, crew.all);
   const target = await chooseTarget(repository, config.onto);
   const planPath = pathInRepository(repository, opened.file);
@@ -109,6 +109,9 @@ function describe({ run, source, target, opened, choices }: Cleared): string[] {
       .join(", then "),
     reviewer: crew.review?.agent.name ?? "",
     confinement: [...new Set(crew.confinements.values())].map(describeConfinement).join(" / "),
+    workers: crew.link
+      ? `${crew.link.taskQueue} at ${crew.link.address}; code is pushed to ${crew.link.remote}, under refs/pawl/transit/`
+      : "",
     setup: commands?.setup ? describeCheck(commands.setup) : "",
     checks: checks.join("; ") || "none: the work will be unverified",
     budget: budgets.join(", ") || "none",

@@ -1,4 +1,4 @@
-import { createLocalExecutor } from "../engine/local/local-executor.ts";
+import { MOST_JOBS } from "../config/config-schema.ts";
 import { beatWhileRunning } from "../engine/own-run.ts";
 import { runIdOf } from "../engine/run-names.ts";
 import { type RunRequest, runTasks } from "../engine/run-tasks.ts";
@@ -7,8 +7,10 @@ import type { Repository } from "../git/repository.ts";
 import type { Supervisor } from "../process/jobs/supervisor.ts";
 import type { Host } from "./host.ts";
 import type { Session } from "./session.ts";
-import { type Choices, localSettingsOf, runSettingsOf } from "./settings.ts";
+import { type Choices, DEFAULT_JOBS, runSettingsOf } from "./settings.ts";
 import { holdToWindows } from "./windows/hold-to-windows.ts";
+import { keepLink, refuseMove } from "./workers/keep-link.ts";
+import { openExecutor } from "./workers/open-executor.ts";
 
 export interface EngineStart {
   source: string;
@@ -22,19 +24,23 @@ export interface EngineStart {
   interrupt: AbortSignal;
 }
 
-/** Wires the engine to this machine, and runs one run attempt. The caller holds the run's lock. */
+/** Wires the engine to this machine or to workers, and runs one run attempt. The caller holds the run's lock. */
 export async function runEngine(session: Session, host: Host, start: EngineStart): Promise<void> {
   const { journal, places } = session;
   const { source, target, specs, choices, repository, supervisor, operator, interrupt } = start;
   const run = runIdOf(source, target);
   const settings = await holdToWindows(session, start, runSettingsOf(choices, operator, host));
-  const executor = createLocalExecutor({
-    run,
-    repository,
-    places,
-    supervisor,
-    settings: localSettingsOf(choices),
+  const { link } = choices.crew;
+  refuseMove(session, run, link);
+  const executor = await openExecutor(choices, {
+    ...{ run, repository, places, supervisor, giveUp: interrupt, notify: host.notify },
+    // Unless the user set a limit, a run keeps busy whichever workers there are.
+    onRoster(workers) {
+      const offered = workers.reduce((sum, { jobs }) => sum + jobs, 0);
+      settings.policy.jobs = choices.config.jobs ?? Math.min(offered || DEFAULT_JOBS, MOST_JOBS);
+    },
   });
+  await keepLink(session, { run, link, repository }, host.notify);
   const stopBeating = beatWhileRunning(places, run);
   return runTasks({
     source,

@@ -3,7 +3,7 @@ import type { Config } from "../config/config-schema.ts";
 import { CONFIG_FOLDER } from "../config/places.ts";
 import { digestOf } from "../core/digest.ts";
 import { MINUTE, SECOND } from "../core/duration.ts";
-import type { LocalSettings } from "../engine/local/site.ts";
+import type { LocalOptions } from "../engine/local/local-executor.ts";
 import type { RunSettings } from "../engine/run-context.ts";
 import type { Operator } from "../gates/operator.ts";
 import type { Crew } from "./choose-agents.ts";
@@ -12,7 +12,7 @@ import { chooseConfirmations } from "./choose-confirmations.ts";
 import type { Host } from "./host.ts";
 import { protectPaths } from "./protect-paths.ts";
 
-const DEFAULT_JOBS = 4;
+export const DEFAULT_JOBS = 4;
 
 /** For work that starts no agent. */
 export const NO_CREW: Crew = {
@@ -48,7 +48,7 @@ export function localSettingsOf({
   copies = [],
   documents = new Map(),
   planPath,
-}: Choices): LocalSettings {
+}: Choices): LocalOptions["settings"] {
   return {
     jobs: config.jobs ?? DEFAULT_JOBS,
     limits: {
@@ -79,7 +79,8 @@ export function runSettingsOf(
       jobs: config.jobs ?? DEFAULT_JOBS,
       agent: crew.agent,
       fallbacks: crew.fallbacks,
-      folderBoundAgents: crew.all
+      // A worker has slots of its own, and sees to this itself.
+      folderBoundAgents: (crew.link === undefined ? crew.all : [])
         .filter((agent) => !traitsOf(agent).resumesInOtherFolder)
         .map(({ name }) => name),
       budget: config.budget ?? {},

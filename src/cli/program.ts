@@ -18,6 +18,7 @@ import { addSteerCommands } from "./commands/steer-commands.ts";
 import { addTrackerCommands } from "./commands/tracker-commands.ts";
 import { addUpkeepCommands } from "./commands/upkeep-commands.ts";
 import { addWindowCommands } from "./commands/window-commands.ts";
+import { addWorkerCommands } from "./commands/worker-commands.ts";
 
 const GROUPS = [
   addRunCommands,
@@ -34,6 +35,7 @@ const GROUPS = [
   addGateCommands,
   addOutboxCommands,
   addChatAgentCommands,
+  addWorkerCommands,
   addUpkeepCommands,
   addServerCommands,
   addServiceCommands,

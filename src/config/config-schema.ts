@@ -5,6 +5,7 @@ import { githubKeys } from "./github-schema.ts";
 import { queueKeys, queueNameSchema } from "./queue-schema.ts";
 import { routingSchema } from "./routing-schema.ts";
 import { sinksSchema } from "./sink-schema.ts";
+import { temporalSchema } from "./temporal-schema.ts";
 import { windowsSchema } from "./window-schema.ts";
 
 export const MOST_JOBS = 64;
@@ -65,6 +66,7 @@ const settingsSchema = z
     sinks: sinksSchema,
     notify: listOf(text),
     progressEvery: durationSchema,
+    temporal: temporalSchema,
   })
   .partial();
 

@@ -49,6 +49,9 @@ export function configTemplate({ agent = "claude", checks, setup = "npm ci", loc
 ## Settings for each queue, over those above. A queue holds its work for you unless it sets \`land\`.
 # queues: { docs: { land: true, approval: true } }
 
+## The Temporal server whose workers run agents and checks. By default, this machine does.
+# temporal: 127.0.0.1:7233
+
 ## What runs in a sandbox: agents, all (setup, checks and agent commands too) or none.
 # confine: agents
 `;

@@ -6,6 +6,8 @@ export interface Check {
   command: string;
   /** Where it runs, relative to the repository's root. Absent: the root. */
   folder?: string;
+  /** The label of the workers that can run it, which is its task's. */
+  runsOn?: string;
 }
 
 /** What a task must achieve, and how Pawl will know. */
@@ -33,6 +35,8 @@ export interface Contract {
   approvesChangesOnly?: boolean;
   agent?: string;
   model?: string;
+  /** The label of the workers that can do it. It means nothing to a run on one machine. */
+  runsOn?: string;
 }
 
 /** What a task takes over from an earlier one that did not make it. */
@@ -57,6 +61,12 @@ export interface TaskSpec {
   /** For a way in that numbers its own amendments. The engine's contract version is never below it. */
   version?: number;
   startsFrom?: Inheritance;
+}
+
+/** What a task needs a machine for, its own checks need too. */
+export function placeOn(runsOn: string | undefined, contract: Contract): Contract {
+  if (runsOn === undefined) return contract;
+  return { ...contract, runsOn, checks: contract.checks.map((check) => ({ ...check, runsOn })) };
 }
 
 export function describeCheck({ command, folder }: Check): string {

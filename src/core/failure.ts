@@ -4,6 +4,7 @@ export type FailureKind =
   | "agent-idle"
   | "agent-timeout"
   | "agent-crash"
+  | "worker-lost"
   | "check-failed"
   | "check-timeout"
   | "hook-failed"

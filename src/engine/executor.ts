@@ -7,7 +7,7 @@ import type { Usage } from "../core/usage.ts";
 import type { Report } from "../core/work.ts";
 import type { SealedSecret } from "../gates/gate.ts";
 import type { AttemptResult } from "./state/events.ts";
-import type { Attempt } from "./state/task-record.ts";
+import type { Attempt, Seat } from "./state/task-record.ts";
 
 export interface AttemptOrder {
   task: string;
@@ -21,6 +21,9 @@ export interface AttemptOrder {
   prompt: string;
   checks: Check[];
   resume?: Conversation;
+  /** The label of the workers that can do it, and where the task's last attempt ran. */
+  runsOn?: string;
+  lastSeat?: Seat;
   title: string;
   trailers: string;
   /** For a task whose product is a report. */

@@ -18,7 +18,7 @@ export const cancel = defineOperation({
     const run =
       input.run === undefined ? onlyUnfinishedRun(session.journal) : findRun(session.journal, input.run);
     if (input.task === undefined) await cancelRun(session, run, host);
-    else cancelTask(session, run, input.task);
+    else await cancelTask(session, run, input.task);
     return viewRun(session, findRun(session.journal, run.id));
   },
 });

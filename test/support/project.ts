@@ -35,6 +35,9 @@ export class Project {
     GIT_CONFIG_NOSYSTEM: "1",
   };
 
+  /** More flags for each `startRun`. The remote suite sets this, to put the same scenarios on a worker. */
+  static placeRun = (_project: Project): string[] => [];
+
   constructor() {
     for (const folder of [this.out, join(this.top, "home")]) mkdirSync(folder);
   }
@@ -148,7 +151,8 @@ export class Project {
   /** Starts `pawl run plan.md` with a shell script as the agent. Each invocation is noted in `$OUT/calls`. */
   startRun(script: string, ...flags: string[]) {
     const prelude = `echo "$PAWL_TASK_ID $PAWL_ACTION" >> "$OUT/calls"; ${AWAIT}`;
-    return this.start(["run", "plan.md", "--json", "--agent-command", `${prelude}\n${script}`, ...flags]);
+    const agent = ["--agent-command", `${prelude}\n${script}`];
+    return this.start(["run", "plan.md", "--json", ...agent, ...Project.placeRun(this), ...flags]);
   }
 
   /** The same, to its end. `run` is the JSON document, and `tasks` are by id. */

@@ -145,7 +145,13 @@ async function checkRequirements(runner: Runner, { project, tip }: Facts): Promi
   const copies = await chooseCopies(repository, config.copy ?? [], { notify: host.notify });
   const checks = requirements.flatMap(checksOf);
   const order = { stream: streamOf(name), purpose: "acceptance", commit: tip.commit, checks };
-  const gathered = await checkCommit(session, { config, commands, copies }, order, runner.interrupt);
+  const gathered = await checkCommit(
+    session,
+    { config, commands, copies },
+    order,
+    runner.interrupt,
+    host.notify,
+  );
 
   const checkErrors = chooseConfirmations(config, true)?.checkErrors ?? [];
   const acceptance = judgeRequirements(project, tip.commit, gathered, checkErrors);

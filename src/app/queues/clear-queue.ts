@@ -1,12 +1,12 @@
 import { InputError } from "../../core/errors.ts";
 import type { Repository } from "../../git/repository.ts";
 import type { NewTask } from "../../queues/add-task.ts";
-import { chooseAgents } from "../choose-agents.ts";
 import { chooseChecks } from "../choose-checks.ts";
 import { chooseTarget, confirmGit } from "../choose-target.ts";
 import { overrideConfig } from "../options.ts";
 import type { Choices } from "../settings.ts";
 import { vetBudget } from "../vet-budget.ts";
+import { chooseCrew } from "../workers/choose-crew.ts";
 import type { Queue } from "./open-queue.ts";
 import type { TickFlags } from "./tick-flags.ts";
 
@@ -23,7 +23,7 @@ export async function clearQueue(
   flags: TickFlags,
 ): Promise<ClearedQueue> {
   const config = overrideConfig(queue.config, flags);
-  const crew = await chooseAgents(config, flags, []);
+  const crew = await chooseCrew(repository, config, flags, []);
   const warnings = vetBudget(config, crew.all);
   const target = await chooseTarget(repository, config.onto);
   const [commands] = await Promise.all([chooseChecks(repository, config, target), confirmGit(repository)]);

@@ -40,9 +40,10 @@ export async function openQueue(session: Session, choice: QueueChoice): Promise<
   const merged = layOver(layOver<Queue["config"]>(config, own ?? {}), fromFile);
   // A queue's sinks are beside the repository's, and not in their place.
   const sinks = merged.sinks && { ...config.sinks, ...own?.sinks, ...fromFile.sinks };
+  const temporal = merged.temporal && { ...config.temporal, ...own?.temporal, ...fromFile.temporal };
   return {
     name,
-    config: { ...merged, sinks },
+    config: { ...merged, sinks, temporal },
     file: choice.config && resolve(session.folder, choice.config),
   };
 }

@@ -6,15 +6,17 @@ import { example } from "./shared-flags.ts";
 export function addInspectCommands(program: Command): void {
   const status = program
     .command("status [run]")
-    .description("show runs and their tasks, newest first")
+    .description("show runs and their tasks, newest first, and any workers")
     .option("--all", "not only the last ten runs");
   example(status, "pawl status --json").action(async (run?: string) => {
     const { showStatus } = await import("../../operations/show-status.ts");
     const { renderStatus } = await import("../render/render-run.ts");
+    const { renderWorkers } = await import("../render/render-workers.ts");
     await execute(status, {
       operation: showStatus,
-      input: { run, newestTasksOnly: !status.optsWithGlobals<GlobalOptions>().json },
-      render: ({ runs }) => renderStatus(runs),
+      input: { run, workers: true, newestTasksOnly: !status.optsWithGlobals<GlobalOptions>().json },
+      render: ({ runs, workers, workersNote }) =>
+        [renderStatus(runs), ...(workers ? [renderWorkers({ workers, workersNote })] : [])].join("\n\n"),
     });
   });
 

@@ -6,6 +6,7 @@ import {
   example,
   withAgentFlags,
   withCheckFlags,
+  withLinkFlags,
   withNotifyFlags,
   withSelectionFlags,
 } from "./shared-flags.ts";
@@ -34,6 +35,10 @@ export function addRunCommands(program: Command): void {
     .option("--budget <usd>", "stop spending when the run has cost this much")
     .option("--task-budget <usd>", "the same for each task")
     .option("--day-budget <usd>", "the same for all of today's runs in this repository");
+  withLinkFlags(run).option(
+    "--label <label>",
+    "use only workers with this label, unless a task names its own",
+  );
   withNotifyFlags(run)
     .optionsGroup("Windows:")
     .option("--charter <file>", "hold the run to this charter's duties, in a window that ends with the plan")

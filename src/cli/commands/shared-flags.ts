@@ -50,6 +50,17 @@ export function withNotifyFlags(command: Command): Command {
     .option("--notify-command <command>", "run this under sh -c for each notice, with its JSON on stdin");
 }
 
+export function withLinkFlags(command: Command): Command {
+  return command
+    .optionsGroup("Many machines:")
+    .option("--temporal <address>", "the Temporal server between coordinator and workers, as HOST:PORT")
+    .option("--git-remote <name>", "the remote that code travels through (default: origin)")
+    .option(
+      "--task-queue <name>",
+      "the same on both sides (default: from the remote's name for the repository)",
+    );
+}
+
 export function example(command: Command, text: string): Command {
   return command.addHelpText("after", `\nExample:\n  ${text}`);
 }

@@ -34,6 +34,8 @@ export async function performAttempt(
       startsFrom: start?.commit,
       ...instruct(context, task, start?.conflicts),
       resume: attempt.resumesConversation ? task.conversation : undefined,
+      runsOn: state.findSpec(id)?.contract.runsOn,
+      lastSeat: task.seat,
       title: task.title,
       trailers: trailersFor(state.run.id, task, attempt.id),
       secret: task.brief.secret && { run: state.run.id, sealed: task.brief.secret },

@@ -7,6 +7,8 @@ interface Ladder {
   failures: FailureKind[];
   rungs: Repair[];
   redoesOnFallback?: boolean;
+  /** The task is not at fault, so the same repair may well work the next time. */
+  repeats?: boolean;
 }
 
 /** Failed judgements: the work was looked at, and found wanting. */
@@ -17,6 +19,7 @@ const REFUSALS: FailureKind[] = [
 
 const LADDERS: Ladder[] = [
   { failures: ["agent-idle", "agent-timeout", "agent-crash"], rungs: ["resume", "redo-task"] },
+  { failures: ["worker-lost"], rungs: ["redo-task", "redo-task", "redo-task"], repeats: true },
   { failures: ["conflict"], rungs: ["resolve-conflict", "redo-task"] },
   { failures: REFUSALS, rungs: ["revise", "revise", "redo-task"], redoesOnFallback: true },
 ];
@@ -55,10 +58,10 @@ export function chooseRepair(
     ladder.failures.includes(round.failure),
   );
   const last = climbed.at(-1);
-  if (last?.repair === "redo-task") return undefined;
+  if (last?.repair === "redo-task" && !ladder.repeats) return undefined;
 
   // A repair that ended in the very same failure is not worth repeating.
-  const isStuck = last?.signature === signatureOf(failure);
+  const isStuck = !ladder.repeats && last?.signature === signatureOf(failure);
   const repair = ladder.rungs.slice(climbed.length).find((rung) => !isStuck || rung !== last?.repair);
   return repair && { repair, onFallback: repair === "redo-task" && ladder.redoesOnFallback === true };
 }

@@ -63,8 +63,8 @@ export async function runSuites(
   tolerated: string[],
   signal: AbortSignal,
 ): Promise<ChecksOutcome> {
-  const keyOf = (check: Check): string =>
-    digestOf([order.tree, check.command, check.folder, context.settings.environmentKey], 32);
+  const keyOf = ({ command, folder, runsOn = "" }: Check): string =>
+    digestOf([order.tree, command, folder, context.settings.environmentKey + runsOn], 32);
   const hasPassed = (check: Check): boolean => context.passes.has(keyOf(check));
   const distinct = new Map(suites.map((suite) => [JSON.stringify(suite), suite]));
   let due = [...distinct.values()].filter((suite) => !suite.every(hasPassed));

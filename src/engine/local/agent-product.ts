@@ -17,9 +17,14 @@ export function placeEarlierProduct(workspace: Workspace, { reporting }: Attempt
   if (text !== undefined) writeFileSync(productFileOf(workspace), text);
 }
 
-/** Copies the report to the attempt's folder, where it outlasts the workspace. A blank one is none. */
+/** Copies the report to the attempt's folder, where it outlasts the workspace. */
 export function keepProduct(workspace: Workspace, { reporting, folder }: AttemptOrder): Report | undefined {
   const text = reporting === undefined ? "" : readAgentFile(productFileOf(workspace), LARGEST_PRODUCT_BYTES);
+  return keepReportIn(folder, text);
+}
+
+/** A blank report is none. */
+export function keepReportIn(folder: string, text: string): Report | undefined {
   if (text.trim() === "") return undefined;
   const file = join(folder, "report.md");
   writeFileSync(file, text);

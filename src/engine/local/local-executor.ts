@@ -29,25 +29,33 @@ export interface LocalOptions {
   repository: Repository;
   places: Places;
   supervisor: Supervisor;
-  settings: LocalSettings;
+  settings: LocalSettings & { jobs: number };
+}
+
+/** One pool of workspaces, for work under any settings. */
+export interface Workshop {
+  /** The output of its checks, setups and hooks goes under the folder. */
+  executorFor(settings: LocalSettings, folder: string): Omit<Executor, "close">;
+  close: Executor["close"];
 }
 
 /** Runs agents and checks on this machine, in pooled worktrees. No agent ever enters a check's. */
-export function createLocalExecutor({ run, ...shared }: LocalOptions): Executor {
-  const { repository, places, settings } = shared;
+export function createLocalExecutor({ settings, ...options }: LocalOptions): Executor {
+  const { executorFor, close } = openWorkshop(options, settings.jobs);
+  return { ...executorFor(settings, join(runFolder(options.places, options.run), "checks")), close };
+}
+
+export function openWorkshop({ run, ...shared }: Omit<LocalOptions, "settings">, jobs: number): Workshop {
+  const { repository, places } = shared;
   const session = Date.now().toString(36);
-  let jobs = 0;
-  const site: Site = {
-    ...shared,
-    newJobFolder: () => join(runFolder(places, run), "checks", `${session}-${++jobs}`),
-  };
+  let commands = 0;
 
   const pool = claimPool(places, run);
   const open = (kind: string, number: number): Workspace =>
     new Workspace(repository, places, join(pool, `${kind}-${number}`));
   // One more than the jobs, for the merge queue.
-  const forChecks = new WorkspacePool((number) => open("check", number), settings.jobs + 1);
-  const forReviews = new WorkspacePool((number) => open("review", number), settings.jobs);
+  const forChecks = new WorkspacePool((number) => open("check", number), jobs + 1);
+  const forReviews = new WorkspacePool((number) => open("review", number), jobs);
   const slots: Workspace[] = [];
   const slotWorkspace = (slot: number): Workspace => {
     slots[slot] ??= open("agent", slot);
@@ -55,12 +63,23 @@ export function createLocalExecutor({ run, ...shared }: LocalOptions): Executor 
   };
 
   return {
-    async warmUp(commit, count) {
-      await Promise.all(Array.from({ length: count }, (_, index) => slotWorkspace(index + 1).warmUp(commit)));
+    executorFor(settings, folder) {
+      const site: Site = {
+        ...shared,
+        settings,
+        newJobFolder: () => join(folder, `${session}-${++commands}`),
+      };
+      return {
+        async warmUp(commit, count) {
+          await Promise.all(
+            Array.from({ length: count }, (_, index) => slotWorkspace(index + 1).warmUp(commit)),
+          );
+        },
+        attempt: (order, signal) => runLocalAttempt(site, slotWorkspace(order.attempt.slot), order, signal),
+        check: (order, signal) => retryIfSupervisorLost(() => check(site, forChecks, order, signal)),
+        consult: (order, signal) => consult(site, forReviews, order, signal),
+      };
     },
-    attempt: (order, signal) => runLocalAttempt(site, slotWorkspace(order.attempt.slot), order, signal),
-    check: (order, signal) => retryIfSupervisorLost(() => check(site, forChecks, order, signal)),
-    consult: (order, signal) => consult(site, forReviews, order, signal),
     async close({ hasUnsavedWork }) {
       if (!hasUnsavedWork) releasePool(pool);
     },

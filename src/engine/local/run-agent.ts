@@ -25,19 +25,29 @@ export interface Invocation {
   secret?: string;
 }
 
+/** Makes the invocation's folder, and returns the file that holds its prompt. */
+export function openTranscript({
+  agent,
+  folder,
+  prompt,
+}: Pick<Invocation, "agent" | "folder" | "prompt">): string {
+  const promptFile = join(folder, "prompt.md");
+  mkdirSync(folder, { recursive: true });
+  writeFileSync(promptFile, prompt);
+  // So that `pawl logs` knows how to read the transcript.
+  writeRecord(join(folder, "agent.json"), { name: agent.name, format: agent.format });
+  return promptFile;
+}
+
 export function runAgent(
   site: Site,
   workspace: Workspace,
   invocation: Invocation,
   signal: AbortSignal,
 ): Promise<AgentJob> {
-  const { agent, folder, prompt, checks, readOnly, resume, budgetUsd, actions, secret } = invocation;
+  const { agent, folder, checks, readOnly, resume, budgetUsd, actions, secret } = invocation;
   const { confinements, limits } = site.settings;
-  const promptFile = join(folder, "prompt.md");
-  mkdirSync(folder, { recursive: true });
-  writeFileSync(promptFile, prompt);
-  // So that `pawl logs` knows how to read the transcript.
-  writeRecord(join(folder, "agent.json"), { name: agent.name, format: agent.format });
+  const promptFile = openTranscript(invocation);
 
   const places = {
     workspace: workspace.folder,
@@ -63,7 +73,7 @@ export function runAgent(
     maskedFiles: [reportFileOf(workspace), productFileOf(workspace)],
     stdinFile: promptFile,
     limits,
-    outlivesRunner: true,
+    outlivesRunner: !site.settings.endsAgentsWithRunner,
     watch,
   };
   return runJob<AgentSummary>(site, workspace, job, signal);

@@ -13,7 +13,6 @@ import type { Workspace } from "../workspaces/workspace.ts";
 export const COMMAND_GRACE_MS = 200;
 
 export interface LocalSettings {
-  jobs: number;
   limits: { idleMs: number; wallMs: number; graceMs: number; checkMs: number };
   /** Absent: detected from each tree, in `projectFolder`. */
   setup?: Check;
@@ -28,6 +27,8 @@ export interface LocalSettings {
   confinements: Map<string, Confinement>;
   confinesChecks: boolean;
   prices: Record<string, Price>;
+  /** For a worker: once it is dead, nobody wants its agents' results. */
+  endsAgentsWithRunner?: boolean;
 }
 
 /** What everything that runs on this machine shares. */

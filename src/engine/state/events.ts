@@ -8,7 +8,16 @@ import type { Report } from "../../core/work.ts";
 import type { GateEvent, SealedSecret } from "../../gates/gate.ts";
 import type { Obstacle } from "../../git/move-branch.ts";
 import type { Ending, Head, ProviderState, RunFacts } from "./run-record.ts";
-import type { Approval, Attempt, FailedState, Refusal, RepairRound, Review, Work } from "./task-record.ts";
+import type {
+  Approval,
+  Attempt,
+  FailedState,
+  Refusal,
+  RepairRound,
+  Review,
+  Seat,
+  Work,
+} from "./task-record.ts";
 
 /** How an agent's invocation ended, before any judgement of its work. */
 export type AttemptEnd =
@@ -27,6 +36,7 @@ export interface AttemptResult {
   conversation?: Conversation;
   /** Absent when no agent was invoked. */
   usage?: Usage;
+  seat?: Seat;
   denials: string[];
   warnings?: string[];
   /** The agent's own note on its progress. It is shown, and never taken as evidence. */

@@ -50,6 +50,7 @@ function keepResult(task: TaskRecord, event: EventOf<"attempt.ended">): TaskReco
     // A secret is for one invocation.
     brief: usage === undefined ? task.brief : { ...task.brief, secret: undefined },
     conversation: end.how === "forgotten" ? undefined : (kept ?? task.conversation),
+    seat: event.seat ?? task.seat,
     denials,
   };
 }

@@ -30,6 +30,13 @@ export interface Attempt {
   budgetUsd?: number;
 }
 
+/** Where an attempt ran, in a run on many machines. */
+export interface Seat {
+  worker: string;
+  /** Which of that worker's workspaces it had. Absent once the worker has left or is lost. */
+  slot?: number;
+}
+
 export type ReviewQuestion = "criteria" | "no-change" | "changed-checks" | "report";
 
 export interface Review {
@@ -92,6 +99,7 @@ export interface TaskRecord {
   /** Its agent may still be running, whatever `state` says, and its slot is taken. */
   isAttemptOpen: boolean;
   conversation?: Conversation & { provider: string; slot: number };
+  seat?: Seat;
   work?: Work;
   report?: Report;
   /** The agent's latest note on its progress. It is shown, and never taken as evidence. */

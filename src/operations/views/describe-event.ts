@@ -90,7 +90,13 @@ function describeEvidence({ evidence, purpose }: EventOf<"check.ran">): string {
   return `\`${describeCheck(check)}\` ${verdict} on tree ${shortCommit(tree)} (${facts.join(", ")})`;
 }
 
-function describeAttemptEnd({ end, usage, checkpoint, warnings = [] }: EventOf<"attempt.ended">): string {
+function describeAttemptEnd({
+  end,
+  usage,
+  seat,
+  checkpoint,
+  warnings = [],
+}: EventOf<"attempt.ended">): string {
   const outcomes = {
     finished: "the agent finished",
     stopped: "the agent was stopped",
@@ -99,6 +105,7 @@ function describeAttemptEnd({ end, usage, checkpoint, warnings = [] }: EventOf<"
   const outcome = end.how === "failed" ? `${end.failure.kind}: ${end.failure.message}` : outcomes[end.how];
   return [
     outcome,
+    seat && `[on ${seat.worker}]`,
     usage && `(${describeUsage(usage)})`,
     checkpoint && `Its note: ${checkpoint}`,
     ...warnings.map((warning) => `Warning: ${warning}`),

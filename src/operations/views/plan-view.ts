@@ -30,6 +30,7 @@ export const planView = z.object({
       wave: z.number().optional(),
       agent: z.string().optional(),
       model: z.string().optional(),
+      runsOn: z.string().optional(),
       files: z.array(z.string()),
       checks: z.array(check),
       criteria: z.array(z.string()),
@@ -56,7 +57,7 @@ export function viewPlan(
     tasks: plan.tasks.map((task) => {
       const { id, line, done, optional, dependsOn, wave, leftOut } = task;
       const { needs, contract } = specs.get(id) ?? task;
-      const { title, manual, leavesRed, agent, model, files, checks, criteria } = contract;
+      const { title, manual, leavesRed, agent, model, runsOn, files, checks, criteria } = contract;
       const flags = { done, optional, manual, leavesRed, passedOver: reasons.get(id) };
       return {
         id,
@@ -68,6 +69,7 @@ export function viewPlan(
         wave,
         agent,
         model,
+        runsOn,
         files,
         checks,
         criteria,

@@ -39,6 +39,8 @@ export const taskView = z.lazy(() =>
     flaky: z.array(z.string()),
     durationMs: z.number().optional(),
     lastAction: z.string().optional(),
+    /** The worker that ran its last attempt to have ended. */
+    worker: z.string().optional(),
     ...spendView.unwrap().shape,
   }),
 );
@@ -130,6 +132,7 @@ function viewTask(task: TaskRecord, progress: AgentSummary | undefined, now: num
     durationMs:
       task.startedAt === undefined ? undefined : Math.max(0, (task.endedAt ?? now) - task.startedAt),
     lastAction: progress?.lastAction,
+    worker: task.seat?.worker,
     costUsd,
     unpriced,
     inputTokens,

@@ -29,6 +29,7 @@ const LABELS = {
   ],
   agent: ["agent"],
   model: ["model"],
+  runsOn: ["runs[ _-]?on|worker label"],
   manual: ["manual"],
   optional: ["optional"],
   kind: ["type|owner|assignee"],

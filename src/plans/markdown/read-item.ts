@@ -1,4 +1,5 @@
-import type { Contract } from "../../core/contract.ts";
+import { labelSchema } from "../../config/temporal-schema.ts";
+import { type Contract, placeOn } from "../../core/contract.ts";
 import { digestOf } from "../../core/digest.ts";
 import { chooseChecks } from "../commands/choose-checks.ts";
 import type { Mention } from "../commands/mention.ts";
@@ -36,7 +37,7 @@ export function readItem(item: Item, fields: Field[], { shared, checkout }: Item
   const titles = [...ancestors.map((ancestor) => ancestor.title), title];
   const namedForPerson =
     [...titles, item.sections.at(-1)?.text ?? ""].some(isManualTitle) && checks.length === 0;
-  const contract: Contract = {
+  const contract = placeOn(labelSchema.safeParse(wordOf(fields, "runsOn")).data, {
     title: title === "" ? `Task ${id}` : title,
     goal: [...ancestors, item].map(textOf).join("\n\n"),
     ...findFiles(fields, isBox ? sentences : [], checkout),
@@ -45,7 +46,7 @@ export function readItem(item: Item, fields: Field[], { shared, checkout }: Item
     leavesRed,
     manual: namedForPerson || isGivenToPerson(fields),
     ...readAssignment(fields),
-  };
+  });
   const optional =
     item.starred ||
     titles.some(isOptionalTitle) ||

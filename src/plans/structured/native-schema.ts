@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { labelSchema } from "../../config/temporal-schema.ts";
 import { idSchema } from "./prose-task.ts";
 
 const text = z.string().regex(/\S/, "expected some text");
@@ -33,6 +34,9 @@ const taskSchema = z.strictObject({
   done: z.boolean().optional().describe("Does not run."),
   agent: text.optional(),
   model: text.optional(),
+  runsOn: labelSchema
+    .optional()
+    .describe("The label of the workers that can do it, in a run on many machines."),
 });
 
 export const nativePlanSchema = z

@@ -1,4 +1,4 @@
-import type { Check, Contract } from "../../core/contract.ts";
+import { type Check, placeOn } from "../../core/contract.ts";
 import { digestOf } from "../../core/digest.ts";
 import { chooseChecks } from "../commands/choose-checks.ts";
 import type { Mention } from "../commands/mention.ts";
@@ -56,7 +56,7 @@ function readTask(task: NativeTask, source: Source, path: Path, { checkout }: Re
     }),
   );
   const { checks, leftOut } = chooseChecks(mentions, { leavesRed, checkout });
-  const contract: Contract = {
+  const contract = placeOn(task.runsOn, {
     title,
     goal: [title, goal.trim(), ...criteria.map((entry) => `- ${entry}`)].filter(Boolean).join("\n\n"),
     files: toRepositoryPaths([...files, ...deletes], checkout),
@@ -67,7 +67,7 @@ function readTask(task: NativeTask, source: Source, path: Path, { checkout }: Re
     manual,
     agent,
     model,
-  };
+  });
   return {
     id: String(task.id),
     line: source.lineOf(path),

@@ -1,0 +1,33 @@
+import { randomUUID } from "node:crypto";
+import { SECOND } from "../../core/duration.ts";
+import { ownQueueOf } from "../link.ts";
+import type { Activities } from "../protocol.ts";
+import { loadClientSdk } from "./sdk.ts";
+import type { Server } from "./server.ts";
+
+const PICK_UP_MS = 3 * SECOND;
+const ANSWER_MS = 10 * SECOND;
+
+/** Runs a short activity on one worker, which answers however busy it is. Undefined if it does not. */
+export async function callWorker<Name extends "introduce" | "read" | "confide">(
+  server: Server,
+  worker: string,
+  name: Name,
+  ...args: Parameters<Activities[Name]>
+): Promise<unknown> {
+  try {
+    return await server.ask(({ activity }) =>
+      activity.execute(name, {
+        id: `${name}/${randomUUID()}`,
+        taskQueue: ownQueueOf(server.link, worker),
+        args,
+        scheduleToStartTimeout: PICK_UP_MS,
+        startToCloseTimeout: ANSWER_MS,
+        retry: { maximumAttempts: 1 },
+      }),
+    );
+  } catch (error) {
+    if (error instanceof loadClientSdk().ActivityExecutionFailedError) return undefined;
+    throw error;
+  }
+}

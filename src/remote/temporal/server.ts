@@ -1,0 +1,120 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Client, Connection } from "@temporalio/client";
+import { SECOND } from "../../core/duration.ts";
+import { InputError, messageOf } from "../../core/errors.ts";
+import { oneLine } from "../../core/text.ts";
+import type { Link } from "../link.ts";
+import { readCredentials } from "./credentials.ts";
+import { loadClientSdk } from "./sdk.ts";
+
+const CONNECT_MS = 10 * SECOND;
+const RETRY_MS = 500;
+
+/** The status codes of gRPC that Pawl tells apart. */
+export const GRPC = { notFound: 5, denied: 7, tooLate: 9, unauthenticated: 16 };
+// Canceled, unknown, deadline exceeded, resource exhausted, aborted, internal and unavailable.
+const PASSING = [1, 2, 4, 8, 10, 13, 14];
+
+export interface Patience {
+  /** Once it aborts, nobody waits for a server that is away. */
+  giveUp: AbortSignal;
+  notify(line: string): void;
+}
+
+export const NO_PATIENCE: Patience = { giveUp: AbortSignal.abort(), notify() {} };
+
+/** A connection to Temporal that outlasts the server's restarts. */
+export class Server {
+  readonly link: Link;
+  readonly client: Client;
+  readonly #connection: Connection;
+  readonly #patience: Patience;
+  #isAway = false;
+  #isClosed = false;
+
+  private constructor(link: Link, patience: Patience) {
+    const sdk = loadClientSdk();
+    this.link = link;
+    this.#patience = patience;
+    this.#connection = sdk.Connection.lazy({
+      address: link.address,
+      ...readCredentials(process.env),
+      // The SDK's own retries give up after a fixed count, and cannot be interrupted.
+      interceptors: [],
+      channelArgs: { "grpc.max_reconnect_backoff_ms": 2 * SECOND },
+    });
+    this.client = new sdk.Client({ connection: this.#connection, namespace: link.namespace });
+  }
+
+  /** Refuses a server that cannot be used, with the cause. */
+  static async connect(link: Link, patience: Patience): Promise<Server> {
+    const server = new Server(link, patience);
+    try {
+      await server.#confirm();
+      return server;
+    } catch (error) {
+      await server.close();
+      throw error instanceof InputError ? error : explainRefusal(link, error);
+    }
+  }
+
+  /** Repeats a call for as long as the server is away. The call must be safe to repeat. */
+  async ask<T>(call: (client: Client) => Promise<T>): Promise<T> {
+    for (;;) {
+      try {
+        const answer = await call(this.client);
+        this.#note(false, "Temporal answers again.");
+        return answer;
+      } catch (error) {
+        if (this.#isClosed || !PASSING.includes(grpcCodeOf(error) ?? 0)) throw error;
+        const complaint = `Temporal at ${this.link.address} does not answer`;
+        if (this.#patience.giveUp.aborted) throw new Error(complaint, { cause: error });
+        this.#note(true, `warning: ${complaint}. Waiting for it.`);
+        await sleep(RETRY_MS);
+      }
+    }
+  }
+
+  close(): Promise<void> {
+    this.#isClosed = true;
+    return this.#connection.close();
+  }
+
+  #note(isAway: boolean, line: string): void {
+    if (isAway !== this.#isAway) this.#patience.notify(line);
+    this.#isAway = isAway;
+  }
+
+  async #confirm(): Promise<void> {
+    const { address, namespace } = this.link;
+    const { namespaceInfo } = await this.client.withDeadline(Date.now() + CONNECT_MS, () =>
+      this.client.workflowService.describeNamespace({ namespace }),
+    );
+    if (namespaceInfo?.capabilities?.standaloneActivities) return;
+    throw new InputError({
+      message: `Temporal at ${address} does not run standalone activities in the namespace ${namespace}.`,
+      fix: "Use Temporal 1.31 or newer, with `activity.enableStandalone` set to true in its dynamic config.",
+    });
+  }
+}
+
+/** The SDK wraps most of gRPC's errors in its own. */
+export function grpcCodeOf(error: unknown): number | undefined {
+  if (!(error instanceof Error)) return undefined;
+  return "code" in error && typeof error.code === "number" ? error.code : grpcCodeOf(error.cause);
+}
+
+function explainRefusal({ address, namespace }: Link, error: unknown): InputError {
+  const checkCredentials = "Check TEMPORAL_API_KEY or the client certificate, and the namespace.";
+  const fixes: Record<number, string> = {
+    [GRPC.notFound]: `Create the namespace ${namespace}, or name another in TEMPORAL_NAMESPACE.`,
+    [GRPC.denied]: checkCredentials,
+    [GRPC.unauthenticated]: checkCredentials,
+  };
+  return new InputError({
+    message: `Temporal at ${address} cannot be used: ${oneLine(messageOf(error), 300)}`,
+    fix:
+      fixes[grpcCodeOf(error) ?? 0] ??
+      "Check the address, that the server runs, and the TEMPORAL_TLS variables.",
+  });
+}

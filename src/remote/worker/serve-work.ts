@@ -1,0 +1,74 @@
+import { mkdirSync } from "node:fs";
+import { runLockFile } from "../../config/places.ts";
+import { InputError } from "../../core/errors.ts";
+import { createMask } from "../../core/secrets.ts";
+import { count } from "../../core/text.ts";
+import { openWorkshop } from "../../engine/local/local-executor.ts";
+import { startSupervisor } from "../../engine/transport/start-supervisor.ts";
+import { tryLock } from "../../journal/lock.ts";
+import { inheritedEnvironment } from "../../process/environment.ts";
+import { confirmRemote } from "../exchange.ts";
+import type { Link } from "../link.ts";
+import { listWorkers } from "../roster.ts";
+import { withoutCredentials } from "../temporal/credentials.ts";
+import { Server } from "../temporal/server.ts";
+import { listOpenAttempts } from "./open-attempts.ts";
+import { type Offer, pollQueues } from "./poll-queues.ts";
+import { saveLeftovers } from "./save-leftovers.ts";
+import { Slots } from "./slots.ts";
+import { claimantOfWorker, type Station } from "./station.ts";
+
+export interface WorkerStart
+  extends Offer,
+    Pick<Station, "name" | "repository" | "places" | "stop" | "notify" | "settle"> {
+  link: Link;
+}
+
+/** A worker's whole life. It runs what it is sent with the local executor, and keeps no journal. */
+export async function serveWork(start: WorkerStart): Promise<void> {
+  const { name, link, repository, places, stop, notify } = start;
+  await confirmRemote(repository, link.remote);
+  // Transcripts and prompts may hold what other users of the machine should not read.
+  mkdirSync(places.state, { recursive: true, mode: 0o700 });
+  const lock = tryLock(runLockFile(places, claimantOfWorker(name)));
+  if (lock === undefined) throw nameTaken(name, "in this clone");
+  try {
+    const server = await Server.connect(link, { giveUp: stop, notify });
+    await serveOn(server, start).finally(() => server.close());
+  } finally {
+    lock.release();
+  }
+}
+
+async function serveOn(server: Server, start: WorkerStart): Promise<void> {
+  const { name, link, repository, places, jobs, labels, notify } = start;
+  if ((await listWorkers(server, name)).length > 0) throw nameTaken(name, `on ${link.taskQueue}`);
+
+  const supervisor = startSupervisor(places, withoutCredentials(inheritedEnvironment()));
+  const workshop = openWorkshop({ run: claimantOfWorker(name), repository, places, supervisor }, jobs);
+  const station: Station = {
+    ...start,
+    server,
+    workshop,
+    slots: new Slots(jobs),
+    confidants: new Map(),
+    mask: createMask(process.env),
+  };
+  const offer = [count(jobs, "job"), ...labels.map((label) => `label ${label}`)].join(", ");
+  try {
+    await saveLeftovers(station);
+    await pollQueues(station, start, () =>
+      notify(`${name} is serving ${link.taskQueue} at ${link.address}: ${offer}.`),
+    );
+  } finally {
+    await supervisor.close();
+    await workshop.close({ hasUnsavedWork: listOpenAttempts(places, claimantOfWorker(name)).length > 0 });
+  }
+}
+
+function nameTaken(name: string, where: string): InputError {
+  return new InputError({
+    message: `A worker named ${name} is already serving ${where}.`,
+    fix: "Raise that one's --jobs, or give this one another --name.",
+  });
+}

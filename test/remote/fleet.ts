@@ -1,0 +1,92 @@
+import { existsSync } from "node:fs";
+import { basename, join } from "node:path";
+import { Client, Connection } from "@temporalio/client";
+import { inject } from "vitest";
+import { slugOf } from "../../src/core/names.ts";
+import { type Project, readRun, until } from "../support/project.ts";
+
+/** A project's git remote, and workers that each have a clone and a home of their own. */
+export class Fleet {
+  readonly project: Project;
+  readonly address: string;
+  readonly origin: string;
+  readonly taskQueue: string;
+  /** More of the environment, for the workers alone. */
+  env: Record<string, string> = {};
+
+  constructor(project: Project, address: string = inject("temporal")) {
+    this.project = project;
+    this.address = address;
+    // The remote's name gives the task queue its name.
+    this.origin = join(project.top, `${basename(project.top)}.git`);
+    this.taskQueue = `pawl-${slugOf(basename(project.top))}`;
+    project.git("clone", "--quiet", "--bare", "--template=", project.root, this.origin);
+    project.git("remote", "add", "origin", this.origin);
+  }
+
+  get flags() {
+    return ["--temporal", this.address];
+  }
+
+  cloneOf(name: string) {
+    const clone = join(this.project.top, name);
+    if (!existsSync(clone))
+      this.project.git("clone", "--quiet", "--template=", `file://${this.origin}`, clone);
+    return clone;
+  }
+
+  /** Starts Pawl on a worker's machine, where agents and checks know its name as `$WORKER`. */
+  startOn(name: string, ...args: string[]) {
+    const env = { PAWL_HOME: join(this.project.top, `${name}-home`), WORKER: name, ...this.env };
+    return this.project.start(args, { cwd: this.cloneOf(name), env });
+  }
+
+  launch(name: string, ...flags: string[]) {
+    return this.startOn(name, "worker", ...this.flags, "--name", name, ...flags);
+  }
+
+  async serve(name: string, ...flags: string[]) {
+    const worker = this.launch(name, ...flags);
+    await until(() => worker.output.stderr.includes("is serving") || worker.child.exitCode !== null);
+    if (worker.child.exitCode !== null) throw new Error(worker.output.stderr);
+    return worker;
+  }
+
+  startRun(script: string, ...flags: string[]) {
+    return this.project.startRun(script, ...this.flags, ...flags);
+  }
+
+  async run(script: string, ...flags: string[]) {
+    return readRun(await this.startRun(script, ...flags).ended);
+  }
+
+  refsIn(repository: string) {
+    const listing = this.project.git("-C", repository, "for-each-ref", "--format=%(refname)");
+    return listing.split("\n").filter((ref) => ref.startsWith("refs/pawl/"));
+  }
+
+  /** All that Temporal holds of this project's activities, with each payload as text. */
+  async activities() {
+    const connection = await Connection.connect({ address: this.address });
+    const { activity, workflowService } = new Client({ connection });
+    const found = [];
+    for await (const { activityId, taskQueue, activityType } of activity.list("")) {
+      if (!taskQueue.startsWith(`${this.taskQueue}/`)) continue;
+      const request = { namespace: "default", activityId, includeInput: true, includeOutcome: true };
+      const { info, input, outcome } = await workflowService.describeActivityExecution(request);
+      const payloads = [input, outcome?.result, info?.heartbeatDetails].flatMap(
+        (each) => each?.payloads ?? [],
+      );
+      const texts = payloads.map(({ data }) => Buffer.from(data ?? []).toString());
+      found.push({ id: activityId, type: activityType, tries: info?.retryPolicy?.maximumAttempts, texts });
+    }
+    await connection.close();
+    return found;
+  }
+}
+
+/** For tests that wait for a worker to be given up. Long enough that a loaded machine loses no live one. */
+export const IMPATIENT = { ".pawl/config.yaml": "temporal: { lostAfter: 6s }\n" };
+
+/** Notes `<task> <action> <worker>` in `$OUT/where`. */
+export const NOTE_WORKER = 'echo "$PAWL_TASK_ID $PAWL_ACTION $WORKER" >> "$OUT/where"';

@@ -1,0 +1,9 @@
+import type { TestProject } from "vitest/node";
+import { DevServer } from "../support/temporal.ts";
+
+/** One server for all tests that do not kill it. Each has a task queue of its own. */
+export default async function setup({ provide }: TestProject) {
+  const server = await new DevServer().start();
+  provide("temporal", server.address);
+  return () => server.remove();
+}

@@ -1,0 +1,206 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import fc from "fast-check";
+import { describe, expect } from "vitest";
+import { parseConfig } from "../../src/config/parse-config.ts";
+import { chooseRepair, signatureOf } from "../../src/engine/decide/ladder.ts";
+import { locateRepository } from "../../src/git/locate-repository.ts";
+import { openRepository } from "../../src/git/repository.ts";
+import { projectNameIn } from "../../src/remote/choose-link.ts";
+import { Mirror } from "../../src/remote/coordinator/mirror.ts";
+import { Exchange, RefGone } from "../../src/remote/exchange.ts";
+import { LARGEST_INLINE_BYTES, packText, unpackText } from "../../src/remote/parcels.ts";
+import { dispatchSchema, PROTOCOL } from "../../src/remote/protocol.ts";
+import { attemptReplySchema, checkReplySchema } from "../../src/remote/replies.ts";
+import { createRecipient, sealFor } from "../../src/remote/sealing.ts";
+import { readCredentials, withoutCredentials } from "../../src/remote/temporal/credentials.ts";
+import { Capacity } from "../../src/remote/worker/capacity.ts";
+import { Slots } from "../../src/remote/worker/slots.ts";
+import { planOf, test } from "../support/project.ts";
+
+const NEVER = new AbortController().signal;
+
+const isPending = (promise) =>
+  Promise.race([promise.then(() => false), new Promise((resolve) => setImmediate(resolve, true))]);
+
+describe("settings", () => {
+  const read = (yaml: string) => parseConfig(`temporal: ${yaml}`, "config.yaml").temporal;
+
+  test("are an address, false or a map", () => {
+    expect(read("ｔｅｍｐｏｒａｌ.test：7233")).toEqual({ address: "temporal.test:7233" });
+    expect(read("false")).toEqual({ address: false });
+    expect(read("{ label: GPU, lostAfter: 30s }")).toEqual({ label: "gpu", lostAfter: 30_000 });
+  });
+
+  test.for([
+    ["https://temporal.test", "no scheme"],
+    ["{ lostAfter: 1s }", "at least 3s"],
+    ["{ remote: --upload-pack=x }", "name of a git remote"],
+    ["{ label: a/b }", "letters, digits"],
+    ["{ apiKey: abc }", "apiKey"],
+  ])("refuse %s", ([yaml, cause]) => expect(() => read(yaml)).toThrow(cause));
+
+  test("name one task queue, however the remote is reached", () => {
+    const urls = [
+      "git@host.test:acme/Shop.git\n",
+      "https://host.test/acme/shop/",
+      "/srv/shop/.git",
+      "host:shop.git/",
+    ];
+    expect(urls.map(projectNameIn)).toEqual(Array(4).fill("shop"));
+  });
+
+  test("of a task carry its label to its checks", async ({ project }) => {
+    project.init({
+      "plan.md": planOf([{ text: "**Runs on:** `GPU`" }, { text: "Runs on: any old laptop" }]),
+    });
+    const { tasks } = await project.json("plan", "check", "plan.md");
+    expect(tasks.map(({ runsOn, checks }) => [runsOn, checks[0].runsOn])).toEqual([
+      ["gpu", "gpu"],
+      [undefined, undefined],
+    ]);
+  });
+});
+
+describe("credentials", () => {
+  test("turn TLS on, unless TEMPORAL_TLS says no", () => {
+    const cases = [
+      {},
+      { TEMPORAL_TLS: "TRUE" },
+      { TEMPORAL_API_KEY: "k" },
+      { TEMPORAL_TLS_SERVER_NAME: "n" },
+    ];
+    expect(cases.map((env) => readCredentials(env).tls !== false)).toEqual([false, true, true, true]);
+    const plain = { TEMPORAL_API_KEY: "k", TEMPORAL_TLS: "0", TEMPORAL_GRPC_META_X_TEAM: "a" };
+    expect(readCredentials(plain)).toEqual({ tls: false, apiKey: "k", metadata: { "x-team": "a" } });
+    expect(withoutCredentials({ ...plain, MODEL_API_KEY: "m" })).toEqual({ MODEL_API_KEY: "m" });
+  });
+
+  test.for([
+    [{ TEMPORAL_TLS: "yes" }, "true or false"],
+    [{ TEMPORAL_TLS_CLIENT_CERT_DATA: "pem" }, "go together"],
+    [{ TEMPORAL_TLS_SERVER_CA_CERT_PATH: "no-such.pem" }, "no such file"],
+    [{ TEMPORAL_TLS_CLIENT_KEY_DATA: "pem", TEMPORAL_TLS_CLIENT_KEY_PATH: "key" }, "Unset one"],
+  ])("refuse %o", ([env, cause]) => expect(() => readCredentials(env)).toThrow(cause));
+});
+
+test("a sealed secret opens only unchanged, and for its recipient", () => {
+  const recipient = createRecipient();
+  const sealed = sealFor(recipient.publicKey, "pässword");
+  expect(recipient.open(sealed)).toBe("pässword");
+  expect(() => createRecipient().open(sealed)).toThrow();
+  expect(() => recipient.open(sealed.slice(0, -4))).toThrow();
+});
+
+test("an order of another version is refused, and so is a reply that names no commit or verdict", () => {
+  const dispatch = {
+    protocol: PROTOCOL,
+    channel: "a/b",
+    commits: [],
+    terms: { text: "" },
+    order: { text: "" },
+  };
+  const changes = [{}, { protocol: PROTOCOL + 1 }, { channel: "../heads" }, { commits: ["--all"] }];
+  expect(changes.map((change) => dispatchSchema.safeParse({ ...dispatch, ...change }).success)).toEqual([
+    true,
+    false,
+    false,
+    false,
+  ]);
+  const replyWith = (commit: string) => ({
+    end: { how: "finished" },
+    denials: [],
+    work: { commit, message: "" },
+  });
+  expect(
+    ["a".repeat(40), "main"].map((commit) => attemptReplySchema.safeParse(replyWith(commit)).success),
+  ).toEqual([true, false]);
+  expect(checkReplySchema.safeParse({ results: [{ durationMs: 1, tail: "" }] }).success).toBe(false);
+});
+
+test("a large text goes through the remote, and clearing takes only its own run's refs", async ({
+  project,
+}) => {
+  project
+    .init()
+    .sh(
+      "git clone -q --bare . ../origin.git; git clone -q ../origin.git ../there; git remote add origin ../origin.git",
+    );
+  const open = async (folder: string, channel: string) =>
+    new Exchange(await openRepository(locateRepository(join(project.top, folder))), "origin", channel);
+  const [here, there, other] = await Promise.all([
+    open("repo", "c/run"),
+    open("there", "c/run"),
+    open("repo", "c/run2"),
+  ]);
+  const text = "é\0'\n".repeat(LARGEST_INLINE_BYTES);
+  const [small, large] = await Promise.all([
+    packText(here, "small"),
+    packText(here, text),
+    other.publish([project.head()]),
+  ]);
+  expect([small, Object.keys(large)]).toEqual([{ text: "small" }, ["commit"]]);
+  expect((await unpackText(there, large)) === text).toBe(true);
+
+  await here.clear(expect.unreachable);
+  expect(project.git("ls-remote", "origin", "refs/pawl/*")).toBe(
+    `${project.head()}\trefs/pawl/transit/c/run2/${project.head()}`,
+  );
+  await expect(unpackText(await open("there", "c/run"), large)).rejects.toThrow(RefGone);
+});
+
+test("a mirror holds a prefix of the transcript, whichever heartbeats it sees", async ({ project }) => {
+  const whole = Buffer.from("línea\n".repeat(40));
+  const chunk = (from: number, to: number) => ({
+    offset: from,
+    bytes: whole.subarray(from, to).toString("base64"),
+  });
+  const sizes = fc.array(fc.integer({ min: 1, max: whole.length }), { minLength: 1, maxLength: 6 });
+  let count = 0;
+  const property = fc.asyncProperty(sizes, async (seen) => {
+    const folder = join(project.top, `${count++}`);
+    const mirror = new Mirror({ folder, agent: { name: "command" }, prompt: "" });
+    for (const size of seen) {
+      const read = async (offset: number) => chunk(offset, Math.min(size, offset + 50));
+      await mirror.take({ tail: chunk(Math.max(0, size - 20), size) }, "w1", read);
+    }
+    expect(readFileSync(join(folder, "output.log"))).toEqual(whole.subarray(0, Math.max(...seen)));
+  });
+  await fc.assert(property, { seed: 1, numRuns: 20 });
+});
+
+test("a lost worker costs a redo-task, three times at most and apart from the task's own ladder", () => {
+  const lost = { kind: "worker-lost", message: "Gone." } as const;
+  const round = { repair: "redo-task", failure: lost.kind, signature: signatureOf(lost) } as const;
+  const repairs = [0, 1, 2, 3].map((count) => chooseRepair(lost, Array(count).fill(round))?.repair);
+  expect(repairs).toEqual(["redo-task", "redo-task", "redo-task", undefined]);
+  expect(chooseRepair({ kind: "agent-crash", message: "" }, [round])?.repair).toBe("resume");
+});
+
+test("a worker with one job listens to all its queues, and to no shared one while it is full", async () => {
+  const capacity = new Capacity(1);
+  const [plain, labelled, own] = [
+    capacity.forSharedQueue(),
+    capacity.forSharedQueue(),
+    capacity.forOwnQueue(),
+  ];
+  const [permit] = await Promise.all([plain.reserveSlot({}, NEVER), labelled.reserveSlot({}, NEVER)]);
+  plain.markSlotUsed({ permit });
+  const next = plain.reserveSlot({}, NEVER);
+  const resume = await own.reserveSlot({}, NEVER);
+  own.markSlotUsed({ permit: resume, slotInfo: { activityType: "attempt" } });
+  plain.releaseSlot({ permit });
+  expect(await isPending(next)).toBe(true);
+  own.releaseSlot({ permit: resume });
+  expect(await isPending(next)).toBe(false);
+});
+
+test("a conversation that is bound to its folder waits for that workspace", async () => {
+  const slots = new Slots(3);
+  await slots.take("other", { home: 2 }, NEVER);
+  const bound = slots.take("bound", { home: 2, insists: true }, NEVER);
+  expect([await isPending(bound), slots.find({ home: 2 })]).toEqual([true, 1]);
+  expect(await slots.take("canceled", { home: 2, insists: true }, AbortSignal.abort())).toBeUndefined();
+  slots.release(2);
+  expect(await bound).toBe(2);
+});
