@@ -5,6 +5,7 @@ import { installPeers } from "./peers.mjs";
 import { measureQueue } from "./queue-bench.mjs";
 import { measureIdleServer } from "./server-bench.mjs";
 import { measureStatus } from "./status-bench.mjs";
+import { measureOnWorkers } from "./workers-bench.mjs";
 
 const PEERS = ["ralphy", "ralph-tui"];
 const UNEVEN = [1, 6, 2, 3, 5, 1, 4, 2, 6, 1, 3, 2, 1, 5, 2, 4, 3, 1, 6, 2, 4, 1, 5, 3];
@@ -131,13 +132,43 @@ const ROWS = {
   ],
 };
 
+// These need `temporal` on PATH, so they run only when named.
+const TEMPORAL_ROWS = {
+  workers: [
+    "18 tasks of 10 s, three workers against one, 2 jobs each",
+    async () => {
+      const work = { jobsEach: 2, sleeps: Array(18).fill(10) };
+      const one = await measureOnWorkers({ ...work, workers: 1 });
+      const three = await measureOnWorkers({ ...work, workers: 3 });
+      const ratio = one.seconds / three.seconds;
+      const measured = `${seconds(three.seconds)} against ${seconds(one.seconds)}`;
+      return { measured, result: times(ratio), target: "2.7x", isMet: ratio >= 2.7 };
+    },
+  ],
+  coordinator: [
+    "The cost of a task: 220 instant ones less 20, three workers, 4 jobs each",
+    async () => {
+      const few = await measureOnWorkers({ workers: 3, jobsEach: 4, sleeps: instant(20) });
+      const many = await measureOnWorkers({ workers: 3, jobsEach: 4, sleeps: instant(220) });
+      const [cpu, wall] = [(many.cpuMs - few.cpuMs) / 1000 / 200, (many.seconds - few.seconds) / 200];
+      return {
+        measured: `${milliseconds(wall)} of wall time a task, ${many.peakMb.toFixed(0)} MB`,
+        result: `${milliseconds(cpu)} of the coordinator's CPU`,
+        target: "250 ms",
+        isMet: cpu <= 0.25,
+      };
+    },
+  ],
+};
+
+const ALL_ROWS = { ...ROWS, ...TEMPORAL_ROWS };
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(ROWS);
-const unknown = names.find((name) => !(name in ROWS));
+const unknown = names.find((name) => !(name in ALL_ROWS));
 if (unknown !== undefined)
-  throw new Error(`There is no row "${unknown}". Choose from ${Object.keys(ROWS).join(", ")}.`);
+  throw new Error(`There is no row "${unknown}". Choose from ${Object.keys(ALL_ROWS).join(", ")}.`);
 
 console.log("| Work | Measured | Result | Target |\n| --- | --- | --- | --- |");
-for (const [work, run] of names.map((name) => ROWS[name])) {
+for (const [work, run] of names.map((name) => ALL_ROWS[name])) {
   const { measured, result, target, isMet } = await run();
   console.log(`| ${work} | ${measured} | ${result} | ${target}: ${isMet ? "met" : "missed"} |`);
   if (!isMet) process.exitCode = 1;

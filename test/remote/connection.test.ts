@@ -5,7 +5,7 @@ import { connect, createSecureServer } from "node:http2";
 import { join } from "node:path";
 import { expect, inject, onTestFinished } from "vitest";
 import { planOf, readRun, test, until, WRITE } from "../support/project.ts";
-import { DevServer } from "../support/temporal.ts";
+import { DevServer } from "../support/temporal.mjs";
 import { Fleet } from "./fleet.ts";
 
 const API_KEY = "the-api-key-1";

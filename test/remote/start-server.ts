@@ -1,5 +1,5 @@
 import type { TestProject } from "vitest/node";
-import { DevServer } from "../support/temporal.ts";
+import { DevServer } from "../support/temporal.mjs";
 
 /** One server for all tests that do not kill it. Each has a task queue of its own. */
 export default async function setup({ provide }: TestProject) {

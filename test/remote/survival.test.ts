@@ -1,6 +1,6 @@
 import { expect, onTestFinished } from "vitest";
 import { planOf, readRun, test, until, WRITE } from "../support/project.ts";
-import { DevServer } from "../support/temporal.ts";
+import { DevServer } from "../support/temporal.mjs";
 import { Fleet, IMPATIENT } from "./fleet.ts";
 
 const TASKS = 60;

@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { describe, expect } from "vitest";
 import { PAWL, planOf, test, until, WRITE } from "../support/project.ts";
-import { findFreePort } from "../support/temporal.ts";
+import { findFreePort } from "../support/temporal.mjs";
 
 const MODULES = fileURLToPath(new URL("../../node_modules", import.meta.url));
 
