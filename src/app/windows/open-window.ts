@@ -1,6 +1,7 @@
 import { loadConfig } from "../../config/load-config.ts";
 import { formatDuration } from "../../core/duration.ts";
 import { InputError } from "../../core/errors.ts";
+import { openRepository } from "../../git/repository.ts";
 import { describeDestination } from "../../outbox/notice.ts";
 import { recordApproval } from "../../windows/admission/record-admission.ts";
 import type { CharterRequest } from "../../windows/charter/charter.ts";
@@ -10,11 +11,11 @@ import { betweenTicks, loadWindow, type WindowSite, writeWindow } from "../../wi
 import { refuseIfOff } from "../../windows/steer-window.ts";
 import { windowLogFile } from "../../windows/window-files.ts";
 import { LOG_CHANNEL } from "../../windows/window-log.ts";
-import { chooseAgents } from "../choose-agents.ts";
 import type { Host } from "../host.ts";
 import { overrideConfig } from "../options.ts";
 import { preflight } from "../preflight.ts";
 import type { Session } from "../session.ts";
+import { chooseCrew } from "../workers/choose-crew.ts";
 import { type Draft, draftWindow, findWindowOn, recordDraft } from "./compile-window.ts";
 import type { Caller } from "./open-authority.ts";
 import { type OpenSite, openSite } from "./open-site.ts";
@@ -68,8 +69,10 @@ async function vetWork(
 ): Promise<void> {
   const { plan } = charter.settings;
   if (plan !== undefined) await preflight(session, { ...options, plan }, { notify: host.notify });
-  else if (charter.duties.some(isForAgent))
-    await chooseAgents(overrideConfig(await loadConfig(session.place.root), options), options, []);
+  else if (charter.duties.some(isForAgent)) {
+    const config = overrideConfig(await loadConfig(session.place.root), options);
+    await chooseCrew(await openRepository(session.place), config, options, []);
+  }
 }
 
 function describeOpening(site: WindowSite, root: string): string[] {

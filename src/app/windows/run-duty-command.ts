@@ -37,7 +37,7 @@ export async function runDutyCommand(
   const commands = await chooseChecks(repository, config, target);
   const copies = await chooseCopies(repository, config.copy ?? [], SILENT_HOST);
   const asked = { stream: `${window}:${duty}`, purpose: "duty", commit, checks: [check] };
-  const found = await checkCommit(session, { config, commands, copies }, asked, signal);
+  const found = await checkCommit(session, { config, commands, copies }, asked, signal, SILENT_HOST.notify);
 
   const [evidence] = found.evidence;
   const [failure] = found.failures;

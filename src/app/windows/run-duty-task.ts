@@ -11,13 +11,13 @@ import { noticeOfGate } from "../../outbox/gate-notices.ts";
 import { sourceOfDutyRun } from "../../windows/ledger/instances.ts";
 import { scopeOf } from "../../windows/ledger/window.ts";
 import { tell } from "../../windows/speak-up.ts";
-import { chooseAgents } from "../choose-agents.ts";
 import { chooseChecks } from "../choose-checks.ts";
 import { chooseCopies } from "../choose-copies.ts";
 import { SILENT_HOST } from "../host.ts";
 import { overrideConfig } from "../options.ts";
 import { type EngineStart, runEngine } from "../run-engine.ts";
 import type { Session } from "../session.ts";
+import { chooseCrew } from "../workers/choose-crew.ts";
 import type { OpenSite } from "./open-site.ts";
 
 export interface TaskOrder {
@@ -36,7 +36,7 @@ export async function runDutyTask(session: Session, site: OpenSite, order: TaskO
   const commands = await chooseChecks(repository, config, target);
   const choices = {
     config,
-    crew: await chooseAgents(config, start.options, [spec]),
+    crew: await chooseCrew(repository, config, start.options, [spec]),
     // A recital lands nothing, so a red branch is no reason to hold it up.
     commands: isReport ? { ...commands, checks: [] } : commands,
     holds: isReport,
