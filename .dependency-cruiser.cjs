@@ -8,7 +8,7 @@ const layers = [
   ["loops"],
   ["projects"],
   ["queues"],
-  ["plans"],
+  ["plans", "pulls"],
   ["remote"],
   ["engine"],
   ["gates", "outbox", "agents", "trackers", "schedules"],

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import type { AgentChoice } from "../agents/types.ts";
 import { type Config, durationSchema, jobsSchema, usdSchema } from "../config/config-schema.ts";
+import { landFlagSchema } from "../config/github-schema.ts";
 import { addressSchema, labelSchema, nameSchema, remoteSchema } from "../config/temporal-schema.ts";
 import { InputError } from "../core/errors.ts";
 
@@ -24,6 +25,7 @@ export const checkOptions = z.object({
   checks: z.boolean().default(true),
   setup: text.optional(),
   onto: text.optional(),
+  land: landFlagSchema.optional(),
 });
 
 export const selectionOptions = z.object({
@@ -59,6 +61,8 @@ export const runOptions = z.object({
   taskBudget: usdSchema.optional(),
   dayBudget: usdSchema.optional(),
   hold: z.boolean().optional(),
+  /** False for `--no-wait`. */
+  wait: z.boolean().optional(),
   tick: z.boolean().optional(),
 });
 
@@ -86,6 +90,7 @@ export function overrideConfig(config: Config, options: Partial<RunOptions>): Co
       task: options.taskBudget,
       day: options.dayBudget,
     }),
+    land: options.land === "local" ? true : options.land,
     confine: options.unconfined ? "none" : undefined,
     temporal: overrideTemporal(config, options),
   };

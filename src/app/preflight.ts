@@ -8,11 +8,12 @@ import { openRepository, type Repository } from "../git/repository.ts";
 import { gatherDocuments, pathInRepository } from "../plans/run/plan-documents.ts";
 import { chooseChecks } from "./choose-checks.ts";
 import { chooseCopies } from "./choose-copies.ts";
-import { chooseTarget, confirmGit, confirmNotCheckedOut } from "./choose-target.ts";
+import { confirmGit, confirmNotCheckedOut } from "./choose-target.ts";
 import type { Host } from "./host.ts";
 import { type OpenedPlan, openPlan } from "./open-plan.ts";
 import { overrideConfig, type RunOptions } from "./options.ts";
 import { warnOfFiles, warnOfUnchecked } from "./plan-warnings.ts";
+import { chooseLanding } from "./pulls/choose-landing.ts";
 import type { Session } from "./session.ts";
 import type { Choices } from "./settings.ts";
 import { vetBudget } from "./vet-budget.ts";
@@ -29,7 +30,7 @@ export interface Cleared {
   choices: Choices;
 }
 
-/** Settles everything that a run of a plan needs, says it, and refuses bad input. It changes nothing. */
+/** Settles everything that a run of a plan needs, says it, and refuses bad input. It changes nothing of the user's. */
 export async function preflight(
   session: Session,
   options: RunOptions,
@@ -43,7 +44,7 @@ export async function preflight(
   const config = overrideConfig(await loadConfig(root), options);
   const crew = await chooseCrew(repository, config, options, opened.tasks);
   const budgetWarnings = vetBudget(config, crew.all);
-  const target = await chooseTarget(repository, config.onto);
+  const { target, pull, warnings: landingWarnings } = await chooseLanding(repository, config, options);
   const planPath = pathInRepository(repository, opened.file);
   const source = planPath ?? opened.file;
   const run = runIdOf(source, target);
@@ -71,10 +72,21 @@ export async function preflight(
     planPath,
     background,
     holds: options.hold,
+    pull: pull && {
+      ...pull,
+      title: opened.plan.title,
+      notices: { scope: `run:${run}`, audience: (await import("./notify.ts")).audienceOf(config, options) },
+    },
   };
   const cleared = { run, source, target, repository, opened, choices };
 
-  const warnings = [...opened.warnings, ...budgetWarnings, ...warnOfUnchecked(unchecked), ...fileWarnings];
+  const warnings = [
+    ...opened.warnings,
+    ...budgetWarnings,
+    ...landingWarnings,
+    ...warnOfUnchecked(unchecked),
+    ...fileWarnings,
+  ];
   for (const line of describe(cleared)) host.notify(line);
   for (const warning of warnings) host.notify(`warning: ${warning}`);
   return cleared;
@@ -104,6 +116,9 @@ function describe({ run, source, target, opened, choices }: Cleared): string[] {
     run: `${run}: ${count(opened.tasks.length, "task")} of ${source}`,
     "not run": listSome(passedOver),
     target,
+    landing: choices.pull
+      ? `a pull request into ${choices.pull.base}; merge: ${config.pullRequests?.merge ?? "never"}`
+      : "",
     agent: [crew.agent, ...crew.fallbacks]
       .map(({ name, model }) => [name, model].filter(Boolean).join(" "))
       .join(", then "),

@@ -1,11 +1,16 @@
 import { MOST_JOBS } from "../config/config-schema.ts";
+import { runLockFile } from "../config/places.ts";
 import { beatWhileRunning } from "../engine/own-run.ts";
-import { runIdOf } from "../engine/run-names.ts";
+import { baseOf, runIdOf } from "../engine/run-names.ts";
 import { type RunRequest, runTasks } from "../engine/run-tasks.ts";
-import type { Operator } from "../gates/operator.ts";
+import { startSupervisor } from "../engine/transport/start-supervisor.ts";
+import { type Operator, requireOperator } from "../gates/operator.ts";
 import type { Repository } from "../git/repository.ts";
+import { withLock } from "../journal/lock.ts";
 import type { Supervisor } from "../process/jobs/supervisor.ts";
+import { guardCi } from "../pulls/revisions.ts";
 import type { Host } from "./host.ts";
+import { specsForPull } from "./pulls/order-pull.ts";
 import type { Session } from "./session.ts";
 import { type Choices, DEFAULT_JOBS, runSettingsOf } from "./settings.ts";
 import { holdToWindows } from "./windows/hold-to-windows.ts";
@@ -29,7 +34,11 @@ export async function runEngine(session: Session, host: Host, start: EngineStart
   const { journal, places } = session;
   const { source, target, specs, choices, repository, supervisor, operator, interrupt } = start;
   const run = runIdOf(source, target);
-  const settings = await holdToWindows(session, start, runSettingsOf(choices, operator, host));
+  // A copy of a remote's branch moves only by a fetch.
+  const isForPull = baseOf(target) !== undefined;
+  const own = runSettingsOf(isForPull ? { ...choices, holds: true } : choices, operator, host);
+  if (isForPull) own.guards.push(guardCi);
+  const settings = await holdToWindows(session, start, own);
   const { link } = choices.crew;
   refuseMove(session, run, link);
   const executor = await openExecutor(choices, {
@@ -45,7 +54,7 @@ export async function runEngine(session: Session, host: Host, start: EngineStart
   return runTasks({
     source,
     target,
-    specs,
+    specs: isForPull ? specsForPull(journal, run, specs, choices) : specs,
     settings,
     repository,
     places,
@@ -55,4 +64,28 @@ export async function runEngine(session: Session, host: Host, start: EngineStart
     onWrite: start.onWrite,
     interrupt,
   }).finally(stopBeating);
+}
+
+/** The same for a caller that has neither the run's lock nor a supervisor. */
+export async function runUnderLock(
+  session: Session,
+  host: Host,
+  start: Omit<EngineStart, "supervisor" | "operator">,
+): Promise<void> {
+  const lockFile = runLockFile(session.places, runIdOf(start.source, start.target));
+  await withLock(lockFile, () => runWithSupervisor(session, host, start));
+}
+
+export async function runWithSupervisor(
+  session: Session,
+  host: Host,
+  start: Omit<EngineStart, "supervisor" | "operator">,
+): Promise<void> {
+  const operator = requireOperator(session.places);
+  const supervisor = startSupervisor(session.places);
+  try {
+    await runEngine(session, host, { ...start, supervisor, operator });
+  } finally {
+    await supervisor.close();
+  }
 }

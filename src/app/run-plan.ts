@@ -9,6 +9,7 @@ import type { Host } from "./host.ts";
 import type { RunOptions } from "./options.ts";
 import { type Cleared, preflight } from "./preflight.ts";
 import { prepareNotices } from "./prepare-notices.ts";
+import { followPull } from "./pulls/follow-pull.ts";
 import { type EngineStart, runEngine } from "./run-engine.ts";
 import type { Session } from "./session.ts";
 import { rememberStart } from "./steering/remember-start.ts";
@@ -29,14 +30,18 @@ export async function runPlan(
 
     session.createJournal();
     // Around the run's lock, so that the last notices keep no other start of the plan waiting.
-    await withNotices((onWrite) => ownAndRun(session, host, { cleared, options, supervisor, onWrite }));
+    await withNotices(async (onWrite) => {
+      const interrupt = host.catchInterrupt();
+      await ownAndRun(session, host, { cleared, options, supervisor, onWrite, interrupt });
+      await followPull(session, host, { run: cleared.run, waits: options.wait !== false, interrupt });
+    });
     return cleared;
   } finally {
     await supervisor.close();
   }
 }
 
-interface PlanStart extends Pick<EngineStart, "supervisor" | "onWrite"> {
+interface PlanStart extends Pick<EngineStart, "supervisor" | "onWrite" | "interrupt"> {
   cleared: Cleared;
   options: RunOptions;
 }
@@ -44,11 +49,10 @@ interface PlanStart extends Pick<EngineStart, "supervisor" | "onWrite"> {
 async function ownAndRun(
   session: Session,
   host: Host,
-  { cleared, options, ...start }: PlanStart,
+  { cleared, options, interrupt, ...start }: PlanStart,
 ): Promise<void> {
   const { journal, places } = session;
   const { run, opened } = cleared;
-  const interrupt = host.catchInterrupt();
   const lock = await ownRun(run, {
     journal,
     places,

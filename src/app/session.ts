@@ -11,6 +11,7 @@ import { loopProjection } from "../loops/store/loop-projection.ts";
 import { outboxProjection } from "../outbox/outbox-projection.ts";
 import { planProjection } from "../plans/run/plan-orders.ts";
 import { projectProjection } from "../projects/project-store.ts";
+import { pullProjection } from "../pulls/pull-store.ts";
 import { codeProjection } from "../queues/code/review-store.ts";
 import { memoryProjection } from "../queues/store/memory.ts";
 import { queueProjection } from "../queues/store/queue-projection.ts";
@@ -98,6 +99,7 @@ export function openJournal(file: string): Journal {
       auditProjection,
       itemProjection,
       filingProjection,
+      pullProjection,
     ],
     mask: createMask(process.env),
   });

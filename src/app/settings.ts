@@ -6,11 +6,13 @@ import { MINUTE, SECOND } from "../core/duration.ts";
 import type { LocalOptions } from "../engine/local/local-executor.ts";
 import type { RunSettings } from "../engine/run-context.ts";
 import type { Operator } from "../gates/operator.ts";
+import type { PullWish } from "../pulls/pull.ts";
 import type { Crew } from "./choose-agents.ts";
 import type { ProjectCommands } from "./choose-checks.ts";
 import { chooseConfirmations } from "./choose-confirmations.ts";
 import type { Host } from "./host.ts";
 import { protectPaths } from "./protect-paths.ts";
+import { listWithheld } from "./withheld-variables.ts";
 
 export const DEFAULT_JOBS = 4;
 
@@ -35,6 +37,8 @@ export interface Choices {
   background?: string;
   laterChecks?: RunSettings["laterChecks"];
   holds?: boolean;
+  /** Asks for a pull request. */
+  pull?: PullWish;
   /** See `Policy`. */
   endsOnRefusal?: boolean;
   /** Whether sensitive actions and checks that lack a permission open gates, unless the config says. */
@@ -64,6 +68,7 @@ export function localSettingsOf({
     reserved: planPath === undefined ? [CONFIG_FOLDER] : [CONFIG_FOLDER, planPath],
     confinements: crew.confinements,
     confinesChecks: config.confine === "all",
+    withheld: listWithheld(config, crew.all),
     prices: config.prices ?? {},
   };
 }

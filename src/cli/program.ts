@@ -10,6 +10,7 @@ import { addLoopCommands } from "./commands/loop-commands.ts";
 import { addOutboxCommands } from "./commands/outbox-commands.ts";
 import { addPlanCommands } from "./commands/plan-commands.ts";
 import { addProjectCommands } from "./commands/project-commands.ts";
+import { addPullCommands } from "./commands/pull-commands.ts";
 import { addQueueCommands } from "./commands/queue-commands.ts";
 import { addRunCommands } from "./commands/run-commands.ts";
 import { addServerCommands } from "./commands/server-commands.ts";
@@ -32,6 +33,7 @@ const GROUPS = [
   addCodeCommands,
   addLoopCommands,
   addTrackerCommands,
+  addPullCommands,
   addGateCommands,
   addOutboxCommands,
   addChatAgentCommands,

@@ -52,6 +52,11 @@ export function configTemplate({ agent = "claude", checks, setup = "npm ci", loc
 ## The Temporal server whose workers run agents and checks. By default, this machine does.
 # temporal: 127.0.0.1:7233
 
+## Where loops file and find work items: built-in or github.
+# tracker: built-in
+## Whether Pawl may merge the pull requests of \`--land pr\`: never, merge, squash or rebase.
+# pullRequests: { merge: never }
+
 ## What runs in a sandbox: agents, all (setup, checks and agent commands too) or none.
 # confine: agents
 `;

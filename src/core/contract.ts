@@ -25,6 +25,8 @@ export interface Contract {
   criteria: string[];
   /** A tests-first task: it may leave the repository's checks red. */
   leavesRed: boolean;
+  /** Its checks passed on work that a person rejected, so they cannot show that no change is needed. */
+  needsChange?: boolean;
   /** Work for a person; it becomes a gate. */
   manual: boolean;
   /** `report`: it must write a report, and needs no diff. */

@@ -31,3 +31,15 @@ export function attemptRefOf(run: string, task: string, attemptId: string): stri
 export function attemptFolderOf(places: Places, run: string, task: string, attemptId: string): string {
   return join(runFolder(places, run), "tasks", safeName(task), attemptId);
 }
+
+const MIRROR_PREFIX = "pawl-base/";
+
+/** Pawl's own copy of a remote's branch. It is the target of a run that lands as a pull request. */
+export function mirrorOf(base: string): string {
+  return MIRROR_PREFIX + base;
+}
+
+/** The remote's branch, if the target is a copy of one. */
+export function baseOf(target: string): string | undefined {
+  return target.startsWith(MIRROR_PREFIX) ? target.slice(MIRROR_PREFIX.length) : undefined;
+}

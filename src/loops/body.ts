@@ -18,6 +18,8 @@ export interface BodyContext {
   /** The operator's reply to the question that the last tick asked. */
   answer?: string;
   now(): number;
+  /** Files candidates at once, whatever the tick goes on to do. Returns those that are new. */
+  propose(candidates: Candidate[]): Promise<Ref[]>;
   /** Notes something optional that is absent. It leads the summary, and leaves the outcome as it is. */
   degrade(what: string): void;
 }

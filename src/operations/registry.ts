@@ -30,6 +30,7 @@ const MODULES: (() => Promise<object>)[] = [
   () => import("./projects/project-intake.ts"),
   () => import("./projects/project-status.ts"),
   () => import("./projects/project-work.ts"),
+  () => import("./pulls.ts"),
   () => import("./queues/add-to-queue.ts"),
   () => import("./queues/answer-for-task.ts"),
   () => import("./queues/inspect-queue.ts"),

@@ -1,4 +1,5 @@
 import { locate, type Problem } from "../core/errors.ts";
+import { baseOf } from "../engine/run-names.ts";
 import type { Journal } from "../journal/journal.ts";
 import type { Ruling } from "./judge-run.ts";
 import {
@@ -48,6 +49,7 @@ function adviseOn(task: QueueTask, { outcome, gate }: FinalJudgement): string | 
   const flags = flagsFor(task);
   switch (outcome) {
     case "ready_to_apply":
+      if (baseOf(task.target ?? "") !== undefined) return `pawl pr watch ${task.run}`;
       return `pawl code task-autoflow ${flags} --until closeout`;
     case "ready_for_human_review":
       return `pawl queue human-decision ${flags} --decision approve (or request_changes, reject)`;

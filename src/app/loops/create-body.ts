@@ -48,6 +48,6 @@ async function work(
     case "queue":
       return (await import("./queue-body.ts")).workOnQueue(site, body.queue);
     case "intake":
-      throw new Error("Tracker intake is not wired in.");
+      return (await import("./intake-body.ts")).workOnIntake(site, context, sections);
   }
 }

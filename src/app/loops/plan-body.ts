@@ -6,8 +6,10 @@ import { findRun, listTasks, readRun } from "../../engine/store/run-queries.ts";
 import type { BodyResult } from "../../loops/body.ts";
 import type { Ref } from "../../loops/outcome.ts";
 import { applyAmendments } from "../../plans/run/plan-orders.ts";
+import { readPull } from "../../pulls/pull-store.ts";
 import { type Cleared, preflight } from "../preflight.ts";
 import { runPlan } from "../run-plan.ts";
+import { awaitPull, readPullResult } from "./pull-result.ts";
 import { explainStop, readLandedEvidence } from "./read-run.ts";
 import { boundChoices, boundSpec, type Worksite } from "./worksite.ts";
 
@@ -41,6 +43,12 @@ export async function workOnPlan(
   const isAtRest = opened.tasks.length === 0 || readRun(session.journal, run)?.ending?.outcome === "success";
   if (done.length === opened.tasks.length && isAtRest) return quiet;
 
+  // A new start would give it fresh revisions on every tick, or open again what a person has closed.
+  const earlier = await awaitPull({ session, host }, run);
+  const hasMore = done.length < opened.tasks.length && earlier?.standing.state !== "closed";
+  if (earlier?.sighting !== undefined && earlier.standing.state !== "merged" && !hasMore)
+    return readPullResult({ session }, earlier);
+
   const tasks = takeTasks(opened.tasks, done, values.maxItems).map((spec) => boundSpec(spec, values));
   const bounded: Cleared = {
     ...cleared,
@@ -52,6 +60,8 @@ export async function workOnPlan(
   await runPlan(session, options, host, async () => bounded);
 
   const record = findRun(session.journal, run);
+  const pull = record.ending?.outcome === "held" ? readPull(session.journal, run) : undefined;
+  if (pull !== undefined) return readPullResult({ session }, pull);
   if (record.ending?.outcome !== "success") return explainStop(record);
   const landed = session.journal
     .read<EngineEvent>(run, seq)

@@ -10,6 +10,7 @@ import { openQueue } from "../queues/open-queue.ts";
 import { withDelivery } from "../queues/queue-notices.ts";
 import { tickQueue } from "../queues/tick-queue.ts";
 import type { Session } from "../session.ts";
+import { awaitPull, readPullResult } from "./pull-result.ts";
 import { explainStop, isQuestion, readLandedEvidence } from "./read-run.ts";
 import type { Worksite } from "./worksite.ts";
 
@@ -29,7 +30,10 @@ export async function workOnQueue(
     const tick = await withDelivery(session, queue, {}, host, () => tickQueue(session, order, host));
     if (tick.found !== "task" && landings.length === 0) return scanQueue(session, name, tick.found);
     if (tick.found !== "task") break;
-    const result = await readTaskResult(session, tick.task);
+    const pull =
+      tick.task.judgement?.outcome === "ready_to_apply" &&
+      (await awaitPull({ session, host }, tick.task.run ?? ""));
+    const result = await (pull ? readPullResult({ session }, pull) : readTaskResult(session, tick.task));
     if (result.kind !== "changed") return mention(landings, result);
     landings.push(result);
   }

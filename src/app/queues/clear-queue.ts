@@ -2,8 +2,9 @@ import { InputError } from "../../core/errors.ts";
 import type { Repository } from "../../git/repository.ts";
 import type { NewTask } from "../../queues/add-task.ts";
 import { chooseChecks } from "../choose-checks.ts";
-import { chooseTarget, confirmGit } from "../choose-target.ts";
+import { confirmGit } from "../choose-target.ts";
 import { overrideConfig } from "../options.ts";
+import { chooseLanding } from "../pulls/choose-landing.ts";
 import type { Choices } from "../settings.ts";
 import { vetBudget } from "../vet-budget.ts";
 import { chooseCrew } from "../workers/choose-crew.ts";
@@ -25,13 +26,13 @@ export async function clearQueue(
   const config = overrideConfig(queue.config, flags);
   const crew = await chooseCrew(repository, config, flags, []);
   const warnings = vetBudget(config, crew.all);
-  const target = await chooseTarget(repository, config.onto);
+  const { target, pull, warnings: landingWarnings } = await chooseLanding(repository, config, flags);
   const [commands] = await Promise.all([chooseChecks(repository, config, target), confirmGit(repository)]);
-  const holds = queue.config.land !== true;
+  const holds = config.land !== true;
   return {
     target,
-    warnings,
-    choices: { config, crew, commands, holds, endsOnRefusal: true, confirmsActions: true },
+    warnings: [...warnings, ...landingWarnings],
+    choices: { config, crew, commands, holds, pull, endsOnRefusal: true, confirmsActions: true },
   };
 }
 

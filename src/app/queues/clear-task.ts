@@ -39,7 +39,9 @@ export async function clearTask(
   // A task and its revisions stay with the branch that it began on, wherever the user has gone since.
   const inherited = task.revision && findQueueTask(session.journal, task.revision.source).target;
   const onto = task.target ?? inherited ?? task.project?.branch ?? flags.onto;
-  const cleared = await clearQueue(repository, queue, { ...flags, onto });
+  const land = task.project === undefined ? flags.land : undefined;
+  const cleared = await clearQueue(repository, queue, { ...flags, onto, land });
+  refuseOtherLanding(task, cleared.target);
   refuseUnchecked(cleared.choices, { ...task, checks });
 
   const run = runIdOf(sourceOf(task), cleared.target);
@@ -48,6 +50,15 @@ export async function clearTask(
   const requirements = task.project && findProject(session.journal, task.project.name).spec.requirements;
   const laterChecks = requirements?.map(({ check }) => ({ command: check }));
   return { ...cleared, choices: { ...cleared.choices, copies, laterChecks }, queue, flags, run };
+}
+
+/** It would be another run, which knows nothing of the work and the questions so far. */
+function refuseOtherLanding(task: QueueTask, target: string): void {
+  if (task.target === undefined || task.target === target) return;
+  throw new InputError({
+    message: `It began on ${task.target}, before pull requests were asked for.`,
+    fix: `Finish it with \`pawl queue run ${flagsFor(task)} --land local\`, or cancel it and add it again.`,
+  });
 }
 
 /** A cause is the task's own unless the queue and the command line meet it without the task. */

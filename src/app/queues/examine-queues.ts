@@ -74,11 +74,12 @@ async function examineSettings(
   try {
     const { target, choices, warnings } = await clearQueue(repository, queue, flags);
     const checks = choices.commands?.checks.map(describeCheck) ?? [];
+    const local = choices.holds ? `holds its work off ${target}` : `lands on ${target}`;
     const facts = [
       `agent ${choices.crew.agent.name}`,
       `checks: ${checks.join(", ") || "none"}`,
       queue.config.approval ? "needs approval" : "needs no approval",
-      choices.holds ? `holds its work off ${target}` : `lands on ${target}`,
+      choices.pull ? `opens pull requests into ${choices.pull.base}` : local,
     ];
     const unchecked: Observation = {
       status: "warning",

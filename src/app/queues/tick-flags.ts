@@ -26,6 +26,7 @@ export function mergeTickFlags(earlier: TickFlags, given: TickFlags, folder: str
     // True only says that --no-checks is absent.
     checks: given.checks === false ? false : undefined,
     config: given.config && resolve(folder, given.config),
+    wait: undefined,
     // These go into the journal, and a notify command may hold a secret.
     notify: undefined,
     notifyCommand: undefined,

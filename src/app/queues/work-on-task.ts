@@ -1,6 +1,8 @@
 import { runLockFile } from "../../config/places.ts";
 import type { TaskSpec } from "../../core/contract.ts";
+import { digestOf } from "../../core/digest.ts";
 import { InputError } from "../../core/errors.ts";
+import { runBranchOf } from "../../engine/run-names.ts";
 import { startSupervisor } from "../../engine/transport/start-supervisor.ts";
 import { requireOperator } from "../../gates/operator.ts";
 import { openRepository } from "../../git/repository.ts";
@@ -11,7 +13,9 @@ import { recordFor } from "../../queues/record-for.ts";
 import { blockTask } from "../../queues/record-judgement.ts";
 import { describeMemory } from "../../queues/store/memory.ts";
 import { findQueueTask } from "../../queues/store/queue-queries.ts";
+import { audienceOfTask } from "../../queues/task-notices.ts";
 import type { Host } from "../host.ts";
+import { followPull } from "../pulls/follow-pull.ts";
 import { runEngine } from "../run-engine.ts";
 import type { Session } from "../session.ts";
 import { type ClearedTask, clearTask, isOwnCause } from "./clear-task.ts";
@@ -47,8 +51,15 @@ export async function workOnTask(
   const source = sourceOf(task);
   // A question at the terminal would hold up the rest of the queue.
   const unattended = { ...host, confirm: undefined };
-  const choices = { ...cleared.choices, background: describeMemory(journal, task.queue) };
   const audience = chooseAudience(queue, task, given);
+  const pull = cleared.choices.pull && {
+    ...cleared.choices.pull,
+    queue: task.queue,
+    // Another clone numbers its tasks from 1 too.
+    branch: `${runBranchOf(run)}-${digestOf([task.addedAt], 6)}`,
+    notices: { scope: source, audience: audienceOfTask({ ...task, audience }) },
+  };
+  const choices = { ...cleared.choices, pull, background: describeMemory(journal, task.queue) };
   const onWrite = announceRun(journal, task, audience);
 
   function claim(): TaskSpec[] {
@@ -87,5 +98,8 @@ export async function workOnTask(
   } finally {
     await supervisor.close();
   }
-  return concludeTask(session, task);
+  const judged = await concludeTask(session, task);
+  // Waiting for CI here would hold up the rest of the queue.
+  await followPull(session, unattended, { run, waits: false, interrupt });
+  return judged;
 }

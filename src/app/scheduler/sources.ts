@@ -1,4 +1,5 @@
 import { loopChores } from "../loops/loop-chores.ts";
+import { pullChores } from "../pulls/pull-chores.ts";
 import { livenessChores } from "../windows/liveness-chores.ts";
 import { windowChores } from "../windows/window-chores.ts";
 import type { ChoreSource } from "./chore.ts";
@@ -9,6 +10,7 @@ import { queueChores } from "./queue-chores.ts";
 export const CHORE_SOURCES: ChoreSource[] = [
   loopChores,
   queueChores,
+  pullChores,
   outboxChores,
   windowChores,
   livenessChores,

@@ -82,7 +82,7 @@ function listGuards(windows: WindowRecord[]): { window: string; paths: string[] 
   );
 }
 
-function findBreach(journal: Journal, changes: Change[]): string | undefined {
+export function findBreach(journal: Journal, changes: Change[]): string | undefined {
   for (const { window, paths } of listGuards(listBindingWindows(journal))) {
     const touched = changes.map(({ path }) => path).filter(matchPlaces(paths));
     if (touched.length > 0) return `${listSome(touched)}, which the charter of window ${window} forbids`;

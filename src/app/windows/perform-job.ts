@@ -82,7 +82,7 @@ async function workOnPlan(
     const unattended = { ...host, notify() {}, confirm: undefined, catchInterrupt: () => signal };
     const { run, opened } = await runPlan(
       session,
-      { ...options, plan, notify, onto: window.target },
+      { ...options, plan, notify, onto: window.target, land: "local" },
       unattended,
     );
     if (opened.tasks.length > 0) return refuseIfStuck(findRun(session.journal, run));

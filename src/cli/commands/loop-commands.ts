@@ -60,6 +60,7 @@ function addRegistration(loops: Command): void {
     .option("--check <command>", "must pass for a change to count as proved; repeatable", collect)
     .option("--setup <command>", "prepares an agent's workspace (default: detected from the lockfiles)")
     .option("--onto <branch>", "the branch that an agent's work lands on (default: the current one)")
+    .option("--land <how>", "pr: push an agent's work, and open a pull request; local: move the branch here")
     .option("--ping <address>", "a Healthchecks address, or the name of a variable that holds one")
     .option("--notify <sink>", "tell a sink of the config, as SINK or SINK:TARGET; repeatable", collect)
     .option("--intent <sentence>", "what the loop maintains, for a new runbook");

@@ -3,7 +3,7 @@ import { execute } from "../execute.ts";
 import { EXIT, exitCodeOfTick } from "../exit-codes.ts";
 import { renderRouting, renderTask, renderTick } from "../render/render-queue.ts";
 import { withQueueFlags, withRequestFlags, withTickFlags } from "./queue-flags.ts";
-import { example, withCheckFlags } from "./shared-flags.ts";
+import { example, NO_WAIT, withCheckFlags } from "./shared-flags.ts";
 
 /** The commands that bring work to a queue, and those that do it. */
 export function addQueueWorkCommands(queue: Command): void {
@@ -21,25 +21,30 @@ export function addQueueWorkCommands(queue: Command): void {
     queue.command("run").description("run one tick: take the next task, and judge it"),
   );
   run.option("--task-id <id>", "take this task, and not the next");
-  example(withTickFlags(withCheckFlags(run)), "pawl queue run --queue docs --notify").action(async () => {
+  example(
+    withTickFlags(withCheckFlags(run).option(...NO_WAIT)),
+    "pawl queue run --queue docs --notify",
+  ).action(async () => {
     const operation = (await import("../../operations/queues/run-queue.ts")).queueRun;
     await execute(run, { operation, render: renderTick, exitCode: exitCodeOfTick });
   });
 
   const drain = withQueueFlags(queue.command("drain").description("run ticks until no task is due"));
   drain.option("--limit <number>", "stop after this many ticks");
-  example(withTickFlags(withCheckFlags(drain)), "pawl queue drain --limit 10").action(async () => {
-    await execute(drain, {
-      operation: (await import("../../operations/queues/run-queue.ts")).queueDrain,
-      render: ({ queue: name, ticks, end }) =>
-        [...ticks.map(renderTick), `The drain of ${name} ended: ${end}.`].join("\n"),
-      exitCode({ ticks, end }) {
-        const codes = ticks.map(exitCodeOfTick);
-        if (end === "busy" || end === "interrupted" || codes.includes(EXIT.notDone)) return EXIT.notDone;
-        return codes.includes(EXIT.waiting) ? EXIT.waiting : EXIT.done;
-      },
-    });
-  });
+  example(withTickFlags(withCheckFlags(drain).option(...NO_WAIT)), "pawl queue drain --limit 10").action(
+    async () => {
+      await execute(drain, {
+        operation: (await import("../../operations/queues/run-queue.ts")).queueDrain,
+        render: ({ queue: name, ticks, end }) =>
+          [...ticks.map(renderTick), `The drain of ${name} ended: ${end}.`].join("\n"),
+        exitCode({ ticks, end }) {
+          const codes = ticks.map(exitCodeOfTick);
+          if (end === "busy" || end === "interrupted" || codes.includes(EXIT.notDone)) return EXIT.notDone;
+          return codes.includes(EXIT.waiting) ? EXIT.waiting : EXIT.done;
+        },
+      });
+    },
+  );
 
   addRouteCommand(queue);
 }

@@ -4,6 +4,7 @@ import { exitCodeOfRun } from "../exit-codes.ts";
 import {
   collect,
   example,
+  NO_WAIT,
   withAgentFlags,
   withCheckFlags,
   withLinkFlags,
@@ -22,7 +23,8 @@ export function addRunCommands(program: Command): void {
   withCheckFlags(run)
     .option("--check-timeout <duration>", "stop a check, a setup or a hook after this long (default: 20m)")
     .option("--copy <path>", "an ignored file that workspaces need, such as .env; repeatable", collect)
-    .option("--hold", "leave the work on the run's own branch");
+    .option("--hold", "leave the work on the run's own branch")
+    .option(...NO_WAIT);
   withAgentFlags(run)
     .option(
       "--fallback <name>",

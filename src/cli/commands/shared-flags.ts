@@ -23,8 +23,11 @@ export function withCheckFlags(command: Command): Command {
     )
     .option("--no-checks", "run no check at all, and report the work as unverified")
     .option("--setup <command>", "prepares a fresh workspace (default: detected from the lockfiles)")
-    .option("--onto <branch>", "the branch to land on (default: the current one)");
+    .option("--onto <branch>", "the branch to land on (default: the current one)")
+    .option("--land <how>", "pr: push, and open a pull request; local: move the branch here");
 }
+
+export const NO_WAIT = ["--no-wait", "with --land pr, do not wait for CI"] as const;
 
 export function withAgentFlags(command: Command): Command {
   return command

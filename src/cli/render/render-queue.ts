@@ -9,6 +9,7 @@ import { table } from "./table.ts";
 
 export function renderTask(task: QueueTaskView, more: string[][] = []): string {
   const { id, state, title, judgement, revision, revisedBy, supersedes, parking, evidence } = task;
+  const pull = task.state === "done" ? task.pullRequest : undefined;
   const rows = [
     ["parked", parking?.reason],
     ["revises", revision && `${revision.source}, round ${revision.round}`],
@@ -16,11 +17,14 @@ export function renderTask(task: QueueTaskView, more: string[][] = []): string {
     ["forced past", revision?.overrode.join(" ")],
     ["replaces", supersedes.join(", ")],
     [judgement?.blocker === undefined ? "result" : "blocker", judgement?.summary],
+    ["pull request", pull && [pull.summary, pull.url].filter(Boolean).join(" ")],
     ...more,
     ["unmet", judgement?.unmet.join("; ")],
     ["report", judgement?.report],
     ["evidence", evidence],
-    revisedBy === undefined ? ["next", parking?.next ?? judgement?.next] : ["revised by", revisedBy],
+    revisedBy === undefined
+      ? ["next", parking?.next ?? (pull ?? judgement)?.next]
+      : ["revised by", revisedBy],
   ].flatMap(([label = "", value]) => (value ? [[label, value]] : []));
   const heading = `${id}  ${judgement?.outcome ?? state}  ${title}`;
   return rows.length === 0 ? heading : `${heading}\n${indent(table(rows))}`;

@@ -1,5 +1,6 @@
 import { count, listSome } from "../../core/text.ts";
 import { answerCommand } from "../../gates/gate.ts";
+import { baseOf } from "../run-names.ts";
 import type { Ending, RunRecord } from "../state/run-record.ts";
 import { hasFailed, isDone, type TaskRecord, type TaskState } from "../state/task-record.ts";
 import type { Situation } from "./situation.ts";
@@ -56,6 +57,8 @@ function findHold(run: RunRecord, isAsked: boolean): Omit<Ending, "outcome"> | u
     };
   }
   if (head.tip === head.landed) return undefined;
+  if (baseOf(target) !== undefined)
+    return { summary: `${held} for its pull request.`, next: `Run \`pawl pr watch ${run.id}\`.` };
   if (isAsked) return { summary: `${held}, as asked.`, next: `To land it, ${RUN_AGAIN} without --hold.` };
   return { summary: `${held}: ${obstacle?.reason}.`, next: `${obstacle?.fix}, then ${RUN_AGAIN}.` };
 }

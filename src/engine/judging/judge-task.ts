@@ -75,7 +75,8 @@ async function judgeNoChange(subject: Case): Promise<Failure | undefined> {
     };
 
   // With no check of its own, a task that changed nothing has no evidence at all.
-  if (task.isReopened || (contract.checks.length > 0 && contract.files.length === 0)) return undefined;
+  const isProved = contract.checks.length > 0 && contract.files.length === 0 && contract.needsChange !== true;
+  if (task.isReopened || isProved) return undefined;
   return askReviewer(context, task, { question: "no-change", refusal: noChange }, signal);
 }
 

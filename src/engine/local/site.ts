@@ -26,6 +26,8 @@ export interface LocalSettings {
   /** By agent name. */
   confinements: Map<string, Confinement>;
   confinesChecks: boolean;
+  /** Variables that every job finds empty. The supervisor keeps them, so it still masks their values. */
+  withheld?: string[];
   prices: Record<string, Price>;
   /** For a worker: once it is dead, nobody wants its agents' results. */
   endsAgentsWithRunner?: boolean;
@@ -55,7 +57,8 @@ export function runJob<Summary>(
   signal: AbortSignal,
 ): Promise<JobResult<Summary>> {
   workspace.admit(job.folder);
-  return site.supervisor.run({ ...job, env: { ...workspace.env, ...job.env } }, signal);
+  const emptied = Object.fromEntries(site.settings.withheld?.map((name) => [name, ""]) ?? []);
+  return site.supervisor.run({ ...job, env: { ...emptied, ...workspace.env, ...job.env } }, signal);
 }
 
 export interface ShellCommand extends Check {

@@ -2,6 +2,8 @@ import { oneLine } from "../../core/text.ts";
 import type { BodyContext, BodyResult } from "../body.ts";
 import { askToRun, takeAnswer } from "../matters/ask-operator.ts";
 import { escalate, holdBack } from "../matters/escalate.ts";
+import { proposeCandidates } from "../matters/propose-candidates.ts";
+import { refOfItem } from "../matters/raise-matter.ts";
 import { reviewItems, withdrawEscalations } from "../matters/review-matters.ts";
 import { explainCutShort, explainError, explainProblems, explainTimeout } from "./breakages.ts";
 import { conclude } from "./conclude.ts";
@@ -39,6 +41,8 @@ async function workWithinBounds(shift: Shift): Promise<Conclusion> {
     signal: station.interrupt,
     answer: answer?.text,
     now: station.now,
+    propose: async (candidates) =>
+      (await proposeCandidates(shift, candidates)).filed.map((item) => refOfItem(item)),
     degrade: shift.degrade,
   };
   return withinTime(context, async (timed) => {

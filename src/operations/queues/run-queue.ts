@@ -1,12 +1,16 @@
 import * as z from "zod";
+import type { Host } from "../../app/host.ts";
+import { followPull } from "../../app/pulls/follow-pull.ts";
 import type { Queue } from "../../app/queues/open-queue.ts";
 import { openQueue } from "../../app/queues/open-queue.ts";
 import { withDelivery } from "../../app/queues/queue-notices.ts";
+import type { TickOrder } from "../../app/queues/tick-queue.ts";
 import { readRememberedSinks } from "../../app/scope-sinks.ts";
 import type { Session } from "../../app/session.ts";
 import { InputError } from "../../core/errors.ts";
 import { findQueueTask } from "../../queues/store/queue-queries.ts";
 import { defineOperation } from "../operation.ts";
+import { viewQueueTask } from "../views/queue-task-view.ts";
 import { type TickView, tickView } from "../views/tick-view.ts";
 import { limitSchema, type TickOptions, text, tickOptions } from "./queue-options.ts";
 import { readTickFlags, reportTick } from "./report-tick.ts";
@@ -26,7 +30,9 @@ export const queueRun = defineOperation({
     session.createJournal();
     const flags = readTickFlags(input);
     const order = { queue: queue.name, flags, task: task?.id, interrupt: host.catchInterrupt() };
-    return withDelivery(session, queue, flags, host, () => reportTick(session, order, host));
+    return withDelivery(session, queue, flags, host, async () =>
+      awaitCi(session, host, order, await reportTick(session, order, host)),
+    );
   },
 });
 
@@ -59,9 +65,27 @@ export const queueDrain = defineOperation({
       }
       return "limit";
     }
-    return { queue: queue.name, end: await withDelivery(session, queue, flags, host, drain), ticks };
+    return withDelivery(session, queue, flags, host, async () => {
+      const end = await drain();
+      for (const [position, tick] of ticks.entries())
+        ticks[position] = await awaitCi(session, host, order, tick);
+      return { queue: queue.name, end, ticks };
+    });
   },
 });
+
+/** Once the queue's lock is free, follows the tick's pull request through CI. */
+async function awaitCi(
+  session: Session,
+  host: Host,
+  { flags, interrupt }: TickOrder,
+  tick: TickView,
+): Promise<TickView> {
+  const { task } = tick;
+  if (task?.pullRequest === undefined || flags?.wait === false) return tick;
+  await followPull(session, host, { run: task.pullRequest.run, waits: true, interrupt });
+  return { ...tick, task: viewQueueTask(session, findQueueTask(session.journal, task.id)) };
+}
 
 async function refuseUnheard(
   session: Session,

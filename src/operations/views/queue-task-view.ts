@@ -1,5 +1,6 @@
 import * as z from "zod";
-import type { Places } from "../../config/places.ts";
+import type { Session } from "../../app/session.ts";
+import { readPull } from "../../pulls/pull-store.ts";
 import {
   contractVersionOf,
   evidenceFolderOf,
@@ -9,6 +10,7 @@ import {
   type QueueTask,
   STATE_AFTER,
 } from "../../queues/queue-task.ts";
+import { pullView, viewPull } from "./pull-view.ts";
 
 export const judgementView = z.object({
   outcome: z.enum(Object.keys(STATE_AFTER) as Outcome[]),
@@ -39,6 +41,7 @@ export const queueTaskView = z.object({
   project: z.object({ name: z.string(), item: z.string() }).optional(),
   run: z.string().optional(),
   judgement: judgementView.optional(),
+  pullRequest: pullView.optional(),
   parking: z.object({ reason: z.string(), until: z.number().optional(), next: z.string() }).optional(),
   revision: z
     .object({
@@ -57,9 +60,11 @@ export const queueTaskView = z.object({
 
 export type QueueTaskView = z.output<typeof queueTaskView>;
 
-export function viewQueueTask({ places }: { places: Places }, task: QueueTask): QueueTaskView {
+export function viewQueueTask({ places, journal }: Session, task: QueueTask): QueueTaskView {
+  const pull = readPull(journal, task.run ?? "");
   return queueTaskView.parse({
     ...task,
+    pullRequest: pull && viewPull(pull),
     contractVersion: contractVersionOf(task),
     addedAt: new Date(task.addedAt).toISOString(),
     parking:

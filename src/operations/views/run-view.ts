@@ -11,6 +11,8 @@ import type { TaskRecord } from "../../engine/state/task-record.ts";
 import { listTasks } from "../../engine/store/run-queries.ts";
 import { isLocked } from "../../journal/lock.ts";
 import { readProgress } from "../../process/jobs/adopt-job.ts";
+import { readPull } from "../../pulls/pull-store.ts";
+import { type PullView, pullView, viewPull } from "./pull-view.ts";
 
 // Lazy, as building these would add milliseconds to `pawl status`, which only needs their types.
 const spendView = z.lazy(() =>
@@ -65,6 +67,7 @@ export const runView = z.lazy(() =>
     next: z.string().optional(),
     /** The run's own branch, while it holds work that has not landed. */
     branch: z.string().optional(),
+    pullRequest: pullView.optional(),
     startedAt: z.string().optional(),
     endedAt: z.string().optional(),
     ...spendView.unwrap().shape,
@@ -89,7 +92,7 @@ export function viewRun(session: Session, run: RunRecord, { withTasks } = { with
       .map((task) => [task.id, progressOf(session, run, task)]),
   );
   const now = run.endedAt ?? Date.now();
-  return {
+  const view: RunView = {
     id: run.id,
     plan: run.source,
     target: run.target,
@@ -101,6 +104,31 @@ export function viewRun(session: Session, run: RunRecord, { withTasks } = { with
     ...viewSpend(run.spend, [...live.values()]),
     tasks: tasks.map((task) => viewTask(task, live.get(task.id), now)),
   };
+  const pull = readPull(session.journal, run.id);
+  return pull === undefined ? view : withPull(view, viewPull(pull));
+}
+
+const OUTCOMES_OF_PULL: Partial<Record<PullView["state"], RunView["outcome"]>> = {
+  ready: "success",
+  merged: "success",
+  empty: "success",
+  stuck: "failed",
+  closed: "canceled",
+};
+
+/** The engine holds such a run on its branch. How it ends is then a matter of its pull request. */
+function withPull(view: RunView, pullRequest: PullView): RunView {
+  const { state, summary, next, number } = pullRequest;
+  if (view.outcome !== "held" || state === "building") return { ...view, pullRequest };
+  const isOpen = state === "checking" && number !== undefined;
+  const outcome = isOpen ? "success" : (OUTCOMES_OF_PULL[state] ?? "held");
+  const tasks = view.tasks.map((task) =>
+    state === "merged" && task.state === "integrated" ? { ...task, state: "landed" } : task,
+  );
+  const note = tasks.some(({ unverified }) => unverified)
+    ? " Some of its work is unverified, with no check."
+    : "";
+  return { ...view, outcome, summary: summary + note, next, tasks, pullRequest };
 }
 
 export function viewOneTask(session: Session, run: RunRecord, task: TaskRecord): TaskView {

@@ -1,0 +1,71 @@
+import * as z from "zod";
+import type { Host } from "../app/host.ts";
+import type { Session } from "../app/session.ts";
+import { loadConfig } from "../config/load-config.ts";
+import { findRun } from "../engine/store/run-queries.ts";
+import type { PullDesk } from "../pulls/desk.ts";
+import { findPull, listPulls } from "../pulls/pull-store.ts";
+import { defineOperation } from "./operation.ts";
+import { type PullView, pullView, viewPull } from "./views/pull-view.ts";
+
+export const prList = defineOperation({
+  name: "pr.list",
+  summary: "List the runs' pull requests as they were last seen, without asking GitHub",
+  authority: "anyone",
+  readOnly: true,
+  input: z.object({ all: z.boolean().default(false) }),
+  output: z.object({ pullRequests: z.array(pullView) }),
+  run: (filter, { journal }) => ({ pullRequests: listPulls(journal, filter).map(viewPull) }),
+});
+
+export const prWatch = defineOperation({
+  name: "pr.watch",
+  summary: "Follow a run's pull request through CI, revising and merging as the config allows",
+  authority: "caller",
+  lasting: "work",
+  input: z.object({ run: z.string().optional(), wait: z.boolean().default(true) }),
+  output: pullView,
+  async run({ run: name, wait }, session, host) {
+    const { journal } = session;
+    const { run } = findPull(
+      journal,
+      findRun(journal, name ?? listPulls(journal, { all: false })[0]?.run).id,
+    );
+    const { unblockPull, watchPull } = await import("../pulls/advance-pull.ts");
+    return atDesk(session, host, run, async (desk) => {
+      unblockPull(desk, run);
+      await watchPull(desk, run, wait);
+    });
+  },
+});
+
+export const prAdvance = defineOperation({
+  name: "pr.advance",
+  summary: "Take the steps that are due for a run's pull request, as the scheduler does",
+  authority: "caller",
+  lasting: "work",
+  input: z.object({ run: z.string() }),
+  output: pullView,
+  async run(input, session, host) {
+    const { run } = findPull(session.journal, input.run);
+    const { advancePull } = await import("../pulls/advance-pull.ts");
+    return atDesk(session, host, run, (desk) => advancePull(desk, run));
+  },
+});
+
+/** Its notices are delivered meanwhile. */
+async function atDesk(
+  session: Session,
+  host: Host,
+  run: string,
+  work: (desk: PullDesk) => Promise<unknown>,
+): Promise<PullView> {
+  const { openPullDesk } = await import("../app/pulls/open-pull-desk.ts");
+  const { deliverDuring, openRouter } = await import("../app/notify.ts");
+  const desk = await openPullDesk(session, host, host.catchInterrupt());
+  const router = openRouter(session, await loadConfig(session.place.root));
+  await deliverDuring(session, router, host, () => work(desk), [
+    findPull(session.journal, run).notices?.scope ?? run,
+  ]);
+  return viewPull(findPull(session.journal, run));
+}
