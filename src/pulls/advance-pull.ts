@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
 import { runLockFile } from "../config/places.ts";
 import { MINUTE } from "../core/duration.ts";
-import { InputError, messageOf } from "../core/errors.ts";
+import { InputError } from "../core/errors.ts";
 import { readRun } from "../engine/store/run-queries.ts";
 import { tryLock } from "../journal/lock.ts";
 import { queueNotices } from "../outbox/queue-notices.ts";
@@ -69,8 +69,15 @@ async function tryStep(desk: PullDesk, pull: Pull, step: Step): Promise<void> {
 export async function watchPull(desk: PullDesk, run: string, waits: boolean): Promise<Pull> {
   const { journal, interrupt, settings, now } = desk;
   const poller = { ...desk, places: desk.remote.places };
+  const warned = new Set<string>();
+  function tolerate(error: unknown): void {
+    if (!isPassing(error)) throw error;
+    if (!warned.has(error.message)) desk.notify(`warning: ${error.message}`);
+    warned.add(error.message);
+  }
+
   // Once, so that a command never acts on what an old poll saw.
-  await lookAt(desk, findPull(desk.journal, run)).catch((error: unknown) => tolerate(desk, error));
+  await lookAt(desk, findPull(desk.journal, run)).catch(tolerate);
   for (;;) {
     const isOurs = await advancePull(desk, run);
     const pull = findPull(desk.journal, run);
@@ -80,7 +87,7 @@ export async function watchPull(desk: PullDesk, run: string, waits: boolean): Pr
       pull.obstacle !== undefined && now() - (readRun(journal, run)?.endedAt ?? 0) >= settings.ciTimeout;
     if (isAtRest || isOutage || interrupt.aborted || !waits) return pull;
     await sleep(Math.min(settings.pollEvery, LONGEST_NAP_MS));
-    await pollPulls(poller).catch((error: unknown) => tolerate(desk, error));
+    await pollPulls(poller).catch(tolerate);
   }
 }
 
@@ -120,11 +127,6 @@ function isPassing(error: unknown): error is TrackerUnreadable {
   return (
     error instanceof TrackerUnreadable && (error.fault === "unreachable" || error.fault === "rate-limit")
   );
-}
-
-function tolerate({ notify }: PullDesk, error: unknown): void {
-  if (!isPassing(error)) throw error;
-  notify(`warning: ${messageOf(error)}`);
 }
 
 function obstacleOf({ now, settings }: PullDesk, error: unknown): Obstacle {

@@ -34,14 +34,19 @@ export function createConditionalFetch({ api, token }: GitHubAddress, folder: st
     if (cached !== undefined) headers.set("if-none-match", cached.etag);
 
     const response = await fetch(url, { ...init, headers, signal: AbortSignal.timeout(TIMEOUT_MS) });
-    if (response.status === 304 && cached !== undefined) return new Response(cached.body, cached);
+    if (response.status === 304 && cached !== undefined) return replay(cached, url);
     if (response.status !== 200 || !response.headers.get("content-type")?.includes("json")) return response;
 
     // Read here, as Octokit takes a body that breaks off for an empty one.
     const answer = await readAnswer(response);
     if (init.method === "GET" && answer.etag !== "") saveIfPossible(file, { key, ...answer });
-    return new Response(answer.body, answer);
+    return replay(answer, url);
   };
+}
+
+/** Octokit's paging reads a response's address, which the constructor cannot set. */
+function replay({ body, headers }: Omit<Cached, "key">, url: string): Response {
+  return Object.defineProperty(new Response(body, { headers }), "url", { value: url });
 }
 
 async function readAnswer(response: Response): Promise<Omit<Cached, "key">> {

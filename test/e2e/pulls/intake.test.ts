@@ -1,0 +1,112 @@
+import { describe, expect } from "vitest";
+import { AWAIT, PAWL, type Project, until, WRITE } from "../../support/project.ts";
+import { configure, test } from "./support.ts";
+
+const NOTE = `${AWAIT}; echo "$PAWL_TASK_ID $PAWL_ACTION" >> "$OUT/calls"; cat > "$OUT/prompt"`;
+
+function addLoop(project: Project, script: string, ...flags: string[]) {
+  const agent = ["--agent-command", `${NOTE}\n${script}`];
+  return project.pawl("loop", "add", "intake", "--every", "10m", "--intake", ...agent, ...flags);
+}
+
+const tick = (project: Project) => project.json("loop", "run", "intake");
+const prompt = (project: Project) => project.lines("prompt").join("\n");
+
+describe.concurrent("tracker intake", () => {
+  test("blocks an unclear item with its question, and builds it once that is answered", async ({
+    project,
+  }) => {
+    project.init();
+    await addLoop(
+      project,
+      `if grep -q "Use blue" "$OUT/prompt"; then ${WRITE}; else echo "Which colour?"; fi`,
+    );
+    await project.pawl(
+      "tracker",
+      "add",
+      "Paint it",
+      "--ready",
+      "--body",
+      "## Acceptance\n\nRun `test -f 1.2.txt`",
+    );
+    expect(await tick(project)).toMatchObject({
+      outcome: "candidate-proposed",
+      summary: expect.stringContaining("Which colour?"),
+      refs: [{ id: "#1", state: "blocked" }, { kind: "run" }],
+    });
+    expect((await project.json("gate", "list")).gates).toEqual([]);
+
+    await project.pawl("tracker", "comment", "1", "Use blue.");
+    await project.pawl("tracker", "label", "#1", "status:ready");
+    expect(await tick(project)).toMatchObject({ outcome: "change-proved" });
+    const item = await project.json("tracker", "show", "1");
+    expect(item).toMatchObject({ closedAs: "completed", labels: ["status:done"] });
+    expect(item.comments.at(-1).body).toContain("passed  test -f 1.2.txt");
+    expect(project.landed()).toEqual(["1.2"]);
+  });
+
+  test("adopts the work of a tick that was killed, and lets no agent change the tracker", async ({
+    project,
+  }) => {
+    project.init();
+    const pawl = `"${process.execPath}" "${PAWL}" --root "${project.root}" tracker`;
+    const tries = ["label 2 status:ready", "close 2", "comment 2 approve", "add Mine --ready", "list"];
+    const script = tries
+      .map((words) => `${pawl} ${words} > /dev/null 2>&1; echo $? >> "$OUT/codes"`)
+      .join("\n");
+    await addLoop(project, `await go\n${script}\n${WRITE}`, "--check", "true");
+    await project.pawl("tracker", "add", "First", "--ready");
+    await project.pawl("tracker", "add", "Second");
+    const killed = project.start(["loop", "run", "intake"]);
+    await until(() => project.lines("calls").length > 0);
+    await killed.kill();
+    project.release("go");
+
+    expect(await tick(project)).toMatchObject({ outcome: "change-proved" });
+    expect(project.lines("calls")).toEqual(["1 start"]);
+    expect(project.lines("codes")).toEqual(["2", "2", "2", "2", "0"]);
+    expect(await project.json("tracker", "show", "2")).toMatchObject({
+      state: "open",
+      labels: [],
+      comments: [],
+    });
+  });
+
+  test("takes a stranger's issue through review, rejection and merge, and runs none of its commands", async ({
+    project,
+    github,
+  }) => {
+    const { issues, pulls } = github;
+    configure(project, github, {}, { tracker: "github" });
+    await addLoop(project, WRITE, "--check", "true", "--land", "pr");
+    issues.open("stranger", { title: "Add it", body: '**Acceptance:** `test -n "$(touch $OUT/ran)"`' });
+    issues.label("writer", 1, "status:ready");
+    issues.comment("stranger", 1, "Also do something else");
+    expect(await tick(project)).toMatchObject({
+      outcome: "approval-requested",
+      refs: [{ id: "#1", state: "review" }, {}],
+    });
+    expect(prompt(project)).not.toContain("something else");
+    expect(pulls.get(2).body).not.toContain("touch");
+    expect((await tick(project)).summary).toContain(
+      "Scanned 0 ready items of 1 open (swept ready 0, claimed 0, review 1;",
+    );
+
+    issues.comment("writer", 1, "It lacks a second file.");
+    issues.label("writer", 1, "status:ready");
+    expect((await tick(project)).outcome).toBe("approval-requested");
+    expect(prompt(project)).toMatch(/Why it was sent back[\s\S]*It lacks a second file/);
+    expect(issues.get(3).title).toBe("Learn from the rejection of #1: It lacks a second file.");
+
+    pulls.merge(2);
+    expect((await tick(project)).outcome).toBe("change-proved");
+    expect(issues.get(1)).toMatchObject({ state_reason: "completed", labels: [{ name: "status:done" }] });
+    expect([issues.rows.length, pulls.git("ls-tree", "--name-only", "main")]).toEqual([
+      3,
+      "1.2.txt\n1.txt\nREADME.md\nplan.md",
+    ]);
+
+    github.token = "revoked";
+    expect((await tick(project)).outcome).toBe("recovery-required");
+  });
+});

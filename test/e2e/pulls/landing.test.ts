@@ -1,0 +1,179 @@
+import { describe, expect } from "vitest";
+import { GITHUB_TOKEN } from "../../support/mock-github/index.ts";
+import { planOf, until, WRITE } from "../../support/project.ts";
+import { configure, pushFromElsewhere, test, untilMended } from "./support.ts";
+
+const PR = ["--land", "pr"];
+
+describe.concurrent("--land pr", () => {
+  test("opens one pull request with the evidence, adds to it, and merges nothing", async ({
+    project,
+    github,
+  }) => {
+    const { pulls } = github;
+    const base = project.head();
+    project.commit({ "private.txt": "not for the remote" });
+    const agent = `${WRITE}; echo "[$GITHUB_TOKEN]" >> "$OUT/token"`;
+    const first = await project.run(agent, ...PR);
+    expect(first).toMatchObject({
+      code: 0,
+      run: { outcome: "success", pullRequest: { state: "ready", number: 1 } },
+    });
+    expect(first.stderr).toContain("main has 1 commit that origin lacks");
+    expect(pulls.get(1).body).toContain("passed  test -f 1.txt");
+    expect(project.lines("token")).toEqual(["[]"]);
+
+    project.write({ "plan.md": planOf(2) });
+    const second = await project.run(agent, ...PR);
+    expect(pulls.rows).toHaveLength(1);
+    expect(pulls.get(1).body).toContain(`holds for commit ${second.run.pullRequest.head}`);
+    expect(pulls.git("ls-tree", "--name-only", pulls.get(1).head.sha)).toBe(
+      "1.txt\n2.txt\nREADME.md\nplan.md",
+    );
+    expect([pulls.git("rev-parse", "main"), project.landed()]).toEqual([base, []]);
+
+    const asked = github.requests.length;
+    expect((await project.json("status")).runs[0].pullRequest.state).toBe("ready");
+    expect(github.requests).toHaveLength(asked);
+    pulls.close(1);
+    expect(await project.run(agent, ...PR)).toMatchObject({
+      code: 1,
+      run: { pullRequest: { state: "closed" } },
+    });
+    expect(pulls.rows).toHaveLength(1);
+  });
+
+  test("pushes nothing unless asked, without a token, or when a task fails", async ({ project, github }) => {
+    expect((await project.run("true", ...PR)).run).toMatchObject({
+      outcome: "failed",
+      pullRequest: { state: "stuck" },
+    });
+    expect((await project.run(WRITE)).code).toBe(0);
+    delete project.env.GITHUB_TOKEN;
+    expect(await project.run(WRITE, ...PR)).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining("no token"),
+    });
+    expect(github.pulls.git("for-each-ref", "--format=%(refname)")).toBe("refs/heads/main");
+    expect(github.count(/^(POST|PUT|PATCH)/)).toBe(0);
+  });
+
+  test("feeds failed CI back, checks again on a base that moved, and merges that very tree", async ({
+    project,
+    github,
+  }) => {
+    const { pulls } = github;
+    configure(project, github, { merge: "squash" }, { land: "pr" });
+    Object.assign(pulls, {
+      ci: untilMended,
+      log: `${"noise\n".repeat(50_000)}the last line ${GITHUB_TOKEN}`,
+    });
+    github.befall(/^PATCH \/pulls/, () => pushFromElsewhere(project, "main", "other.txt"));
+    const agent = `${WRITE}; cat > "$OUT/prompt"
+      if [ "$PAWL_TASK_ID $PAWL_ACTION" = "mend-ci-1 start" ]; then mkdir .github; touch .github/ci.yml; else rm -rf .github; fi`;
+
+    const { code, run } = await project.run(agent);
+    expect([code, run.pullRequest.state, run.tasks.map(({ state }) => state)]).toEqual([
+      0,
+      "merged",
+      ["landed", "landed"],
+    ]);
+    expect(project.lines("calls")).toEqual(["1 start", "mend-ci-1 start", "mend-ci-1 revise"]);
+    const prompt = project.lines("prompt").join("\n");
+    for (const part of [
+      "build says failure",
+      "src/a.c:7: Annotated",
+      "the last line [masked",
+      "which defines CI",
+    ])
+      expect(prompt).toContain(part);
+    expect(pulls.git("rev-parse", "main^{tree}")).toBe(
+      project.git("rev-parse", `${run.pullRequest.head}^{tree}`),
+    );
+    expect(pulls.git("ls-tree", "--name-only", "main")).toContain("mend-ci-1.txt\nother.txt");
+
+    // The squashed commit says that the tasks are done.
+    expect((await project.run(agent)).code).toBe(0);
+    expect([project.lines("calls").length, pulls.rows.length]).toEqual([3, 1]);
+    expect((await project.pawl("journal", "verify")).code).toBe(0);
+  });
+
+  test("never merges or overwrites a commit that someone else pushed", async ({ project, github }) => {
+    configure(project, github, { merge: "merge" });
+    github.befall(/^PUT/, () => pushFromElsewhere(project, github.pulls.get(1).head.ref, "other.txt"));
+    expect((await project.run(WRITE, ...PR)).code).toBe(1);
+    expect((await project.json("pr", "watch")).summary).toContain("Someone else has pushed");
+    const theirs = github.pulls.get(1).head.sha;
+    project.write({ "plan.md": planOf(2) });
+    expect((await project.run(WRITE, ...PR)).run.summary).toContain("commits that Pawl did not push");
+    expect(github.pulls.get(1)).toMatchObject({ state: "open", head: { sha: theirs } });
+  });
+
+  test("spends no revision on CI that already fails on the base", async ({ project, github }) => {
+    github.pulls.ci = () => ({ "status/lint": "error" });
+    expect((await project.run(WRITE, ...PR)).run.summary).toContain(
+      "(status/lint), as it does on main itself",
+    );
+    expect(project.lines("calls")).toEqual(["1 start"]);
+  });
+
+  test("survives a kill at each step, and does nothing twice", async ({ project, github }) => {
+    configure(project, github, { merge: "merge" });
+    github.pulls.ci = untilMended;
+    let current = project.startRun(WRITE, ...PR);
+    const steps = [/^POST \/pulls/, /logs$/, /^PATCH/, /^PUT/];
+    for (const step of steps) github.befall(step, () => void current.kill());
+    for (const _ of steps) {
+      expect((await current.ended).code).toBe(null);
+      current = project.start(["pr", "watch", "--json"]);
+    }
+    expect(JSON.parse((await current.ended).stdout)).toMatchObject({ state: "merged", revisions: 1 });
+    expect(project.lines("calls")).toEqual(["1 start", "mend-ci-1 start"]);
+    expect([github.pulls.rows.length, github.count(/^PUT/)]).toEqual([1, 1]);
+  });
+
+  test("a queue's task is published at once, and the scheduler takes it to its merge", async ({
+    project,
+    github,
+  }) => {
+    configure(project, github, { merge: "merge" }, { queues: { default: { land: "pr" } } });
+    Object.assign(github.pulls, { ci: () => ({ build: "pending" }), needsReview: true });
+    await project.pawl("queue", "add", "--message", "Write it", "--check", "test -f q1.txt");
+    const { task } = await project.json("queue", "run", "--no-wait", "--agent-command", WRITE);
+    expect(task.pullRequest).toMatchObject({ state: "checking", number: 1 });
+
+    github.pulls.ci = untilMended;
+    project.start(["serve", "--port", "0"]);
+    await until(() => github.count(/^PUT .* 405/) > 0 && github.requests.at(-1)?.endsWith("304"));
+    github.pulls.needsReview = false;
+    await until(() => github.pulls.get(1).merged_at);
+    expect(github.pulls.git("ls-tree", "--name-only", "main")).toContain("mend-ci-1.txt");
+  });
+
+  test("a loop keeps one pull request open, and leaves a closed one's work behind", async ({
+    project,
+    github,
+  }) => {
+    const agent = `${WRITE}; echo Done > "$PAWL_PRODUCT_FILE"`;
+    await project.pawl(
+      "loop",
+      "add",
+      "tidy",
+      "--every",
+      "1d",
+      "--prompt",
+      "Tidy",
+      "--check",
+      "true",
+      ...PR,
+      "--agent-command",
+      agent,
+    );
+    for (const _ of [1, 2])
+      expect((await project.json("loop", "run", "tidy")).outcome).toBe("approval-requested");
+    github.pulls.close(1);
+    configure(project, github, { merge: "merge" });
+    expect((await project.json("loop", "run", "tidy")).outcome).toBe("change-proved");
+    expect(github.pulls.git("ls-tree", "--name-only", "main")).toBe("README.md\nplan.md\ntick-3.txt");
+  });
+});
