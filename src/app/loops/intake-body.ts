@@ -3,30 +3,27 @@ import { join } from "node:path";
 import { loadConfig } from "../../config/load-config.ts";
 import type { TaskSpec } from "../../core/contract.ts";
 import { digestOf } from "../../core/digest.ts";
-import { mirrorOf, runBranchOf, runIdOf } from "../../engine/run-names.ts";
+import { mirrorOf, runIdOf } from "../../engine/run-names.ts";
 import { isUnfinished, type RunRecord } from "../../engine/state/run-record.ts";
 import { listTasks, readRun, readTask } from "../../engine/store/run-queries.ts";
-import { openRepository } from "../../git/repository.ts";
 import { tryLock } from "../../journal/lock.ts";
 import type { BodyContext, BodyResult } from "../../loops/body.ts";
 import { runIntake } from "../../loops/intake/run-intake.ts";
 import type { Progress, Workshop } from "../../loops/intake/workshop.ts";
 import type { Section } from "../../loops/runbook/outline.ts";
-import { hasEnded } from "../../pulls/pull.ts";
+import { hasEnded, REVISION_PREFIX } from "../../pulls/pull.ts";
 import { readPull } from "../../pulls/pull-store.ts";
 import { readSpecs } from "../../pulls/revisions.ts";
 import { openTracker } from "../../trackers/open-tracker.ts";
 import { type Item, refOf } from "../../trackers/tracker.ts";
 import { cancelRun } from "../cancel-run.ts";
-import { chooseCopies } from "../choose-copies.ts";
-import { confirmNotCheckedOut } from "../choose-target.ts";
 import { followPull } from "../pulls/follow-pull.ts";
-import { clearQueue } from "../queues/clear-queue.ts";
 import { runUnderLock } from "../run-engine.ts";
+import { clearRun } from "./clear-run.ts";
 import { hasCrashed, readItemProgress, readPullProgress } from "./item-progress.ts";
 import { awaitPull } from "./pull-result.ts";
 import { explainStop, isQuestion } from "./read-run.ts";
-import { boundChoices, boundSpec, describeRunbook, type Worksite } from "./worksite.ts";
+import { boundChoices, boundSpec, type Worksite } from "./worksite.ts";
 
 const UNCHECKED: Progress = {
   is: "blocked",
@@ -90,39 +87,21 @@ interface Job {
   sections: Section[];
 }
 
-async function build(site: Worksite, { item, spec, source, loop, sections }: Job): Promise<Progress> {
-  const { session, host, flags, values } = site;
-  const repository = await openRepository(session.place);
-  const cleared = await clearQueue(
-    repository,
-    { name: loop, config: await loadConfig(session.place.root) },
-    flags,
-  );
-  const { target } = cleared;
-  const run = runIdOf(source, target);
-  if (cleared.choices.commands?.checks.length === 0 && spec.contract.checks.length === 0) return UNCHECKED;
-  await confirmNotCheckedOut(repository, runBranchOf(run));
+async function build(site: Worksite, { item, spec, ...job }: Job): Promise<Progress> {
+  const { session, host, values } = site;
+  const cleared = await clearRun(site, job);
+  const { run } = cleared;
+  const { commands, pull } = cleared.choices;
+  if (commands?.checks.length === 0 && spec.contract.checks.length === 0) return UNCHECKED;
 
-  const { pull } = cleared.choices;
+  // Only an item with an address is one that GitHub knows by that number.
   const choices = {
     ...boundChoices(cleared.choices, values),
-    copies: await chooseCopies(repository, cleared.choices.config.copy ?? [], host),
-    background: describeRunbook(sections),
     pull: pull && { ...pull, item: item.url && refOf(item) },
-    holds: false,
-    endsOnRefusal: false,
   };
   const earlier = listUnmerged(site, run, spec);
   const specs = [...earlier, { ...boundSpec(spec, values), needs: earlier.map(({ id }) => id) }];
-  if (!isSettled(site, run, spec))
-    await runUnderLock(session, host, {
-      source,
-      target,
-      specs,
-      choices,
-      repository,
-      interrupt: host.catchInterrupt(),
-    });
+  if (!isSettled(site, run, spec)) await runUnderLock(session, host, { ...cleared, specs, choices });
   return readItemProgress(site, item, { run, task: spec.id, pull: await awaitPull(site, run) });
 }
 
@@ -133,7 +112,9 @@ function listUnmerged({ session: { journal } }: Worksite, run: string, spec: Tas
   const held = listTasks(journal, run).filter(
     ({ id, commit, state }) => id !== spec.id && commit !== undefined && state !== "landed",
   );
-  return readSpecs(journal, run).filter(({ id }) => /^\d/.test(id) && held.some((task) => task.id === id));
+  return readSpecs(journal, run).filter(
+    ({ id }) => !id.startsWith(REVISION_PREFIX) && held.some((task) => task.id === id),
+  );
 }
 
 /** A tick died after the run had its answer. A new start would pay for a fresh ladder, or ask again. */

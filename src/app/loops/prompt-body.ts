@@ -1,76 +1,51 @@
-import { loadConfig } from "../../config/load-config.ts";
 import type { Contract, TaskSpec } from "../../core/contract.ts";
 import { digestOf } from "../../core/digest.ts";
 import { shortCommit } from "../../core/names.ts";
 import { oneLine } from "../../core/text.ts";
-import { runBranchOf, runIdOf } from "../../engine/run-names.ts";
+import { runBranchOf } from "../../engine/run-names.ts";
 import { isUnfinished } from "../../engine/state/run-record.ts";
 import { findRun, findTask, loadRun } from "../../engine/store/run-queries.ts";
 import { readTrail } from "../../engine/store/trail.ts";
 import { branchRef, deleteRefs } from "../../git/refs.ts";
-import { openRepository } from "../../git/repository.ts";
 import type { BodyContext, BodyResult } from "../../loops/body.ts";
 import { streamOf } from "../../loops/loop.ts";
 import type { Ref } from "../../loops/outcome.ts";
 import { readFindings } from "../../loops/read-findings.ts";
 import type { Section } from "../../loops/runbook/outline.ts";
 import { hasEnded } from "../../pulls/pull.ts";
-import { chooseCopies } from "../choose-copies.ts";
-import { confirmNotCheckedOut } from "../choose-target.ts";
-import { clearQueue } from "../queues/clear-queue.ts";
 import { runUnderLock } from "../run-engine.ts";
 import type { Session } from "../session.ts";
+import { clearRun } from "./clear-run.ts";
 import { awaitPull, readPullResult } from "./pull-result.ts";
 import { explainStop, readLandedEvidence } from "./read-run.ts";
-import { boundChoices, boundSpec, describeRunbook, type Worksite } from "./worksite.ts";
+import { boundChoices, boundSpec, type Worksite } from "./worksite.ts";
 
 /** Has an agent follow the prompt, as one task of the loop's own run. */
 export async function workOnPrompt(
-  { session, host, flags, values }: Worksite,
+  site: Worksite,
   context: BodyContext,
   { prompt, sections }: { prompt: string; sections: Section[] },
 ): Promise<BodyResult> {
-  const { place } = session;
-  const repository = await openRepository(place);
-  const cleared = await clearQueue(
-    repository,
-    { name: context.loop, config: await loadConfig(place.root) },
-    flags,
-  );
-  const { target } = cleared;
-  const source = streamOf(context.loop);
-  const run = runIdOf(source, target);
-  await confirmNotCheckedOut(repository, runBranchOf(run));
+  const { session, host, values } = site;
+  const cleared = await clearRun(site, { loop: context.loop, source: streamOf(context.loop), sections });
+  const { run, repository } = cleared;
 
   // One pull request at a time. The commits of one that was closed must not ride along with the next.
-  const earlier = await awaitPull({ session, host }, run);
-  if (earlier?.sighting?.state === "open") return readPullResult({ session }, earlier);
+  const earlier = await awaitPull(site, run);
+  if (earlier?.sighting?.state === "open") return readPullResult(site, earlier);
   if (earlier?.standing.state === "closed") await deleteRefs(repository, [branchRef(runBranchOf(run))]);
 
   // With no check, no change could be proved, so the agent may only look and propose.
   const mayChange = (cleared.choices.commands?.checks.length ?? 0) > 0;
-  const choices = {
-    ...boundChoices(cleared.choices, mayChange ? values : { ...values, protect: ["**"] }),
-    copies: await chooseCopies(repository, cleared.choices.config.copy ?? [], host),
-    background: describeRunbook(sections),
-    holds: false,
-    endsOnRefusal: false,
-  };
+  const choices = boundChoices(cleared.choices, mayChange ? values : { ...values, protect: ["**"] });
   const unfinished = earlier && hasEnded(earlier) ? undefined : findUnfinishedTask(session, run);
   const id = unfinished ?? `tick-${context.tick}`;
   const specs = [boundSpec(specOf(id, prompt, context, mayChange), values)];
 
-  await runUnderLock(session, host, {
-    source,
-    target,
-    specs,
-    choices,
-    repository,
-    interrupt: context.signal,
-  });
-  const pull = await awaitPull({ session, host }, run);
+  await runUnderLock(session, host, { ...cleared, specs, choices });
+  const pull = await awaitPull(site, run);
   const isProposed = pull !== undefined && findTask(session.journal, run, id).state === "integrated";
-  return isProposed ? readPullResult({ session }, pull) : readResult(session, run, id);
+  return isProposed ? readPullResult(site, pull) : readResult(session, run, id);
 }
 
 /** Work that was cut short, waits for an answer or could not land yet is carried on, and not paid for twice. */

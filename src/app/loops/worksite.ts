@@ -1,5 +1,4 @@
 import type { TaskSpec } from "../../core/contract.ts";
-import type { Section } from "../../loops/runbook/outline.ts";
 import type { Values } from "../../loops/runbook/values.ts";
 import type { Host } from "../host.ts";
 import type { RunOptions } from "../options.ts";
@@ -38,9 +37,4 @@ export function boundChoices(
 export function boundSpec(spec: TaskSpec, { approval }: Values): TaskSpec {
   if (approval !== "landing") return spec;
   return { ...spec, contract: { ...spec.contract, needsApproval: true, approvesChangesOnly: true } };
-}
-
-/** What every agent of the loop reads before its task. */
-export function describeRunbook(sections: Section[]): string {
-  return sections.map(({ title, text }) => `### ${title}\n\n${text}`).join("\n\n");
 }

@@ -18,8 +18,8 @@ import { overrideConfig } from "../options.ts";
 import { openQueue } from "../queues/open-queue.ts";
 import type { TickFlags } from "../queues/tick-flags.ts";
 import { runWithSupervisor } from "../run-engine.ts";
-import { findBreach } from "../windows/hold-to-windows.ts";
 import type { Session } from "../session.ts";
+import { findBreach } from "../windows/hold-to-windows.ts";
 
 /** Reads the config afresh, so that leave to merge counts only while it stands there. */
 export async function openPullDesk(session: Session, host: Host, interrupt: AbortSignal): Promise<PullDesk> {
@@ -36,7 +36,9 @@ export async function openPullDesk(session: Session, host: Host, interrupt: Abor
     vetMerge(changes) {
       const breach = findBreach(journal, changes);
       const fix = "Run `pawl pr watch` once the window has closed.";
-      return breach === undefined ? undefined : { message: `It was not merged, as it changes ${breach}.`, fix };
+      return breach === undefined
+        ? undefined
+        : { message: `It was not merged, as it changes ${breach}.`, fix };
     },
     runAgain: (pull) => runAgain(session, host, desk, pull),
   };
