@@ -68,7 +68,8 @@ async function vetWork(
   host: Host,
 ): Promise<void> {
   const { plan } = charter.settings;
-  if (plan !== undefined) await preflight(session, { ...options, plan, land: "local" }, { notify: host.notify });
+  if (plan !== undefined)
+    await preflight(session, { ...options, plan, land: "local" }, { notify: host.notify });
   else if (charter.duties.some(isForAgent)) {
     const config = overrideConfig(await loadConfig(session.place.root), options);
     await chooseCrew(await openRepository(session.place), config, options, []);
