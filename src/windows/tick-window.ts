@@ -1,6 +1,7 @@
 import { admitNatively } from "./admission/record-admission.ts";
 import { commitStep } from "./commit-step.ts";
 import { attendInstance } from "./duties/attend-duties.ts";
+import { announceMode } from "./enforcement/announce-mode.ts";
 import { readMode } from "./enforcement/enforce.ts";
 import { advance } from "./ledger/advance.ts";
 import type { Evaluation } from "./ledger/evaluate.ts";
@@ -19,7 +20,7 @@ const ticks = new TickSerializer<Evaluation>();
 /** Collects proofs, does what is brief, and moves the window as far as it may go. Long work is the driver's. */
 export function tickWindow(site: WindowSite): Promise<Evaluation> {
   return ticks.run(ledgerLockFile(site), async () => {
-    if (!isLive(loadWindow(site).state) || readMode(site, site.now()) === "off") return observeWindow(site);
+    if (!isLive(loadWindow(site).state) || announceMode(site) === "off") return observeWindow(site);
     settleRequests(site);
     for (let round = 1; ; round++) {
       const { evaluation, isSettled } = await takeRound(site);

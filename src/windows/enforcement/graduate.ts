@@ -38,7 +38,7 @@ export function assessMaturity(plane: Plane, entries: Entry[]): Maturity {
     });
   if (real === undefined)
     lacks.push({
-      message: "The audit has no real window that started unblocked and closed clean.",
+      message: "The audit has no real window from its start to a clean close.",
       fix: "See one through with `pawl window open CHARTER`.",
     });
   return { lifeCycles: [synthetic, real].filter((each) => each !== undefined), verdicts, lacks };

@@ -11,10 +11,10 @@ import { imagineFacts } from "./ideal-facts.ts";
 
 /** The newest window that the audit saw start and close clean, and whose stored ledger bears that out. */
 export function findRealLifeCycle(plane: Plane, rows: Row[]): LifeCycle | undefined {
-  const passes = rows.filter(({ verdict }) => verdict === "true-pass");
-  for (const { id, census } of passes.filter(({ action }) => action === "close").reverse()) {
+  const closes = rows.filter(({ action, verdict }) => action === "close" && verdict === "true-pass");
+  for (const { id, census } of closes.reverse()) {
     const window = readWindow(plane, id);
-    if (window === undefined || !passes.some((row) => row.id === id && row.action === "start")) continue;
+    if (window === undefined || !rows.some((row) => row.id === id && row.action === "start")) continue;
     const lifeCycle = examineWindow(window, census);
     if (lifeCycle !== undefined) return lifeCycle;
   }

@@ -29,12 +29,14 @@ describe.concurrent("charters", () => {
 
   test("outside a repository, check prints its document with the problems in it", async ({ project }) => {
     writeFileSync(join(project.out, "c.md"), "Report hourly.\n\nThe agent should commit soon.\n");
-    const { code, stdout } = await project.start(["window", "check", "c.md", "--json"], { cwd: project.out })
+    writeFileSync(join(project.out, "old.md"), "Report every 30 minutes.\n");
+    const { code, stdout } = await project.start(["window", "check", "c.md", "--against", "old.md", "--json"], { cwd: project.out })
       .ended;
     expect(code).toBe(2);
     expect(JSON.parse(stdout)).toMatchObject({
       duties: [{ id: expect.any(String), line: 1, statement: "Report hourly.", core: true }],
       problems: [{ line: 3, code: "vague-timing", fix: "The agent should commit before close." }],
+      diff: { weakened: [{ reason: "It falls due every 1 hour, and fell due every 30 minutes." }, {}] },
     });
   });
 

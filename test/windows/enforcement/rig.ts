@@ -11,9 +11,9 @@ import { recordSimulation, simulateCharter } from "../../../src/windows/enforcem
 import { simulateWindow } from "../../../src/windows/enforcement/simulate-window.ts";
 import { evaluate } from "../../../src/windows/ledger/evaluate.ts";
 import { decideOnAction } from "../../../src/windows/ledger/guard-action.ts";
-import { compile, NOON, STORY } from "../charter/compile.ts";
+import { compile, NOON } from "../charter/compile.ts";
 
-export const { charter } = compile(STORY);
+export const { charter } = compile("I approve before close. Report every 12 hours.");
 
 export const OWED: InstanceFacts = {
   id: "duty",
