@@ -8,6 +8,8 @@ import { digestLedger } from "./real-life-cycle.ts";
 import { type Simulated, simulateWindow } from "./simulate-window.ts";
 import { openChain } from "./standing.ts";
 
+const MOST_INTERVALS = 4;
+
 export interface Simulation {
   whole: Simulated;
   omissions: (Simulated & { duty: Duty; isBlocked: boolean })[];
@@ -19,8 +21,9 @@ export interface Simulation {
 export function simulateCharter(charter: Charter, startsAt: number): Simulation {
   const id = `simulation-${digestOf([charter.digest, startsAt], 8)}`;
   const whole = simulateWindow(charter, id, startsAt);
+  const spaced = spaceOut(charter);
   const omissions = charter.duties.map((duty) => {
-    const simulated = simulateWindow(charter, id, startsAt, duty.id);
+    const simulated = simulateWindow(spaced, id, startsAt, duty.id);
     const isBlocked =
       simulated.window.state === "closed_failed" && simulated.rows.at(-1)?.verdict === "true-block";
     return { ...simulated, duty, isBlocked };
@@ -31,6 +34,16 @@ export function simulateCharter(charter: Charter, startsAt: number): Simulation 
   const isSound =
     whole.window.state === "closed_clean" && omissions.every(({ isBlocked }) => isBlocked) && isAgreed;
   return { whole, omissions, isSound };
+}
+
+/** There is a window for each duty, so thousands of like intervals in every one of them would take minutes. */
+function spaceOut(charter: Charter): Charter {
+  const shortest = Math.floor(charter.settings.lengthMs / MOST_INTERVALS);
+  const duties = charter.duties.map((duty): Duty => {
+    const isDense = duty.timing.kind === "every" && duty.timing.everyMs < shortest;
+    return isDense ? { ...duty, timing: { kind: "every", everyMs: shortest } } : duty;
+  });
+  return { ...charter, duties };
 }
 
 /** Only a dry run gathers evidence. Returns whether the audit now has this as its synthetic life cycle. */

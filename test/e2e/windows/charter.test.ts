@@ -30,8 +30,10 @@ describe.concurrent("charters", () => {
   test("outside a repository, check prints its document with the problems in it", async ({ project }) => {
     writeFileSync(join(project.out, "c.md"), "Report hourly.\n\nThe agent should commit soon.\n");
     writeFileSync(join(project.out, "old.md"), "Report every 30 minutes.\n");
-    const { code, stdout } = await project.start(["window", "check", "c.md", "--against", "old.md", "--json"], { cwd: project.out })
-      .ended;
+    const { code, stdout } = await project.start(
+      ["window", "check", "c.md", "--against", "old.md", "--json"],
+      { cwd: project.out },
+    ).ended;
     expect(code).toBe(2);
     expect(JSON.parse(stdout)).toMatchObject({
       duties: [{ id: expect.any(String), line: 1, statement: "Report hourly.", core: true }],

@@ -39,13 +39,19 @@ test("a real window graduates enforcement, which then blocks until its evidence 
   expect(project.landed()).toEqual([]);
 });
 
-test("a foreign caller, or one who brings evidence, is refused before any state is touched", async ({ project }) => {
+test("a foreign caller, or one who brings evidence, is refused before any state is touched", async ({
+  project,
+}) => {
   project.init();
   vi.stubEnv("PAWL_HOME", project.env.PAWL_HOME);
   onTestFinished(() => void vi.unstubAllEnvs());
   for (const operation of Object.values(operations)) {
-    await expect(invoke(operation, { scope: "other" }, project.root, {})).rejects.toMatchObject({ kind: "forbidden" });
-    await expect(invoke(operation, { falsePasses: 0 }, project.root, {})).rejects.toMatchObject({ kind: "invalid" });
+    await expect(invoke(operation, { scope: "other" }, project.root, {})).rejects.toMatchObject({
+      kind: "forbidden",
+    });
+    await expect(invoke(operation, { falsePasses: 0 }, project.root, {})).rejects.toMatchObject({
+      kind: "invalid",
+    });
   }
   expect(project.has(".git/pawl")).toBe(false);
 });
