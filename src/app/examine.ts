@@ -5,6 +5,7 @@ import { loadConfig } from "../config/load-config.ts";
 import { CONFIG_FILE, runLockFile } from "../config/places.ts";
 import { describeCheck } from "../core/contract.ts";
 import { formatDuration, MINUTE } from "../core/duration.ts";
+import { hasCode } from "../core/errors.ts";
 import { count } from "../core/text.ts";
 import { listRuns } from "../engine/store/run-queries.ts";
 import { gitDirOf } from "../git/checkouts.ts";
@@ -118,10 +119,17 @@ export async function examine(session: Session): Promise<Finding[]> {
   const repository = await openRepository(session.place);
   const findings: Finding[] = [];
   for (const [topic, examination] of Object.entries(EXAMINATIONS)) {
-    const found = await examination(session, repository).catch(asProblems);
+    const found = await examination(session, repository).catch(
+      topic === "journal" ? asProblems : unlessDamagedJournal,
+    );
     findings.push(...found.map((finding) => ({ topic, ...finding })));
   }
   return findings;
+}
+
+/** A damaged journal has a finding of its own, which every topic that reads it would only repeat. */
+function unlessDamagedJournal(error: unknown): Observation[] {
+  return hasCode(error, "SQLITE_NOTADB", "SQLITE_CORRUPT") ? [] : asProblems(error);
 }
 
 function freeBytesAt(path: string): number {
