@@ -1,5 +1,4 @@
 import { createPrivateKey, createPublicKey, generateKeyPairSync, sign, verify } from "node:crypto";
-import { hostname } from "node:os";
 import { join } from "node:path";
 import type { Places } from "../config/places.ts";
 import { digestOf } from "../core/digest.ts";
@@ -19,8 +18,8 @@ export interface Machine {
 export function identifyMachine({ operator }: Places): Machine {
   const key = createPrivateKey(readOrCreateSecret(join(operator, "signing-key"), generateKey));
   const publicKey = createPublicKey(key).export({ type: "spki", format: "der" }).toString("base64");
-  // The system's own id tells apart two machines that share a home folder.
-  const system = readTextIfPresent("/etc/machine-id")?.trim() || hostname();
+  // The system's own id tells apart two machines that share a home folder. A host name would change with the network.
+  const system = readTextIfPresent("/etc/machine-id")?.trim();
   return {
     id: digestOf([publicKey, system]),
     publicKey,
@@ -37,12 +36,17 @@ function generateKey(): string {
   return String(generateKeyPairSync("ed25519").privateKey.export({ type: "pkcs8", format: "pem" }));
 }
 
+/** A simulated record has no machine. */
+export function isFromHere(places: Places, { machine }: { machine?: string }): boolean {
+  return machine === undefined || machine === identifyMachine(places).id;
+}
+
 /** A journal may be copied, but what it observed elsewhere is no observation of this machine's. */
-export function refuseOtherMachine(places: Places, record: { machine: string }): void {
-  if (record.machine === identifyMachine(places).id) return;
+export function refuseOtherMachine(places: Places, record: { machine?: string }): void {
+  if (isFromHere(places, record)) return;
   const problem = {
     message: "This record was made on another machine, or under another PAWL_HOME.",
-    fix: "Go on with it there, or open a new window here.",
+    fix: "Go on with it there. To start afresh here, run `pawl window close --abandon REASON` and open a new window.",
   };
   throw new InputError(problem, "refused");
 }

@@ -1,6 +1,6 @@
 import { expect, vi } from "vitest";
-import { appOf } from "../server/rig.ts";
-import { planOf, test } from "../support/project.ts";
+import { type Project, planOf, test } from "../support/project.ts";
+import { openApp } from "./window-app.ts";
 
 const CHARTER =
   "---\nlength: 1h\nplan: plan.md\n---\n\n# Night\n\nThe agent must never modify `migrations/**`.\n";
@@ -36,13 +36,13 @@ const ROUTES: [string, object, number][] = [
   ["POST /window-lifecycle/enforcement/off", {}, 200],
 ];
 
-function setUp(project, config = "") {
+async function setUp(project: Project, config = "") {
   project.init({
     "charter.md": CHARTER,
     "plan.md": planOf(1),
     ".pawl/config.yaml": `windows: { agentId: echo, ${config} }\n`,
   });
-  const app = appOf(project);
+  const app = await openApp(project);
   const call = (route: string, fields: object = {}) => {
     const [method, path] = route.split(" ");
     return method === "GET"
@@ -59,7 +59,7 @@ function setUp(project, config = "") {
 test("every route is described, needs the token, and refuses a stranger and a verdict before it touches anything", async ({
   project,
 }) => {
-  const { app, statusOf } = setUp(project);
+  const { app, statusOf } = await setUp(project);
   const { paths } = (await app.get("/openapi.json")).body;
 
   for (const [route, body, status] of ROUTES) {
@@ -90,14 +90,14 @@ test("every route is described, needs the token, and refuses a stranger and a ve
 });
 
 test("a component that is switched off answers 503", async ({ project }) => {
-  const { statusOf } = setUp(project, "liveness: { enabled: false }, preparation: { enabled: false }");
+  const { statusOf } = await setUp(project, "liveness: { enabled: false }, preparation: { enabled: false }");
 
   for (const [route, body] of ROUTES.filter(([each]) => /liveness|preparation/.test(each)))
     expect([route, await statusOf(route, "topic" in body ? PACKAGE : body)]).toEqual([route, 503]);
 });
 
 test("the cadence can be switched off alone", async ({ project }) => {
-  const { statusOf } = setUp(project, "cadence: { enabled: false }");
+  const { statusOf } = await setUp(project, "cadence: { enabled: false }");
 
   expect([
     await statusOf("GET /window-run-liveness/cadence"),
@@ -106,7 +106,7 @@ test("the cadence can be switched off alone", async ({ project }) => {
 });
 
 test("the gate answers 409 with its issues until the operator approves", async ({ project }) => {
-  const { app, call, statusOf } = setUp(project);
+  const { app, call, statusOf } = await setUp(project);
   await call("POST /window-lifecycle/compile", PACKAGE);
 
   const { status, body } = await call("POST /gate/between-window-admission", PACKAGE);
@@ -120,7 +120,7 @@ test("the gate answers 409 with its issues until the operator approves", async (
 });
 
 test("a registration binds identities for good, on this machine alone", async ({ project }) => {
-  const { app, call, statusOf } = setUp(project);
+  const { app, call, statusOf } = await setUp(project);
   await call("POST /window-lifecycle/compile", PACKAGE);
   const register = (fields?: object) => call("POST /window-run-liveness/register", fields);
   expect(await statusOf("GET /window-run-liveness")).toBe(404);
@@ -148,8 +148,11 @@ test("a registration binds identities for good, on this machine alone", async ({
 
   vi.stubEnv("PAWL_HOME", `${project.top}/elsewhere`);
   const { seq } = app.session.journal.head();
-  for (const [route, fields] of ROUTES.filter(([each]) => each.includes("liveness")))
+  for (const [route, fields] of ROUTES.filter(([each]) => !/enforcement|preparation/.test(each)))
     expect([route, await statusOf(route, fields)]).toEqual([route, 409]);
-  expect((await call("GET /window-lifecycle")).body.liveness?.state ?? "unknown").toBe("unknown");
   expect(app.session.journal.head().seq).toBe(seq);
+  expect((await app.call("window.close", { abandon: "It was copied." })).body).toMatchObject({
+    state: "closed_failed",
+    liveness: { state: "unknown" },
+  });
 });

@@ -14,6 +14,7 @@ import { readSource } from "../../windows/charter/source-text.ts";
 import type { WindowEvent } from "../../windows/ledger/events.ts";
 import { withPlanDuty } from "../../windows/ledger/plan-duty.ts";
 import type { WindowFacts, WindowRecord } from "../../windows/ledger/window.ts";
+import { identifyMachine, refuseOtherMachine } from "../../windows/machine.ts";
 import { type Compiled, recompile } from "../../windows/requests/recompile.ts";
 import { betweenTicks } from "../../windows/site.ts";
 import { listOpenWindows } from "../../windows/store/window-queries.ts";
@@ -38,7 +39,10 @@ export async function draftWindow(
   caller: Caller & { onto?: string },
 ): Promise<Draft> {
   const known = findWindowOn(session, request.file);
-  if (known !== undefined) refuseForeign(known, caller);
+  if (known !== undefined) {
+    refuseForeign(known, caller);
+    refuseOtherMachine(session.places, known);
+  }
   const config = await loadConfig(request.root);
   const compiled = await requireCharter(recallRequest(request, known), known?.startedAt ?? Date.now());
   const charter = withPlanDuty(compiled, request.root);
@@ -84,7 +88,14 @@ export async function recordDraft(session: Session, draft: Draft): Promise<strin
   const journal = session.createJournal();
   const nonce = randomUUID();
   const id = `${slugOf(basename(path, extname(path)))}-${digestOf([nonce], 6)}`;
-  const facts: WindowFacts = { ...known, id, nonce, operator: requireOperator(session.places).fingerprint };
+  const machine = identifyMachine(session.places).id;
+  const facts: WindowFacts = {
+    ...known,
+    id,
+    nonce,
+    machine,
+    operator: requireOperator(session.places).fingerprint,
+  };
   const existing = journal.transaction(() => {
     const found = findWindowOn(session, path);
     if (found !== undefined) return found;

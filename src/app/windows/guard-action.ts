@@ -2,6 +2,7 @@ import { enforce, readMode } from "../../windows/enforcement/enforce.ts";
 import type { GuardedAction, Mode } from "../../windows/enforcement/enforcement.ts";
 import { decideOnAction, objectToAction } from "../../windows/ledger/guard-action.ts";
 import { isLive, type Objection } from "../../windows/ledger/window.ts";
+import { isFromHere } from "../../windows/machine.ts";
 import { observeWindow } from "../../windows/observe/observe-window.ts";
 import { refuseWith } from "../../windows/steer-window.ts";
 import { listOpenWindows } from "../../windows/store/window-queries.ts";
@@ -19,7 +20,10 @@ export interface Ruling {
 export async function guardAction(session: Session, action: GuardedAction): Promise<Ruling> {
   const { journal, places } = session;
   const ruling: Ruling = { mode: readMode({ journal, places }, Date.now()), blocks: false, objections: [] };
-  const windows = ruling.mode === "off" ? [] : listOpenWindows(journal).filter(({ state }) => isLive(state));
+  const windows =
+    ruling.mode === "off"
+      ? []
+      : listOpenWindows(journal).filter((each) => isLive(each.state) && isFromHere(places, each));
   for (const { id } of windows) {
     const site = await openSite(session, id);
     const evaluation = await observeWindow(site);

@@ -2,7 +2,7 @@ import { readRecords } from "../../engine/store/run-queries.ts";
 import { isLocked } from "../../journal/lock.ts";
 import type { WindowRecord } from "../../windows/ledger/window.ts";
 import { findWatchTime } from "../../windows/liveness/watch-time.ts";
-import { identifyMachine } from "../../windows/machine.ts";
+import { isFromHere } from "../../windows/machine.ts";
 import type { Carrier } from "../../windows/preparation/carrier-record.ts";
 import { listCarrying } from "../../windows/preparation/carrier-store.ts";
 import {
@@ -40,10 +40,7 @@ export const livenessChores: ChoreSource = {
       return dueAt === undefined ? [] : [{ id: `liveness:${window.id}`, dueAt, perform }];
     });
     const recoveries = carriers
-      .filter(
-        ({ machine }) =>
-          authority.settings.preparation.enabled && machine === identifyMachine(session.places).id,
-      )
+      .filter((carrier) => authority.settings.preparation.enabled && isFromHere(session.places, carrier))
       .map(
         (carrier): Chore => ({
           id: `preparation:${carrier.topic}`,

@@ -1,6 +1,7 @@
 import { isLocked } from "../../journal/lock.ts";
 import { readMode } from "../../windows/enforcement/enforce.ts";
 import { isLive } from "../../windows/ledger/window.ts";
+import { isFromHere } from "../../windows/machine.ts";
 import { listOpenWindows } from "../../windows/store/window-queries.ts";
 import type { Chore, ChoreContext, ChoreSource } from "../scheduler/chore.ts";
 import { driveChoreOf, driverLockFile, pulseOf, readHeartbeat, WINDOW_SOURCE } from "./driver-state.ts";
@@ -15,7 +16,7 @@ const tickedAt = new Map<string, number>();
 export const windowChores: ChoreSource = {
   name: WINDOW_SOURCE,
   list({ session: { journal, places }, now }) {
-    const windows = listOpenWindows(journal).filter(({ state }) => isLive(state));
+    const windows = listOpenWindows(journal).filter((each) => isLive(each.state) && isFromHere(places, each));
     if (windows.length === 0 || readMode({ journal, places }, now) === "off") return [];
     return windows.flatMap((window): Chore[] => {
       const { id, movedAt } = window;

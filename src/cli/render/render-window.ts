@@ -38,6 +38,10 @@ export function renderWindow(view: WindowView, all = false): string {
     "",
     ...problems,
     ...(view.liveness === undefined ? [] : [`Its run is ${view.liveness.state}. ${view.liveness.reason}`]),
+    ...view.remedies.map(
+      ({ instance, remedy }) =>
+        `Owed (${remedy}): pawl window remediation resolve ${instance} --text "WORDS"`,
+    ),
     ...(driver === undefined ? [] : [`Driven by the ${driver}.`]),
     `Log: ${log}`,
     ...(next === undefined ? [] : [`Next: ${next}`]),

@@ -11,7 +11,7 @@ import {
   stateOf,
 } from "../../windows/liveness/liveness-record.ts";
 import { isOvertaken, sampleEveryOf } from "../../windows/liveness/next-tick.ts";
-import { identifyMachine } from "../../windows/machine.ts";
+import { isFromHere } from "../../windows/machine.ts";
 import { loadWindow, type WindowSite } from "../../windows/site.ts";
 import { noticeView, viewNotice } from "./notice-view.ts";
 
@@ -130,8 +130,8 @@ export function viewLiveness(home: Home, record: LivenessRecord): LivenessView {
 
 /** Health is shown only while its sample can still be true, so it is withdrawn before any tick records that. */
 function findDoubt(home: Home, record: LivenessRecord): string | undefined {
-  const { sample, machine, limits } = record;
-  if (machine !== identifyMachine(home.places).id) return "These are another machine's observations.";
+  const { sample, limits } = record;
+  if (!isFromHere(home.places, record)) return "These are another machine's observations.";
   if (sample === undefined || !isHealthy(sample.state)) return undefined;
   const tick = "Run `pawl window liveness tick`.";
   if (isOvertaken(home, record)) return `The run or its window has changed since the latest sample. ${tick}`;

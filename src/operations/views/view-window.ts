@@ -12,6 +12,7 @@ import { isLost } from "../../windows/ledger/transition.ts";
 import { type DutyStatus, isClosed, isTroubled, type Window } from "../../windows/ledger/window.ts";
 import { readLiveness } from "../../windows/liveness/liveness-store.ts";
 import { findOpenGate, runOf } from "../../windows/observe/observe-window.ts";
+import { listEpisodes } from "../../windows/remediation/episode-store.ts";
 import type { WindowSite } from "../../windows/site.ts";
 import { readSourceText } from "../../windows/store/window-queries.ts";
 import { windowLogFile } from "../../windows/window-files.ts";
@@ -78,6 +79,9 @@ export function viewWindow(site: WindowSite, evaluation: Evaluation): WindowView
     driver: isClosed(window.state) ? undefined : facts.driver?.name,
     run: plan && runOf(site, window, plan),
     liveness: liveness && { state: liveness.state, reason: liveness.reason },
+    remedies: listEpisodes(journal, window.id).flatMap(({ obligation, remedy, resolution }) =>
+      resolution === undefined ? { instance: obligation, remedy } : [],
+    ),
     log: windowLogFile(places, window.id),
     gates,
     admission: admission && { ...admission, passed: admission.objections.length === 0 },

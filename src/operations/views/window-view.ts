@@ -112,6 +112,8 @@ export const windowView = windowSummaryView.extend({
   run: z.string().optional(),
   /** Of that run, once it is registered. */
   liveness: z.object({ state: z.string(), reason: z.string() }).optional(),
+  /** Its remediation episodes that are still open. */
+  remedies: z.array(z.object({ instance: z.string(), remedy: z.string() })),
   /** The file that has every report and alarm. */
   log: z.string(),
   /** Its open gates. */

@@ -24,7 +24,7 @@ import {
 import { defineOperation } from "../operation.ts";
 import { viewRequest } from "../views/view-window.ts";
 import { requestView, type WindowView, windowView } from "../views/window-view.ts";
-import { showWindow, useWindow } from "./use-window.ts";
+import { showWindow, useAnyWindow, useWindow } from "./use-window.ts";
 import {
   closeInput,
   evidenceInput,
@@ -172,7 +172,7 @@ export const windowClose = defineOperation({
   input: closeInput,
   output: windowView,
   async run({ early, abandon, ...input }, session, host) {
-    const site = await (abandon === undefined ? useRunningWindow : useWindow)(session, input);
+    const site = await (abandon === undefined ? useRunningWindow : useAnyWindow)(session, input);
     await betweenTicks(site, async (window) => {
       if (abandon !== undefined) return abandonWindow(site, abandon);
       if (!isClosed(window.state)) refuseUnlessLive(window);

@@ -90,6 +90,8 @@ export interface WindowFacts {
   nonce: string;
   /** The fingerprint of the credential that may approve. */
   operator: string;
+  /** The machine whose observations it holds. Absent in a simulation. */
+  machine?: string;
 }
 
 export interface WindowRecord extends WindowFacts {

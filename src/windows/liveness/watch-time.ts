@@ -2,7 +2,7 @@ import type { Authority } from "../authority.ts";
 import { readCadence } from "../cadence/cadence-store.ts";
 import { readMode } from "../enforcement/enforce.ts";
 import { isLive, type WindowRecord } from "../ledger/window.ts";
-import { identifyMachine } from "../machine.ts";
+import { isFromHere } from "../machine.ts";
 import { readLiveness } from "./liveness-store.ts";
 import { nextTickAt } from "./next-tick.ts";
 
@@ -10,10 +10,9 @@ import { nextTickAt } from "./next-tick.ts";
 export function findWatchTime(authority: Authority, window: WindowRecord): number | undefined {
   const { journal, places, settings } = authority;
   if (!settings.liveness.enabled || window.charter.settings.plan === undefined) return undefined;
-  if (readMode(authority, authority.now()) === "off") return undefined;
+  if (!isFromHere(places, window) || readMode(authority, authority.now()) === "off") return undefined;
   const record = readLiveness(journal, window.id);
   if (record === undefined) return isLive(window.state) ? window.createdAt : undefined;
-  if (record.machine !== identifyMachine(places).id) return undefined;
   if (record.snapshot === undefined) return nextTickAt(authority, record);
   const isCadenceLeft = settings.cadence.enabled && readCadence(journal, window.id)?.isOver === false;
   return isCadenceLeft ? record.snapshot.at : undefined;

@@ -2,22 +2,22 @@ import { readFileSync } from "node:fs";
 import { expect } from "vitest";
 import { isSignedBy } from "../../../src/windows/machine.ts";
 import { serviceOf } from "../../outbox/rig.ts";
-import { appOf } from "../../server/rig.ts";
 import { AWAIT, type Project, planOf, test, until, WRITE } from "../../support/project.ts";
 import { startServer } from "../../support/server.ts";
+import { openApp } from "../../windows/window-app.ts";
 
 const GUARD = "The agent must never modify `migrations/**`.";
 const FAST = { liveness: { sampleEvery: "200ms" } };
 
 /** A project whose agent writes a draft, and then waits to be let go. */
-function prepare(project: Project, { duties = GUARD, length = "1h", config = {} } = {}) {
+async function prepare(project: Project, { duties = GUARD, length = "1h", config = {} } = {}) {
   const command = `${AWAIT}; echo "$PAWL_TASK_ID" >> "$OUT/calls"; ${WRITE}; await go`;
   project.init({
     "plan.md": planOf(1),
     "charter.md": `---\nlength: ${length}\nplan: plan.md\n---\n\n# Night\n\n${duties}\n`,
     ".pawl/config.yaml": JSON.stringify({ agent: { command }, windows: FAST, ...config }),
   });
-  const app = appOf(project);
+  const app = await openApp(project);
   const read = async () => (await app.get("/window-run-liveness")).body;
   const reach = (state: string) => until(async () => ((each) => each.state === state && each)(await read()));
   const pidOf = ({ predicates }) => Number(/\d+/.exec(predicates.executor.detail)?.[0]);
@@ -30,7 +30,7 @@ function prepare(project: Project, { duties = GUARD, length = "1h", config = {} 
 }
 
 test("a window's run is watched by itself, earns receipts, rests and is frozen", async ({ project }) => {
-  const { app, reach } = prepare(project);
+  const { app, reach } = await prepare(project);
   const advance = (artifact: string) => app.post("/window-run-liveness/work-advance", { artifact });
   await project.pawl("window", "open", "charter.md");
   await reach("active");
@@ -68,7 +68,7 @@ test("a window's run is watched by itself, earns receipts, rests and is frozen",
 test("under `pawl serve`, a killed runner is started again once, and pays for nothing twice", async ({
   project,
 }) => {
-  const { app, read, reach, signal } = prepare(project);
+  const { app, read, reach, signal } = await prepare(project);
   await startServer(project);
   await project.pawl("window", "open", "charter.md");
   await until(() => project.lines("calls").length === 1);
@@ -88,7 +88,7 @@ test("under `pawl serve`, a killed runner is started again once, and pays for no
 });
 
 test("with no scheduler, health is withdrawn at once, and a tick restarts the run", async ({ project }) => {
-  const { read, reach, signal } = prepare(project);
+  const { read, reach, signal } = await prepare(project);
   await project.pawl("window", "open", "charter.md");
   await until(() => project.lines("calls").length === 1);
 
@@ -106,7 +106,7 @@ test("the cadence sends signed reports, but none beside the charter's own", asyn
   const slack = await serviceOf("slack");
   Object.assign(project.env, slack.env);
   const windows = { ...FAST, cadence: { reportEvery: "300ms" } };
-  const { app, reach } = prepare(project, {
+  const { app, reach } = await prepare(project, {
     config: { windows, sinks: { chat: { ...slack.sink, target: "C1" } } },
   });
   const cadence = async (window = "charter") =>

@@ -1,6 +1,6 @@
 import { expect } from "vitest";
-import { appOf } from "../../server/rig.ts";
 import { AWAIT, type Project, planOf, test, until, WRITE } from "../../support/project.ts";
+import { forgetShells, openApp } from "../../windows/window-app.ts";
 
 const CHARTER =
   "---\nlength: 1h\nplan: plan.md\n---\n\n# Night\n\nThe agent must never modify `migrations/**`.\n";
@@ -17,7 +17,7 @@ async function start(project: Project, observer: string, preparation = {}) {
     ".pawl/config.yaml": JSON.stringify({ agent: { command }, windows }),
   });
   const started = await project.json("window", "preparation", "start", "charter.md", "--history", "chat.txt");
-  const app = appOf(project);
+  const app = await openApp(project);
   const read = async () => (await app.call("window.preparation.status", { topic: "charter" })).body;
   return {
     app,
@@ -41,6 +41,7 @@ test("a carrier has agents do the checklist, outlives a crash, waits for approva
   expect((await app.get("/window-lifecycle")).status).toBe(404);
 
   project.killAll();
+  await forgetShells();
   await reach("interrupted");
   expect(await project.json("window", "preparation", "recover", "charter")).toMatchObject({
     state: "recovering",
@@ -73,6 +74,6 @@ test("terminalizing a carrier stops its agent", async ({ project }) => {
 
   expect(await steer("terminalize")).toBe(200);
 
-  await until(() => project.processes().length === 0);
+  await until(() => project.sleepers().length === 0);
   expect(await steer("recover")).toBe(409);
 });
