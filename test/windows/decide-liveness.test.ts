@@ -132,7 +132,8 @@ test("a run that nothing starts is started, after a moment's grace", () => {
 test("going on after a gate's answer spends no recovery", () => {
   const window = watch();
 
-  expect(window.tick({ posture: { is: "answered" } })).toBe("resting");
+  expect(window.pass(MINUTE, { posture: { is: "answered" } })).toEqual(["resting"]);
+  expect(window.pass(2 * MINUTE, { posture: { is: "answered" } })).toEqual(["resting", "at-risk"]);
   expect(window.record).toMatchObject({ recovery: { kind: "resume" }, isRecoverySpent: false });
 });
 

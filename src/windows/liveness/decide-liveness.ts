@@ -94,8 +94,11 @@ function judgeAbsence(subject: Case): Verdict {
   const { detail } = predicates.executor;
   const latest = record.recovery;
   if (latest?.afterAttempt === run.attempt) {
-    if (latest.state !== "refused") return judgeLapse(subject, `${detail} It is being started again.`);
-    return { state: "stalled", reason: `${detail} It could not be started again: ${latest.fault}` };
+    if (latest.state === "refused")
+      return { state: "stalled", reason: `${detail} It could not be started again: ${latest.fault}` };
+    const isResuming = latest.kind === "resume" && now - latest.at <= record.limits.heartbeat;
+    if (isResuming) return { state: "resting", reason: detail };
+    return judgeLapse(subject, `${detail} It is being started again.`);
   }
 
   const intent = { task: run.nextTask, afterAttempt: run.attempt, at: now, state: "intended" } as const;

@@ -17,14 +17,21 @@ export function sampleEveryOf({ limits, sample, registeredAt }: LivenessRecord):
 }
 
 /** Whether the run or the window has changed in a way that the latest sample cannot have seen. Not for a frozen record. */
-export function isOvertaken({ journal, places }: Home, { sample, run: id, window }: LivenessRecord): boolean {
+export function isOvertaken(
+  { journal, places }: Home,
+  { sample, run: id, window, recovery }: LivenessRecord,
+): boolean {
   if (sample === undefined) return true;
   const run = readRun(journal, id);
   const { startedAt, shortenedAt, endedAt } = readWindowRecord(journal, window) ?? {};
   const hasStarted = startedAt !== undefined && sample.ceilingAt === undefined;
   if (hasStarted || (shortenedAt ?? endedAt) !== undefined) return true;
   if ((run?.endedAt ?? run?.startedAt ?? 0) > sample.at) return true;
-  if (run?.ending?.outcome === "waiting" && sample.state === "resting")
+  if (
+    run?.ending?.outcome === "waiting" &&
+    sample.state === "resting" &&
+    recovery?.afterAttempt !== run.attempt
+  )
     return Object.values(run.gates).some(({ answer }) => answer !== undefined);
   return sample.predicates.executor.holds && !isLocked(runLockFile(places, id));
 }
