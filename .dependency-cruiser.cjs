@@ -37,6 +37,16 @@ module.exports = {
       to: { path: "^src/windows/(ledger|store)/", reachable: true },
     },
     {
+      name: "web-takes-only-types-and-formatters",
+      severity: "error",
+      from: { path: "^web/" },
+      to: {
+        path: "^src/",
+        pathNot: "^src/(core/(duration|errors|usage)|gates/gate)\\.ts$",
+        dependencyTypesNot: ["type-only"],
+      },
+    },
+    {
       name: "decisions-do-no-io",
       severity: "error",
       from: { path: "^src/(core|engine/(state|decide))/" },

@@ -28,7 +28,7 @@ export async function measureDashboard({ tasks, transcriptMb }) {
   try {
     const page = await browser.newPage();
     await page.goto(JSON.parse(arena.run("node", PAWL, "ui", "--no-open", "--json")).url);
-    await page.getByText("Tasks landed").waitFor();
+    await page.locator(".figures").waitFor();
     const rounds = [];
     for (let round = 0; round < ROUNDS; round++)
       rounds.push(await page.evaluate(timeOneVisit, { id, tasks }));

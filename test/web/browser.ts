@@ -5,7 +5,7 @@ import type { Server } from "../support/server.ts";
 
 const { source: AXE } = createRequire(import.meta.url)("axe-core");
 
-export const DESKTOP = { width: 1280, height: 860 };
+export const DESKTOP = { width: 1280, height: 832 };
 export const PHONE = { width: 390, height: 800 };
 
 export function launchBrowser() {

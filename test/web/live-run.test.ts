@@ -55,6 +55,12 @@ describe.concurrent("the dashboard", () => {
     expect(await page.locator("main img, main b").count()).toBe(0);
     expect(await page.title()).toBe(`Greet ${HOSTILE} · Pawl`);
 
+    await page.getByRole("link", { name: "plan.md" }).click();
+    const saving = page.waitForEvent("download");
+    await page.getByRole("button", { name: "Save report" }).click();
+    expect(readFileSync(await (await saving).path(), "utf8")).toContain("plan.md: success");
+    await page.goBack();
+
     // It says when the server is away, and finds it again with no reload.
     await server.stop();
     await shown("The server does not answer");

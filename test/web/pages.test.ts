@@ -11,14 +11,14 @@ const { SCREENSHOTS } = process.env;
 test("every page is accessible in both themes, fits a phone, and keeps to the policy", async ({
   project,
 }) => {
-  if (SCREENSHOTS) project.env.PACE = "0.7";
+  if (SCREENSHOTS) project.env.PACE = "2";
   const browser = await launchBrowser();
   onTestFinished(() => browser.close());
   const { server, pages } = await stageScene(project, () => startServer(project));
   const { page, faults } = await openDashboard(browser, server);
 
-  async function photograph(name: string) {
-    if (SCREENSHOTS) await page.screenshot({ path: join(SCREENSHOTS, `${name}.png`), fullPage: true });
+  async function photograph(name: string, fullPage = true) {
+    if (SCREENSHOTS) await page.screenshot({ path: join(SCREENSHOTS, `${name}.png`), fullPage });
   }
   for (const [name, path, words] of pages) {
     await page.emulateMedia({ colorScheme: "light" });
@@ -26,6 +26,7 @@ test("every page is accessible in both themes, fits a phone, and keeps to the po
     await visit(page, path, words);
     expect.soft(await findBarriers(page), name).toEqual([]);
     await photograph(`${name}-light`);
+    if (name === "run") await photograph("run-first-screen", false);
 
     // Only the colours differ.
     await page.emulateMedia({ colorScheme: "dark" });

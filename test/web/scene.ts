@@ -103,11 +103,11 @@ export async function stageScene(project: Project, startServer: () => Promise<Se
 
   /** Each page's name, its address, and words that it shows once it has loaded. */
   const pages = [
+    ["run", `runs/${run}`, "Slot 2"],
     ["home", "", "Should a refund go back"],
     ["gate-approval", `gates/${gateOf("needs-approval")}`, "line.quantity"],
     ["gate-question", `gates/${gateOf("needs-input")}`, "Your words"],
     ["runs", "runs", "catalogue.md"],
-    ["run", `runs/${run}`, "Slot 2"],
     ["run-failed", `runs/${failed.id}`, "Redirect old addresses"],
     ["task-contract", `runs/${run}/tasks/7/contract`, "Keep every amount in cents"],
     ["task-transcript", `runs/${run}/tasks/5`, "The totals add up"],

@@ -18,9 +18,9 @@ function formatDistance(at: number): string {
   const distance = at - Date.now();
   const size = Math.abs(distance);
   if (size < MINUTE) return distance > 0 ? "within a minute" : "just now";
-  if (size < HOUR) return relative.format(Math.trunc(distance / MINUTE), "minute");
-  if (size < 2 * DAY) return relative.format(Math.trunc(distance / HOUR), "hour");
-  return relative.format(Math.trunc(distance / DAY), "day");
+  if (size < HOUR) return relative.format(Math.round(distance / MINUTE), "minute");
+  if (size < 2 * DAY) return relative.format(Math.round(distance / HOUR), "hour");
+  return relative.format(Math.round(distance / DAY), "day");
 }
 
 export function When({ at }: { at: number | string | undefined }): VNode | null {

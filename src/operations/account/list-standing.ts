@@ -30,8 +30,9 @@ function aboutLoop({ name }: LoopView): Omit<NeedView, "state"> {
 
 function listLoopNeeds(loop: LoopView): NeedView[] {
   const { health, observed, remedy, last, matters } = loop;
+  const detail = health === "failing" ? last?.summary : observed;
   if (BROKEN.includes(health))
-    return [{ ...aboutLoop(loop), state: health, detail: observed, next: remedy, since: last?.endedAt }];
+    return [{ ...aboutLoop(loop), state: health, detail, next: remedy, since: last?.endedAt }];
   // One that is a gate is already listed as that.
   return matters
     .filter(({ ref }) => ref?.kind !== "gate")

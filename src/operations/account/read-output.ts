@@ -60,10 +60,13 @@ export const taskTranscript = defineOperation({
     // Only an id from the journal becomes part of a path.
     const attempt = attempts.findLast(({ id }) => wanted === undefined || id === wanted);
     if (attempt === undefined)
-      throw new InputError({
-        message: `Task ${task} has had no attempt${wanted === undefined ? "" : ` "${wanted}"`}.`,
-        fix: `Run \`pawl show ${task} --run ${run}\` for its attempts.`,
-      });
+      throw new InputError(
+        {
+          message: `Task ${task} has had no attempt${wanted === undefined ? "" : ` "${wanted}"`}.`,
+          fix: `Run \`pawl show ${task} --run ${run}\` for its attempts.`,
+        },
+        "not-found",
+      );
     const folder = attemptFolderOf(places, run, task, attempt.id);
     // Asked first: what is read after a "no" is all that there will be.
     const isGrowing = attempt.result === "running" || isJobRunning(folder);
@@ -83,10 +86,13 @@ export const checkOutput = defineOperation({
   run({ run, seq, ...range }, { journal }) {
     const event = readRunEvent(journal, findRun(journal, run).id, seq);
     if (event?.type !== "check.ran")
-      throw new InputError({
-        message: `Event ${seq} is no check of run ${run}.`,
-        fix: "Take `seq` from one of the task's `checks`.",
-      });
+      throw new InputError(
+        {
+          message: `Event ${seq} is no check of run ${run}.`,
+          fix: "Take `seq` from one of the task's `checks`.",
+        },
+        "not-found",
+      );
     return { ...readPage(event.evidence.output?.file ?? "", range), isGrowing: false };
   },
 });

@@ -61,10 +61,13 @@ export const taskDiff = defineOperation({
   async run({ run, task: id, path, tree }, { journal, place }) {
     const task = findTask(journal, findRunOfTask(journal, id, run).id, id);
     if (tree !== undefined && tree !== task.work?.tree)
-      throw new InputError({
-        message: `The work of task ${id} is no longer that tree.`,
-        fix: "Read the task's current diff instead.",
-      });
+      throw new InputError(
+        {
+          message: `The work of task ${id} is no longer that tree.`,
+          fix: "Read the task's current diff instead.",
+        },
+        "refused",
+      );
     const git = new Git(place.root).with(asConfigArgs([LARGEST_TEXT]));
     const range = await chooseRange(git, task, tree !== undefined);
     if (range === undefined) return { files: [], moreFiles: 0 };

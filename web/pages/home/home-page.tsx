@@ -70,7 +70,7 @@ function Overview({ overview }: { overview: OverviewView }): VNode {
           {running.map((run) => (
             <RunRow key={run.id} run={run} />
           ))}
-          {standing.map(showNeed)}
+          {standing.map(showStanding)}
         </ul>
       </Section>
       <div class="columns">
@@ -120,6 +120,22 @@ function showNeed({ subject, state, title, detail, since, actions }: NeedView): 
         <span>{subject.kind}</span>
         <span>{spell(state)}</span>
         <When at={since} />
+      </p>
+    </Row>
+  );
+}
+
+function showStanding({ subject, state, title, detail = "" }: NeedView): VNode {
+  const href = linkToSubject(subject);
+  return (
+    <Row
+      key={href}
+      title={title}
+      href={href}
+      side={<Badge word={`${subject.kind} ${state}`} tone="active" />}
+    >
+      <p class="muted clamp">
+        <Sentence text={detail} />
       </p>
     </Row>
   );

@@ -34,6 +34,7 @@ export function Duties({ window, chosen }: { window: WindowView; chosen: string 
     <ul class="rows duties">
       <li class="row axis">
         <span>{formatTime(from)}</span>
+        {now >= 0 && now <= 1 && <span>The upright line is now</span>}
         <span>{formatTime(to)}</span>
       </li>
       {window.duties.map(({ id, statement, status, reason, core, actor, form, span }) => (

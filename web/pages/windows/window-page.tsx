@@ -27,7 +27,7 @@ function Window({ window, chosen }: { window: WindowView; chosen: string | undef
       </Heading>
       {next && (
         <Notice tone={window.troubled + gates.length > 0 ? "attention" : "idle"}>
-          <strong>Next:</strong> <Sentence text={next} />{" "}
+          <strong>Next:</strong> <Sentence text={next.replace(/\bpawl (window|gate) [^`]*$/, "`$&`")} />{" "}
           {gates[0] && <a href={linkTo("gates", gates[0])}>Answer</a>}
         </Notice>
       )}
