@@ -26,6 +26,8 @@ test("every page is accessible in both themes, fits a phone, and keeps to the po
     await visit(page, path, words);
     expect.soft(await findBarriers(page), name).toEqual([]);
     await photograph(`${name}-light`);
+    if (name === "window")
+      expect(await page.locator(".charter [aria-current=true]").textContent()).toBe("Report every 2 hours.");
     if (name === "run") await photograph("run-first-screen", false);
 
     // Only the colours differ.

@@ -38,6 +38,16 @@ const FILES = {
     review: "never",
     queues: { support: { approval: true } },
   }),
+  "charter.md": `# Night shift
+
+The café’s shop stays open while we work. The window lasts 8 hours.
+
+- Before start, run \`./check-links.sh\`.
+- Report every 2 hours.
+- \`./audit.sh\` should pass every 3 hours.
+- Never touch \`lint.sh\`.
+- I approve before close.
+`,
   "checkout.md": tasksOf([
     ["Price a cart", "pricing"],
     ["Apply discount codes", "discounts", "Task 1"],
@@ -98,6 +108,12 @@ export async function stageScene(project: Project, startServer: () => Promise<Se
     const { tasks } = await call("run.show", { run });
     return tasks.filter(({ lastAction }) => /npm test -- (receipts|wallets)/.test(lastAction)).length === 2;
   });
+  const opened = await call("window.open", { charter: "charter.md" });
+  const { duties } = await until(async () => {
+    const window = await call("window.status", { window: opened.id });
+    if (window.error) throw new Error(opened.error);
+    return window.proved > 0 && window;
+  });
   const { gates } = await call("gate.list");
   const gateOf = (kind: string) => gates.find((gate) => gate.kind === kind).id;
 
@@ -120,6 +136,12 @@ export async function stageScene(project: Project, startServer: () => Promise<Se
     ["project", "projects/shipping", "0 of 3 carriers answer"],
     ["loops", "loops", "link-check"],
     ["loop", "loops/dependency-audit", "Risk of"],
+    ["windows", "windows", "charter.md"],
+    [
+      "window",
+      `windows/${opened.id}/${duties.find(({ statement }) => statement.startsWith("Report")).id}`,
+      "stays open",
+    ],
     ["missing", "runs/nothing", "There is no run"],
   ];
   return { server, pages };

@@ -1,4 +1,3 @@
-import type { ZodType } from "zod";
 import type { projectList, queueList } from "../../src/operations/account/list-ways-in.ts";
 import type { checkOutput, taskTranscript } from "../../src/operations/account/read-output.ts";
 import type { gateReview } from "../../src/operations/account/review-gate.ts";
@@ -17,7 +16,7 @@ import type { queueCancel } from "../../src/operations/queues/steer-tasks.ts";
 import type { reportRun } from "../../src/operations/report/report-run.ts";
 import type { amend, retry } from "../../src/operations/steer.ts";
 import type { trackerShow } from "../../src/operations/tracker/read-items.ts";
-import type { WindowSummaryView, windowView } from "../../src/operations/views/window-view.ts";
+import type { windowList, windowStatus } from "../../src/operations/windows/inspect-window.ts";
 
 /** The operations that the pages call. Only their types come here, so a change of output fails the type check. */
 interface Operations {
@@ -33,8 +32,6 @@ interface Operations {
   "loop.run": typeof loopRun;
   "loop.runbook": typeof loopRunbook;
   "loop.status": typeof loopStatus;
-  "window.list": { output: ZodType<{ windows: WindowSummaryView[] }> };
-  "window.status": { output: typeof windowView };
   "tracker.show": typeof trackerShow;
   overview: typeof showOverview;
   "project.list": typeof projectList;
@@ -49,6 +46,8 @@ interface Operations {
   "task.diff": typeof taskDiff;
   "task.show": typeof taskShow;
   "task.transcript": typeof taskTranscript;
+  "window.list": typeof windowList;
+  "window.status": typeof windowStatus;
 }
 
 export type Name = keyof Operations;
