@@ -40,5 +40,11 @@ test("every page is accessible in both themes, fits a phone, and keeps to the po
     await page.emulateMedia({ colorScheme: "light" });
     await photograph(`${name}-phone`);
   }
+
+  await visit(page, pages[0][1], "Slot 2");
+  await page.getByRole("button", { name: "Cancel run" }).click();
+  await photograph("dialog-phone", false);
+  await page.getByRole("button", { name: "Cancel the run" }).click();
+  await page.locator(".heading").getByText("canceled", { exact: true }).waitFor();
   expect(faults).toEqual([]);
 }, 300_000);

@@ -45,7 +45,7 @@ function askAboutRun({ run }: Target): Partial<Record<SteeringAction, Question>>
       explanation: "Its agents are stopped, and their work is kept on refs. What has landed stays.",
       confirm: "Cancel the run",
       isDangerous: true,
-      act: () => call("cancel", { run }).then(() => "The run is canceled."),
+      act: () => call("cancel", { run }).then(() => "The run is being canceled."),
     },
   };
 }
@@ -79,7 +79,7 @@ function askAboutTask({ run, task, isQueued }: Target): Record<SteeringAction, Q
       isDangerous: true,
       async act() {
         await (isQueued ? call("queue.cancel", { taskId: task }) : call("cancel", { run, task }));
-        return `Task ${task} is canceled.`;
+        return `Task ${task} is being canceled.`;
       },
     },
   };
