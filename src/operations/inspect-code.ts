@@ -1,26 +1,16 @@
 import * as z from "zod";
 import { openTask, taskChoice } from "../app/open-desk.ts";
 import { openQueue } from "../app/queues/open-queue.ts";
-import { FILE_CHANGES, listChangedFiles } from "../queues/code/changed-files.ts";
+import { listChangedFiles } from "../queues/code/changed-files.ts";
 import { commitOf, readCodeTask } from "../queues/code/code-task.ts";
 import { exportPatch, restoreDelta } from "../queues/code/export-patch.ts";
 import { listTaskRefs } from "../queues/code/task-refs.ts";
 import { QUEUE_STATES } from "../queues/queue-task.ts";
 import { findQueueTask, listBegunTasks } from "../queues/store/queue-queries.ts";
 import { defineOperation } from "./operation.ts";
-import { codeTaskView, viewCodeTask } from "./views/code-view.ts";
+import { changedFileView, codeTaskView, viewCodeTask } from "./views/code-view.ts";
 
-const files = z.array(
-  z.object({
-    path: z.string(),
-    change: z.enum(FILE_CHANGES),
-    from: z.string().optional(),
-    mode: z.string().optional(),
-    isBinary: z.boolean(),
-    insertions: z.number(),
-    deletions: z.number(),
-  }),
-);
+const files = z.array(changedFileView);
 
 const change = z.object({ task: z.string(), commit: z.string(), base: z.string(), tree: z.string(), files });
 

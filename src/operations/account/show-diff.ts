@@ -4,9 +4,10 @@ import type { TaskRecord } from "../../engine/state/task-record.ts";
 import { findRunOfTask, findTask } from "../../engine/store/run-queries.ts";
 import { asConfigArgs, Git } from "../../git/git.ts";
 import { LARGEST_TEXT, LINE_KINDS, readPatch } from "../../git/read-patch.ts";
-import { type ChangedFile, FILE_CHANGES, listChangedFiles } from "../../queues/code/changed-files.ts";
+import { type ChangedFile, listChangedFiles } from "../../queues/code/changed-files.ts";
 import type { Delta } from "../../queues/code/review-store.ts";
 import { defineOperation } from "../operation.ts";
+import { changedFileView } from "../views/code-view.ts";
 import { taskAddress } from "./show-task.ts";
 
 const MOST_FILES = 2000;
@@ -16,15 +17,8 @@ const LONGEST_LINE = 2000;
 const EAGER_FILES = 25;
 const EAGER_LINES = 1500;
 
-const fileView = z.object({
-  path: z.string(),
-  change: z.enum(FILE_CHANGES),
-  from: z.string().optional(),
-  mode: z.string().optional(),
-  /** Or larger than 2 MB. */
-  isBinary: z.boolean(),
-  insertions: z.number(),
-  deletions: z.number(),
+/** A file larger than 2 MB counts as binary. */
+const fileView = changedFileView.extend({
   /** Absent for the rest of a large diff: ask for that file by its `path`. */
   lines: z
     .array(

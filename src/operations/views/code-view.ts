@@ -1,8 +1,19 @@
 import * as z from "zod";
 import type { Places } from "../../config/places.ts";
 import { runBranchOf } from "../../engine/run-names.ts";
+import { FILE_CHANGES } from "../../queues/code/changed-files.ts";
 import { type CodeTask, commitOf, isExported, reviewFileOf } from "../../queues/code/code-task.ts";
 import { nextStepOf, STAGES, stageOf } from "../../queues/code/readiness.ts";
+
+export const changedFileView = z.object({
+  path: z.string(),
+  change: z.enum(FILE_CHANGES),
+  from: z.string().optional(),
+  mode: z.string().optional(),
+  isBinary: z.boolean(),
+  insertions: z.number(),
+  deletions: z.number(),
+});
 
 export const codeTaskView = z.object({
   id: z.string(),
