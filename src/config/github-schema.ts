@@ -1,14 +1,13 @@
 import * as z from "zod";
 import { durationSchema } from "./duration-schema.ts";
+import { foldWord } from "./fold-word.ts";
 import { secretVariable, urlSchema } from "./sink-schema.ts";
 
 const text = z.string().trim().min(1);
 
 /** One of these words, in any letter case or width. */
 function wordOf<const Words extends [string, ...string[]]>(...words: Words): z.ZodType<Words[number]> {
-  const fold = (value: unknown): unknown =>
-    typeof value === "string" ? value.normalize("NFKC").trim().toLowerCase() : value;
-  return z.preprocess(fold, z.enum(words));
+  return z.preprocess(foldWord, z.enum(words));
 }
 
 const isSafeForToken = (url: string): boolean =>

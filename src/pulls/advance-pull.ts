@@ -107,7 +107,12 @@ function stand({ journal, now, notify }: PullDesk, pull: Pull, standing: Standin
     recordPull(journal, pull.run, { type: "pull.stood", standing }, now());
     if (pull.notices === undefined || !isNews(state) || pull.number === undefined) return;
     const key = `pull:${pull.head?.commit}:${summary}`;
-    const notice = { key, scope: pull.notices.scope, kind: NEWS[state], text: `${summary}\n${pull.url}` };
+    const notice = {
+      key,
+      scope: pull.notices.scope,
+      kind: NEWS[state],
+      text: [summary, pull.url, state !== "ready" && standing.next].filter(Boolean).join("\n"),
+    };
     queueNotices(journal, pull.notices.audience, [notice], now());
   });
   if (state !== "building" || pull.isReworking) notify(summary);

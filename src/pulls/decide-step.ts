@@ -1,6 +1,7 @@
 import { shortCommit } from "../core/names.ts";
 import { count, listSome } from "../core/text.ts";
 import { isUnfinished, type RunRecord } from "../engine/state/run-record.ts";
+import { answerCommand } from "../gates/gate.ts";
 import type { MergeMethod } from "../trackers/github/pull-requests.ts";
 import { type CiVerdict, judgeCi } from "./judge-ci.ts";
 import type { Pull, Standing } from "./pull.ts";
@@ -50,9 +51,16 @@ export function decideStep(situation: Situation): Decision {
 }
 
 function decideOnUnfinished(pull: Pull, run: RunRecord | undefined): Decision {
-  const isAnswered = Object.values(run?.gates ?? {}).some(({ answer }) => answer !== undefined);
-  if (run?.ending?.outcome === "waiting" && !isAnswered)
-    return rest("waiting", run.ending.summary, run.ending.next);
+  const gates = Object.values(run?.gates ?? {});
+  const [first] = gates;
+  if (
+    run?.ending?.outcome === "waiting" &&
+    first !== undefined &&
+    gates.every(({ answer }) => answer === undefined)
+  ) {
+    const next = pull.isReworking ? `${answerCommand(first.gate)}. ${watchAgain(pull)}` : run.ending.next;
+    return rest("waiting", `The work waits for you: ${first.gate.question}`, next);
+  }
   return pull.isReworking ? { do: "run" } : rest("building", "Its run has not finished.");
 }
 

@@ -4,18 +4,16 @@ import type { Evidence } from "../core/evidence.ts";
 import { shortCommit } from "../core/names.ts";
 import { oneLine } from "../core/text.ts";
 import { fenced } from "../engine/attempts/prompt-parts.ts";
-import type { EngineEvent } from "../engine/state/events.ts";
-import { findRun, listTasks } from "../engine/store/run-queries.ts";
+import { findRun, listTasks, readRecords } from "../engine/store/run-queries.ts";
 import type { Journal } from "../journal/journal.ts";
 
 const MOST_ROWS = 100;
 
 /** The last result of each check on one tree of a run. */
 export function listEvidence(journal: Journal, run: string, tree: string): Evidence[] {
-  const results = journal
-    .read<EngineEvent>(run)
-    .flatMap(({ event }) => (event.type === "check.ran" ? event.evidence : []));
-  const onTree = results.filter((evidence) => evidence.tree === tree);
+  const query = `SELECT data -> 'evidence' FROM events
+                 WHERE stream = ? AND type = 'check.ran' AND data ->> '$.evidence.tree' = ? ORDER BY seq`;
+  const onTree = readRecords<Evidence>(journal, query, run, tree);
   return [...new Map(onTree.map((each) => [describeCheck(each.check), each])).values()];
 }
 

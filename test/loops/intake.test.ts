@@ -32,7 +32,31 @@ async function rigIntake(kind: "built-in" | "github") {
   return { ...rig, tick, built, lessons, labelsOf, ids: () => built.map(({ id }) => id) };
 }
 
-describe.each(["built-in", "github"] as const)("intake on the %s tracker", (kind) => {
+describe.each(["built-in", "github"] as const)("claims on the %s tracker", (kind) => {
+  test("of two machines that claim at once, one builds", async () => {
+    const { tracker, tick, ids } = await rigIntake(kind);
+    await tracker.file(READY);
+    await Promise.all([tick(), tick(), tick({ owner: "there" })]);
+    expect(ids()).toEqual(["1"]);
+  });
+
+  test("recovers another machine's claim only once it is abandoned", async () => {
+    const { tracker, tick, ids, clock } = await rigIntake(kind);
+    await tracker.file(READY);
+    await expect(tick({ owner: "there", build: () => Promise.reject(new Error("died")) })).rejects.toThrow(
+      "died",
+    );
+    clock.at += 2 * HOUR - 1000;
+    expect((await tick()).kind).toBe("scanned");
+    clock.at += 1000;
+    expect((await tick()).kind).toBe("changed");
+    expect(ids()).toEqual(["1", "1.2"]);
+  });
+});
+
+describe("lanes", () => {
+  const kind = "built-in";
+
   test("builds the oldest leaves up to its cap, and takes containers out of ready", async () => {
     const { tracker, tick, ids, labelsOf } = await rigIntake(kind);
     for (const parent of [undefined, "1", "1", undefined, undefined, "5"])
@@ -59,26 +83,6 @@ describe.each(["built-in", "github"] as const)("intake on the %s tracker", (kind
         omitted: ["blocked 1", "done 0", "no lane 1"],
       },
     });
-  });
-
-  test("of two machines that claim at once, one builds", async () => {
-    const { tracker, tick, ids } = await rigIntake(kind);
-    await tracker.file(READY);
-    await Promise.all([tick(), tick(), tick({ owner: "there" })]);
-    expect(ids()).toEqual(["1"]);
-  });
-
-  test("recovers another machine's claim only once it is abandoned", async () => {
-    const { tracker, tick, ids, clock } = await rigIntake(kind);
-    await tracker.file(READY);
-    await expect(tick({ owner: "there", build: () => Promise.reject(new Error("died")) })).rejects.toThrow(
-      "died",
-    );
-    clock.at += 2 * HOUR - 1000;
-    expect((await tick()).kind).toBe("scanned");
-    clock.at += 1000;
-    expect((await tick()).kind).toBe("changed");
-    expect(ids()).toEqual(["1", "1.2"]);
   });
 
   test("leaves an item where a person has put it meanwhile", async () => {

@@ -29,6 +29,11 @@ const RUN = {
 };
 const NEW_TIP = { head: { tip: "c", landed: "a", red: [] }, finalTip: "c" };
 
+const waitingRun = (answer) => ({
+  ending: { outcome: "waiting" },
+  gates: { g: { gate: { options: [] }, answer } },
+});
+
 test.each([
   ["merges what passed", {}, {}, {}, "merge"],
   ["merges nothing by default", {}, {}, { merge: "never" }, "ready"],
@@ -68,6 +73,8 @@ test.each([
     "closed",
   ],
   ["resumes its own revision", { isReworking: true }, { ending: undefined }, {}, "run"],
+  ["waits at a revision's gate", { isReworking: true }, waitingRun(undefined), {}, "waiting"],
+  ["goes on once that is answered", { isReworking: true }, waitingRun({}), {}, "run"],
   ["leaves the user's run to the user", {}, { ending: undefined }, {}, "building"],
   ["waits out an outage", { obstacle: { retryAt: 600_001 } }, {}, {}, "checking"],
   ["tries again after an outage", { obstacle: { retryAt: 600_000 } }, {}, {}, "merge"],

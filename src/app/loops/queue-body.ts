@@ -94,7 +94,7 @@ async function readTaskResult(session: Session, task: QueueTask): Promise<BodyRe
       pulse,
       refs,
     };
-  const where = `\`pawl queue show ${flagsFor(task)}\``;
+  const where = `\`pawl queue status ${flagsFor(task)}\``;
   const asking: Ref[] = gate === undefined ? [] : [{ kind: "gate", id: gate.id }];
   const what = `Left task ${id} for you to read (${outcome}: ${asClause(summary)}) with ${where}`;
   return { kind: "proposed", what, refs: [...asking, ...refs], pulse };

@@ -1,19 +1,16 @@
-import { describeCheck } from "../../core/contract.ts";
 import type { Evidence } from "../../core/evidence.ts";
 import type { RunRecord } from "../../engine/state/run-record.ts";
-import { readRecords } from "../../engine/store/run-queries.ts";
 import type { Gate } from "../../gates/gate.ts";
 import { treeOf } from "../../git/refs.ts";
 import { openRepository } from "../../git/repository.ts";
 import type { BodyResult } from "../../loops/body.ts";
 import type { Ref } from "../../loops/outcome.ts";
 import { asClause } from "../../loops/tick/breakages.ts";
+import { listEvidence } from "../../pulls/describe-evidence.ts";
 import type { Session } from "../session.ts";
 
 // These ask for a person's word. Any other gate names a fault of access, tooling or the machine.
 const QUESTIONS = ["needs-input", "needs-secret", "needs-approval", "needs-confirmation", "manual", "budget"];
-
-const RECENT_CHECKS = 500;
 
 export function isQuestion({ kind }: Pick<Gate, "kind">): boolean {
   return QUESTIONS.includes(kind);
@@ -23,12 +20,7 @@ export function isQuestion({ kind }: Pick<Gate, "kind">): boolean {
 export async function readLandedEvidence({ journal, place }: Session, run: RunRecord): Promise<Evidence[]> {
   if (run.head === undefined) return [];
   const tree = await treeOf(await openRepository(place), run.head.landed);
-  const query =
-    "SELECT data -> 'evidence' FROM events WHERE stream = ? AND type = 'check.ran' ORDER BY seq DESC LIMIT ?";
-  const onTree = readRecords<Evidence>(journal, query, run.id, RECENT_CHECKS).filter(
-    (each) => each.tree === tree,
-  );
-  return [...new Map(onTree.reverse().map((each) => [describeCheck(each.check), each])).values()];
+  return listEvidence(journal, run.id, tree);
 }
 
 /** For a run that did not end in success: it waits for a person's word, or something broke. */

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { listOf, usdSchema } from "../../config/config-schema.ts";
 import { durationSchema } from "../../config/duration-schema.ts";
+import { foldWord } from "../../config/fold-word.ts";
 import { HOUR, MINUTE } from "../../core/duration.ts";
 import { formatSpan } from "../../schedules/schedule.ts";
 import { cadenceOf } from "../../schedules/slots.ts";
@@ -22,10 +23,6 @@ const MOST_ITEMS = 100;
 const LONGEST_TIMEOUT_MS = 7 * DAY;
 const QUIET_SLOTS = 6;
 const SHORTEST_QUIET_MS = 30 * DAY;
-
-function foldWord(value: unknown): unknown {
-  return typeof value === "string" ? value.normalize("NFKC").trim().toLowerCase() : value;
-}
 
 function orNever(schema: z.ZodType<number>, example: string): z.ZodType<number | "never"> {
   return z.preprocess(

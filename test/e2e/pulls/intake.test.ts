@@ -43,6 +43,17 @@ describe.concurrent("tracker intake", () => {
     expect(item).toMatchObject({ closedAs: "completed", labels: ["status:done"] });
     expect(item.comments.at(-1).body).toContain("passed  test -f 1.2.txt");
     expect(project.landed()).toEqual(["1.2"]);
+
+    // Its check passes already, which is no answer to a rejection.
+    project.write({ ".pawl/config.yaml": "review: never" });
+    await addLoop(project, "true");
+    for (const words of [
+      ["reopen", "1"],
+      ["comment", "1", "Too dark."],
+      ["label", "1", "status:ready"],
+    ])
+      await project.pawl("tracker", ...words);
+    expect((await tick(project)).summary).toMatch(/no attempt at it passed.*proposed the lesson #2/);
   });
 
   test("adopts the work of a tick that was killed, and lets no agent change the tracker", async ({

@@ -1,4 +1,10 @@
 import { describe, expect } from "vitest";
+import { Session } from "../../../src/app/session.ts";
+import { openRepository } from "../../../src/git/repository.ts";
+import { decideFor, performStep } from "../../../src/pulls/perform-step.ts";
+import { pullSettingsOf } from "../../../src/pulls/pull-settings.ts";
+import { findPull } from "../../../src/pulls/pull-store.ts";
+import { connectGitHub } from "../../../src/trackers/github/github-client.ts";
 import { GITHUB_TOKEN } from "../../support/mock-github/index.ts";
 import { planOf, until, WRITE } from "../../support/project.ts";
 import { configure, pushFromElsewhere, test, untilMended } from "./support.ts";
@@ -49,6 +55,10 @@ describe.concurrent("--land pr", () => {
       pullRequest: { state: "stuck" },
     });
     expect((await project.run(WRITE)).code).toBe(0);
+    await project.pawl("queue", "add", "--message", "Ask", "--check", "test -f q1.txt");
+    const { task } = await project.json("queue", "run", "--agent-command", "echo Which one?");
+    await project.pawl("gate", "answer", task.judgement.gate, "That one");
+    expect((await project.json("queue", "run", ...PR)).task.judgement.blocker).toContain("It began on main");
     delete project.env.GITHUB_TOKEN;
     expect(await project.run(WRITE, ...PR)).toMatchObject({
       code: 2,
@@ -107,6 +117,52 @@ describe.concurrent("--land pr", () => {
     project.write({ "plan.md": planOf(2) });
     expect((await project.run(WRITE, ...PR)).run.summary).toContain("commits that Pawl did not push");
     expect(github.pulls.get(1)).toMatchObject({ state: "open", head: { sha: theirs } });
+  });
+
+  test("asks before it merges, gives up on a restless base, and tells of a base that moved in the merge", async ({
+    project,
+    github,
+  }) => {
+    const { run } = await project.run(WRITE, ...PR);
+    const session = new Session(project.root);
+    const { journal, places } = session;
+    const site = { config: { github: github.config }, places, root: project.root, environment: project.env };
+    const desk = {
+      ...{
+        journal,
+        now: Date.now,
+        settings: pullSettingsOf({ pullRequests: { merge: "merge", settle: 1 } }),
+      },
+      client: await connectGitHub(site),
+      remote: { name: "origin", repository: await openRepository(session.place), places },
+    };
+    const pull = findPull(journal, run.id);
+    const merge = (objection?: object) =>
+      performStep({ ...desk, vetMerge: () => objection }, pull, { do: "merge", method: "merge" });
+
+    await expect(merge({ message: "A window forbids it." })).rejects.toThrow("A window forbids it.");
+    await expect(performStep(desk, { ...pull, rebuilds: 5 }, { do: "rebuild" })).rejects.toThrow(
+      "rebuilt 5 times",
+    );
+    expect(github.count(/^PUT/)).toBe(0);
+    github.befall(/^PUT/, () => pushFromElsewhere(project, "main", "other.txt"));
+    await merge();
+    expect(decideFor(desk, findPull(journal, run.id)).summary).toContain("the merged tree is unchecked");
+    session.close();
+  });
+
+  test("loops over a plan and a queue merge their work, and then rest", async ({ project, github }) => {
+    configure(project, github, { merge: "merge" }, { land: "pr" });
+    await project.pawl("queue", "add", "--message", "Write it", "--check", "test -f q1.txt");
+    for (const [kind, name] of [
+      ["plan", "plan.md"],
+      ["queue", "default"],
+    ]) {
+      await project.pawl("loop", "add", kind, "--every", "1d", `--${kind}`, name, "--agent-command", WRITE);
+      expect((await project.json("loop", "run", kind)).outcome).toBe("change-proved");
+    }
+    expect((await project.json("loop", "run", "plan")).outcome).toBe("nothing-needed");
+    expect(github.pulls.git("ls-tree", "--name-only", "main")).toBe("1.txt\nREADME.md\nplan.md\nq1.txt");
   });
 
   test("spends no revision on CI that already fails on the base", async ({ project, github }) => {
