@@ -2,6 +2,8 @@ import type { Destination, Notice } from "../outbox/notice.ts";
 import { queueNotices } from "../outbox/queue-notices.ts";
 import { listTroubles } from "./duties/write-report.ts";
 import type { Step } from "./ledger/advance.ts";
+import type { Evaluation } from "./ledger/evaluate.ts";
+import { NO_DRIVER } from "./ledger/executors.ts";
 import { periodOf } from "./ledger/period.ts";
 import { isClosed, isTroubled, scopeOf, type Window } from "./ledger/window.ts";
 import type { WindowSite } from "./site.ts";
@@ -35,14 +37,12 @@ export function listNews(before: Window, { events, evaluation }: Step): News[] {
   const better = instances.filter(
     ({ id, status }) => changed.has(id) && wasTroubled(id) && status === "pending",
   );
-  const isAdmissionNews = events.some(({ type }) => type === "window.admitted");
-  const objections = (isAdmissionNews ? (window.admission?.objections ?? []) : []).filter(
-    ({ code, instance }) =>
-      code !== "unproved" && code !== "stale" && !worse.some(({ dutyId }) => dutyId === instance),
-  );
   const troubles = [
-    ...listTroubles(worse),
-    ...objections.map(({ message }) => `- ${message}`),
+    ...listTroubles(worse.filter(({ reason }) => reason !== NO_DRIVER)),
+    ...listNewObjections(before, evaluation),
+    ...(worse.some(({ reason }) => reason === NO_DRIVER)
+      ? [`- Its duties are open-unexecuted. ${NO_DRIVER}`]
+      : []),
     ...window.stale
       .filter((path) => !before.stale.includes(path))
       .map((path) => `- ${path} has changed. Restore it, or run \`pawl window compile\`.`),
@@ -59,4 +59,16 @@ export function listNews(before: Window, { events, evaluation }: Step): News[] {
   if (isClosed(window.state) && !isClosed(before.state))
     news.push({ kind: "ending", text: `ended ${window.state}. ${window.summary}` });
   return news;
+}
+
+/** What admission objects to that is new, and that no instance's status has told of. */
+function listNewObjections(before: Window, { window, instances }: Evaluation): string[] {
+  const known = new Set(before.admission?.objections.map(({ message }) => message));
+  const told = new Set(instances.flatMap(({ dutyId, record }) => (isTroubled(record.status) ? dutyId : [])));
+  if (window.admission?.digest === before.admission?.digest) return [];
+  return (window.admission?.objections ?? [])
+    .filter(
+      ({ code, instance = "" }) => code === "admission" || (code === "unexecuted" && !told.has(instance)),
+    )
+    .flatMap(({ message }) => (known.has(message) ? [] : `- ${message}`));
 }

@@ -91,6 +91,8 @@ async function readConfig(root: string): Promise<{ config: Config; configFault?:
 }
 
 function findAgentObstacle(config: Config): string | undefined {
+  // The agent is then on the workers, and a run says so itself if none has it.
+  if (config.temporal?.address) return undefined;
   try {
     const { command } = resolveAgent(config.agent);
     const missing = command === undefined ? undefined : findMissingProgram(command);

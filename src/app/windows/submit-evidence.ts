@@ -9,7 +9,7 @@ import { noteLandings } from "../../windows/observe/note-landings.ts";
 import { observeWindow } from "../../windows/observe/observe-window.ts";
 import { betweenTicks } from "../../windows/site.ts";
 import { refuseUnlessLive } from "../../windows/steer-window.ts";
-import { performJob, type Worker } from "./perform-job.ts";
+import { performErrand, type Worker } from "./perform-errand.ts";
 
 export interface Submission {
   instance: string;
@@ -40,7 +40,7 @@ export async function submitEvidence(
     return { instance: found, tip: treeFor(evaluation.window, found) };
   });
   if (instance.duty.binding.kind === "command")
-    await performJob({ ...worker, origin }, { instance, tip, isInterim: false });
+    await performErrand({ ...worker, origin }, { instance, tip, isInterim: false });
   return instance.id;
 }
 

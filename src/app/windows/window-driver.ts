@@ -6,7 +6,7 @@ import { type Lock, tryLock } from "../../journal/lock.ts";
 import { saveIfPossible } from "../../process/files.ts";
 import { readMode } from "../../windows/enforcement/enforce.ts";
 import type { Evaluation } from "../../windows/ledger/evaluate.ts";
-import { findNextMoment, listJobs, waitsForPerson } from "../../windows/ledger/plan-work.ts";
+import { findNextMoment, listErrands, waitsForPerson } from "../../windows/ledger/plan-work.ts";
 import { isLive } from "../../windows/ledger/window.ts";
 import { watchAsDriver } from "../../windows/liveness/watch-run.ts";
 import { betweenTicks, loadWindow } from "../../windows/site.ts";
@@ -16,7 +16,7 @@ import { tickWindow } from "../../windows/tick-window.ts";
 import type { Host } from "../host.ts";
 import type { Session } from "../session.ts";
 import { driverLockFile, type Heartbeat, heartbeatFile, pulseOf, readHeartbeat } from "./driver-state.ts";
-import { JobPool } from "./job-pool.ts";
+import { ErrandPool } from "./errand-pool.ts";
 import { type OpenSite, openSite } from "./open-site.ts";
 
 // A timer does not count the time that a machine sleeps, so the wall clock is read this often.
@@ -33,7 +33,7 @@ export class WindowDriver {
   readonly #session: Session;
   readonly #host: Host;
   readonly #isByHand: boolean;
-  readonly #jobs = new JobPool();
+  readonly #errands = new ErrandPool();
   readonly #recent: OpenSite["recent"] = new Map();
   #lock: Lock | undefined;
   #fault: string | undefined;
@@ -83,14 +83,14 @@ export class WindowDriver {
       const hasNews = (): boolean => Date.now() - startedAt >= CALM_MS && journal.head().seq !== seq;
       const isDue = (): boolean => Date.now() >= wakeAt || Date.now() < startedAt;
       do await sleep(GLANCE_MS);
-      while (!interrupt.aborted && !this.#jobs.hasNews && !isDue() && !hasNews());
+      while (!interrupt.aborted && !this.#errands.hasNews && !isDue() && !hasNews());
     }
     return "interrupted";
   }
 
-  /** Stops its jobs, whose work is kept, and lets go. */
+  /** Stops its errands, whose work is kept, and lets go. */
   async leave(reason: string): Promise<void> {
-    await this.#jobs.stopAll(reason);
+    await this.#errands.stopAll(reason);
     if (this.#lock === undefined) return;
     rmSync(heartbeatFile(this.site.places, this.site.window), { force: true });
     this.#lock.release();
@@ -99,9 +99,9 @@ export class WindowDriver {
 
   async #takeTurn(): Promise<{ evaluation: Evaluation; isIdle: boolean }> {
     const isOwner = this.claim();
-    // As it is before the tick: a job that ends meanwhile was evaluated as it stood before its result.
-    const busy = this.#jobs.duties;
-    this.#jobs.hasNews = false;
+    // As it is before the tick: an errand that ends meanwhile was evaluated as it stood before its result.
+    const busy = this.#errands.duties;
+    this.#errands.hasNews = false;
     const site = { ...(await openSite(this.#session, this.site.window)), recent: this.#recent };
     this.site = site;
     // After the machine has slept, its last heartbeat is old although nothing is wrong with it.
@@ -109,15 +109,15 @@ export class WindowDriver {
     const evaluation = await tickWindow(site);
     if (site.configFault !== undefined) this.#complain(site.configFault);
     else this.#fault = undefined;
-    const jobs = listJobs(evaluation).filter(({ instance }) => !busy.includes(instance.dutyId));
-    const isIdle = busy.length + jobs.length === 0;
+    const errands = listErrands(evaluation).filter(({ instance }) => !busy.includes(instance.dutyId));
+    const isIdle = busy.length + errands.length === 0;
     if (!isOwner) return { evaluation, isIdle };
 
     this.#beat();
-    this.#jobs.stopOverdue(site.now());
+    this.#errands.stopOverdue(site.now());
     const mayStartPlan = await watchAsDriver(site, this.#isByHand);
-    const allowed = jobs.filter(({ instance }) => mayStartPlan || instance.duty.binding.kind !== "plan");
-    this.#jobs.start({ session: this.#session, site, host: this.#host }, allowed);
+    const allowed = errands.filter(({ instance }) => mayStartPlan || instance.duty.binding.kind !== "plan");
+    this.#errands.start({ session: this.#session, site, host: this.#host }, allowed);
     const isPlanOver = evaluation.instances.some(
       ({ duty, proofs }) => duty.binding.kind === "plan" && proofs.length > 0,
     );

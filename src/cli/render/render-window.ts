@@ -1,4 +1,4 @@
-import { indent, oneLine } from "../../core/text.ts";
+import { indent, listSome, oneLine } from "../../core/text.ts";
 import type {
   InstanceView,
   RequestView,
@@ -24,11 +24,14 @@ export function renderWindows(windows: WindowSummaryView[]): string {
 /** A line for each duty or, with `all`, for each instance and its proofs. */
 export function renderWindow(view: WindowView, all = false): string {
   const { id, state, mode, summary, endsAt, endedAt, driver, next, log } = view;
-  const period = endsAt === undefined || endedAt !== undefined ? "" : ` Its period ends at ${endsAt}.`;
+  const period = !state.startsWith("active_") ? "" : ` Its period ends at ${endsAt}.`;
   const others = view.objections.filter(({ code }) => code !== "unproved" && endedAt === undefined);
   const admission = endedAt === undefined ? (view.admission?.objections ?? []) : [];
   const problems = [
-    ...view.duties.flatMap(({ id: duty, reason }) => (reason === undefined ? [] : `${duty}: ${reason}`)),
+    ...[...new Set(view.duties.flatMap(({ reason }) => reason ?? []))].map((reason) => {
+      const ids = view.duties.filter((duty) => duty.reason === reason).map((duty) => duty.id);
+      return `${listSome(ids)}: ${reason}`;
+    }),
     ...[...others, ...admission.filter(({ code }) => code === "admission")].map(({ message }) => message),
   ];
   return [
@@ -43,7 +46,7 @@ export function renderWindow(view: WindowView, all = false): string {
         `Owed (${remedy}): pawl window remediation resolve ${instance} --text "WORDS"`,
     ),
     ...(driver === undefined ? [] : [`Driven by the ${driver}.`]),
-    `Log: ${log}`,
+    ...(state === "idle" ? [] : [`Log: ${log}`]),
     ...(next === undefined ? [] : [`Next: ${next}`]),
   ].join("\n");
 }

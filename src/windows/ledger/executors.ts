@@ -6,9 +6,9 @@ import { deadlineOf, type Instance, performAt } from "./instances.ts";
 export const EXECUTOR_CLASSES = ["completed-one-shot", "future-phase", "pending-executable"] as const;
 export type ExecutorClass = (typeof EXECUTOR_CLASSES)[number];
 
-export const STALEST_HEARTBEAT_MS = MINUTE;
+const STALEST_HEARTBEAT_MS = MINUTE;
 
-const NO_DRIVER = "Nothing is driving the window. Run `pawl window drive`, or `pawl serve`.";
+export const NO_DRIVER = "Nothing is driving the window. Run `pawl window drive`, or `pawl serve`.";
 
 /** Derived, and never chosen. */
 export function classifyExecutor(instance: Instance, isSatisfied: boolean, now: number): ExecutorClass {

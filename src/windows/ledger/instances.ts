@@ -1,6 +1,6 @@
 import type { Duty } from "../charter/duty.ts";
 import { type DutyInstance, expandDuty } from "../charter/expand-duty.ts";
-import { patienceOf, periodOf } from "./period.ts";
+import { expiresAt, patienceOf, periodOf } from "./period.ts";
 import { scopeOf, type WindowRecord } from "./window.ts";
 
 export interface Instance extends DutyInstance {
@@ -49,7 +49,10 @@ function isDutyRun({ id }: WindowRecord, source: string): boolean {
 
 function fitToGates(window: WindowRecord, instance: Instance): Instance {
   const { phase, duty } = instance;
-  if (phase === "pre-start") return { ...instance, eligibleAt: window.createdAt, graceMs: 0 };
+  if (phase === "pre-start") {
+    const dueAt = window.startedAt ?? expiresAt(window);
+    return { ...instance, eligibleAt: window.createdAt, dueAt, graceMs: 0 };
+  }
   // "Before close" orders two steps and names no hour, and what follows the close waits for it.
   const isAskedAtClose = isForOperator(duty) && (phase === "close" || isStanding(duty));
   // A guard's proof is a search of history, which finds the same whenever it is made.

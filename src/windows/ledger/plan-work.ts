@@ -8,7 +8,7 @@ const LONGEST_RETRY_MS = 5 * MINUTE;
 const MOST_RECITALS = 3;
 
 /** Work that needs a driver: a command, the plan, or a task for the agent. */
-export interface Job {
+export interface Errand {
   instance: Assessment;
   /** The commit to work on. */
   tip: string;
@@ -58,32 +58,34 @@ export function isWanted(instance: Assessment, evaluation: Evaluation): boolean 
   );
 }
 
-/** The jobs to start now, one of each duty at most. */
-export function listJobs(evaluation: Evaluation): Job[] {
-  const jobs = new Map<string, Job>();
+/** The errands to start now, one of each duty at most. */
+export function listErrands(evaluation: Evaluation): Errand[] {
+  const errands = new Map<string, Errand>();
   for (const instance of evaluation.instances) {
-    const job = jobs.has(instance.dutyId) ? undefined : findJob(instance, evaluation);
-    if (job !== undefined) jobs.set(instance.dutyId, job);
+    const errand = errands.has(instance.dutyId) ? undefined : findErrand(instance, evaluation);
+    if (errand !== undefined) errands.set(instance.dutyId, errand);
   }
-  return [...jobs.values()];
+  return [...errands.values()];
 }
 
-function findJob(instance: Assessment, evaluation: Evaluation): Job | undefined {
+function findErrand(instance: Assessment, evaluation: Evaluation): Errand | undefined {
   const { window, facts } = evaluation;
   const { duty, id } = instance;
   const { kind } = duty.binding;
   if (kind !== "command" && kind !== "plan" && !isForAgent(duty)) return undefined;
   if (facts.asked.includes(id) || facts.now < retryTimeOf(instance)) return undefined;
-  const job = { instance, tip: treeFor(window, instance), isInterim: false };
-  if (isWanted(instance, evaluation)) return isWorthATry(job, facts.now) ? job : undefined;
+  const errand = { instance, tip: treeFor(window, instance), isInterim: false };
+  if (isWanted(instance, evaluation)) return isWorthATry(errand, facts.now) ? errand : undefined;
 
   const isWatched =
     isStanding(duty) && kind === "command" && isLive(window.state) && !isAtStartGate(window.state);
-  const isUnchecked = instance.record.lastTry?.tip !== job.tip || isUnsettled(instance);
-  return isWatched && isUnchecked && instance.proofs.length === 0 ? { ...job, isInterim: true } : undefined;
+  const isUnchecked = instance.record.lastTry?.tip !== errand.tip || isUnsettled(instance);
+  return isWatched && isUnchecked && instance.proofs.length === 0
+    ? { ...errand, isInterim: true }
+    : undefined;
 }
 
-function isWorthATry({ instance, tip }: Job, now: number): boolean {
+function isWorthATry({ instance, tip }: Errand, now: number): boolean {
   const { duty, proofs, record } = instance;
   const { kind } = duty.binding;
   const isInTime = now <= deadlineOf(instance);
@@ -91,9 +93,14 @@ function isWorthATry({ instance, tip }: Job, now: number): boolean {
   if (!isInTime && (kind === "plan" || isForAgent(duty))) return false;
   if (proofs.length === 0) return true;
   if (isStanding(duty) || !isInTime) return false;
-  if (kind === "recital") return proofs.length < MOST_RECITALS;
+  if (hasTriesLeft(instance)) return true;
   // The same command on the same tree would only fail again.
   return kind === "command" && (record.lastTry?.tip !== tip || isUnsettled(instance));
+}
+
+/** A wrong recital is asked for again. Other work has had the engine's repairs already. */
+export function hasTriesLeft({ duty, proofs }: Assessment): boolean {
+  return duty.binding.kind === "recital" && proofs.length < MOST_RECITALS;
 }
 
 /** The commit that an instance is about: the one that its landing left, else the target's latest. */

@@ -1,8 +1,9 @@
 import { count } from "../../core/text.ts";
 import { assessAdmission, checkPostLive, objectToUnproved, takeCensus } from "./census.ts";
 import type { Assessment, Evaluation } from "./evaluate.ts";
-import { deadlineOf, isForAgent, isForOperator, isStanding } from "./instances.ts";
+import { deadlineOf, isForOperator, isStanding } from "./instances.ts";
 import { closesAt, expiresAt, periodOf } from "./period.ts";
+import { hasTriesLeft } from "./plan-work.ts";
 import { isTroubled, type Objection, type WindowState } from "./window.ts";
 
 /** The ways forward from each state, the best first. A failure, a rollback and its end are not among them. */
@@ -86,11 +87,15 @@ function objectToStart(evaluation: Evaluation, isEnforced: boolean): Objection[]
   if (evaluation.window.admission?.digest !== digest)
     return [{ code: "admission", message: "Its admission no longer matches the ledger." }];
   if (isEnforced) return objections;
-  // A dry run still waits for what is under way, and never goes over the operator's head.
-  const awaited = evaluation.instances.filter(
-    ({ phase, status, duty }) => phase === "pre-start" && (status === "pending" || isForOperator(duty)),
+  // A dry run still waits for what has not been tried to its end, and never goes over the operator's head.
+  const isAwaited = (instance: Assessment): boolean =>
+    instance.status === "pending" ||
+    (instance.status === "failed" && hasTriesLeft(instance)) ||
+    evaluation.facts.driver === undefined ||
+    isForOperator(instance.duty);
+  return objectToUnproved(
+    evaluation.instances.filter((each) => each.phase === "pre-start" && isAwaited(each)),
   );
-  return objectToUnproved(awaited);
 }
 
 /** What has gone wrong at a gate, as against what is merely not done yet. */
@@ -128,14 +133,11 @@ export function findFailure(evaluation: Evaluation): string | undefined {
 
 /** Whether no proof and no waiver could discharge it any more. */
 export function isLost(instance: Assessment, { facts, window }: Evaluation): boolean {
-  const { duty, status, record } = instance;
+  const { duty, status } = instance;
   if (!duty.core || !isTroubled(status) || status === "unknown") return false;
   if (facts.now > deadlineOf(instance)) return true;
   // Its tree, or the operator's word, will not change.
   const isFinal = isStanding(duty) || isForOperator(duty) || duty.timing.kind === "after";
   const isOver = isFinal || facts.now >= closesAt(window, facts.now);
-  // The agent may be mending what its check found.
-  const isBeingMended =
-    isForAgent(duty) && record.lastTry !== undefined && record.lastTry.endedAt === undefined;
-  return status === "failed" && isOver && !isBeingMended;
+  return status === "failed" && isOver && !hasTriesLeft(instance);
 }

@@ -9,7 +9,7 @@ import { findChange } from "../../windows/duties/find-work.ts";
 import { type Origin, prove } from "../../windows/duties/prove.ts";
 import { drawChallenge, judgeRecital } from "../../windows/duties/recital.ts";
 import { isForAgent, isStanding } from "../../windows/ledger/instances.ts";
-import type { Job } from "../../windows/ledger/plan-work.ts";
+import type { Errand } from "../../windows/ledger/plan-work.ts";
 import type { Finding } from "../../windows/ledger/proof.ts";
 import { isLive, tipOf, type Window } from "../../windows/ledger/window.ts";
 import { noteLandings } from "../../windows/observe/note-landings.ts";
@@ -30,19 +30,19 @@ export interface Worker {
   origin?: Origin;
 }
 
-/** Performs one job: the intent, the work, and then what came of it. Returns why it could not be done, if so. */
-export async function performJob(worker: Worker, job: Job): Promise<string | undefined> {
+/** Performs one errand: the intent, the work, and then what came of it. Returns why it could not be done, if so. */
+export async function performErrand(worker: Worker, errand: Errand): Promise<string | undefined> {
   const { site, signal, origin } = worker;
-  const { id } = job.instance;
-  await betweenTicks(site, () => writeWindow(site, [{ type: "duty.tried", id, tip: job.tip }]));
+  const { id } = errand.instance;
+  await betweenTicks(site, () => writeWindow(site, [{ type: "duty.tried", id, tip: errand.tip }]));
   let finding: Finding | undefined;
   let fault: string | undefined;
   try {
-    finding = await work(worker, job);
+    finding = await work(worker, errand);
   } catch (error) {
     fault = oneLine(error instanceof InputError ? (error.problems[0]?.message ?? "") : messageOf(error), 500);
   }
-  // A job that was stopped stays open, as it does after a crash.
+  // An errand that was stopped stays open, as it does after a crash.
   if (signal.aborted && finding === undefined) return undefined;
   await betweenTicks(site, (window) => {
     if (!isLive(window.state)) return;
@@ -55,13 +55,13 @@ export async function performJob(worker: Worker, job: Job): Promise<string | und
 }
 
 /** With no finding, there is nothing to record yet, or the next tick collects it. */
-function work(worker: Worker, job: Job): Promise<Finding | undefined> {
-  const { binding } = job.instance.duty;
+function work(worker: Worker, errand: Errand): Promise<Finding | undefined> {
+  const { binding } = errand.instance.duty;
   const window = loadWindow(worker.site);
   if (binding.kind === "plan") return workOnPlan(worker, window, binding.path);
-  if (binding.kind === "command") return workOnCommand(worker, window, job, binding.command);
-  if (binding.kind === "recital") return workOnRecital(worker, window, job, binding.path);
-  return workOnChange(worker, window, job);
+  if (binding.kind === "command") return workOnCommand(worker, window, errand, binding.command);
+  if (binding.kind === "recital") return workOnRecital(worker, window, errand, binding.path);
+  return workOnChange(worker, window, errand);
 }
 
 async function workOnPlan(
@@ -96,29 +96,29 @@ async function workOnPlan(
 async function workOnCommand(
   worker: Worker,
   window: Window,
-  job: Job,
+  errand: Errand,
   command: string,
 ): Promise<Finding | undefined> {
   const { session, site, signal, origin } = worker;
-  const { id, duty } = job.instance;
+  const { id, duty } = errand.instance;
   const order = { duty: duty.id, check: { command }, target: window.target, signal };
-  const finding = await runDutyCommand(session, site, { ...order, commit: job.tip });
-  if (finding.passed) return job.isInterim ? undefined : finding;
+  const finding = await runDutyCommand(session, site, { ...order, commit: errand.tip });
+  if (finding.passed) return errand.isInterim ? undefined : finding;
   if (!isForAgent(duty) || isStanding(duty) || origin !== undefined) return finding;
 
   const { run } = await runDutyTask(session, site, {
     ...order,
     instance: id,
-    spec: drawUpWork(window, job.instance),
+    spec: drawUpWork(window, errand.instance),
   });
   if (run.ending?.outcome !== "success") return hasGivenUp(run) ? finding : refuseIfStuck(run);
-  return runDutyCommand(session, site, { ...order, commit: run.head?.tip ?? job.tip });
+  return runDutyCommand(session, site, { ...order, commit: run.head?.tip ?? errand.tip });
 }
 
 async function workOnRecital(
   worker: Worker,
   window: Window,
-  { instance }: Job,
+  { instance }: Errand,
   path: string,
 ): Promise<Finding | undefined> {
   const { session, site, signal } = worker;
@@ -138,7 +138,7 @@ async function workOnRecital(
 async function workOnChange(
   { session, site, signal }: Worker,
   window: Window,
-  { instance }: Job,
+  { instance }: Errand,
 ): Promise<Finding | undefined> {
   const spec = drawUpWork(window, instance);
   const { run } = await runDutyTask(session, site, {
