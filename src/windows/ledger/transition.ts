@@ -4,7 +4,7 @@ import type { Assessment, Evaluation } from "./evaluate.ts";
 import { deadlineOf, isForOperator, isStanding } from "./instances.ts";
 import { closesAt, expiresAt, periodOf } from "./period.ts";
 import { hasTriesLeft } from "./plan-work.ts";
-import { isTroubled, type Objection, type WindowState } from "./window.ts";
+import { isAtStartGate, isTroubled, type Objection, type WindowState } from "./window.ts";
 
 /** The ways forward from each state, the best first. A failure, a rollback and its end are not among them. */
 export const NEXT_STATES: Record<WindowState, WindowState[]> = {
@@ -38,10 +38,12 @@ export function objectToTransition(
   to: WindowState,
   isEnforced: boolean,
 ): Objection[] {
-  const { state } = evaluation.window;
+  const { window, facts } = evaluation;
+  const { state } = window;
   if (to === "closed_failed" && findFailure(evaluation) !== undefined) return [];
   if (!NEXT_STATES[state].includes(to))
     return [{ code: "order", message: `A window cannot go from ${state} to ${to}.` }];
+  if (isAtStartGate(state) && facts.now > expiresAt(window)) return [{ code: "order", message: "It has expired." }];
 
   const entered = GATE_OF_BLOCK[to];
   if (entered !== undefined) {
