@@ -43,7 +43,8 @@ export function objectToTransition(
   if (to === "closed_failed" && findFailure(evaluation) !== undefined) return [];
   if (!NEXT_STATES[state].includes(to))
     return [{ code: "order", message: `A window cannot go from ${state} to ${to}.` }];
-  if (isAtStartGate(state) && facts.now > expiresAt(window)) return [{ code: "order", message: "It has expired." }];
+  if (isAtStartGate(state) && facts.now > expiresAt(window))
+    return [{ code: "order", message: "It has expired." }];
 
   const entered = GATE_OF_BLOCK[to];
   if (entered !== undefined) {

@@ -1,5 +1,6 @@
 import { tickCadence } from "../cadence/tick-cadence.ts";
 import { loadWindow, type WindowSite } from "../site.ts";
+import { findStall } from "./find-stall.ts";
 import { readLiveness } from "./liveness-store.ts";
 import { observePlan } from "./observe-run.ts";
 import { readStanding } from "./read-standing.ts";
@@ -31,5 +32,7 @@ function findDeath(site: WindowSite): { isRecovering: boolean } | undefined {
   if (record === undefined || !site.settings.liveness.enabled) return undefined;
   const { posture, attempt } = observePlan(site, record, readStanding(site.journal, site.window));
   if (posture.is !== "dead") return undefined;
-  return { isRecovering: record.snapshot === undefined && record.recovery?.afterAttempt === attempt };
+  if (record.snapshot !== undefined)
+    return { isRecovering: findStall(site.journal, site.window) === undefined };
+  return { isRecovering: record.recovery?.afterAttempt === attempt };
 }

@@ -1,4 +1,6 @@
+import { runLockFile } from "../../config/places.ts";
 import { HOUR } from "../../core/duration.ts";
+import { isLocked } from "../../journal/lock.ts";
 import { type Destination, describeDestination } from "../../outbox/notice.ts";
 import { describeSuppression, listQuietHours } from "../../outbox/silence.ts";
 import { findMissingProgram } from "../../process/find-missing-program.ts";
@@ -7,6 +9,8 @@ import type { ExecutionPath, Facts } from "../ledger/facts.ts";
 import { isForAgent } from "../ledger/instances.ts";
 import { expiresAt } from "../ledger/period.ts";
 import type { WindowRecord } from "../ledger/window.ts";
+import { findStall } from "../liveness/find-stall.ts";
+import { readLiveness } from "../liveness/liveness-store.ts";
 import type { WindowSite } from "../site.ts";
 
 // Every weekday's quiet hours come round within it, and later ones are seen as the window goes on.
@@ -19,6 +23,8 @@ export function probePaths(site: WindowSite, window: WindowRecord, now: number):
     const { binding } = duty;
     if (binding.kind === "report")
       return site.destinationsOf(duty).map((to) => probeSink(site, to, now, until));
+    const stall = binding.kind === "plan" ? describeStall(site) : undefined;
+    if (stall !== undefined) return [{ name: "The plan", obstacle: stall }];
     if (binding.kind === "plan" || isForAgent(duty))
       return [{ name: "The agent", obstacle: site.findAgentObstacle() }];
     if (binding.kind !== "command") return [];
@@ -39,6 +45,13 @@ function probeSink(
   const missing = route.command && findMissingProgram(route.command, repository.root);
   const obstacle = describeSuppression(route) ?? describeMissing(missing);
   return { name, obstacle, silences: listQuietHours(route, now, until) };
+}
+
+function describeStall({ journal, places, window, settings }: WindowSite): string | undefined {
+  const reason = settings.liveness.enabled ? findStall(journal, window) : undefined;
+  if (reason === undefined || isLocked(runLockFile(places, readLiveness(journal, window)?.run ?? "")))
+    return undefined;
+  return `is not restarted again, unless you run it yourself (${reason.replace(/\.$/, "")})`;
 }
 
 function describeMissing(program: string | undefined): string | undefined {
