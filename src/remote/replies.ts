@@ -7,7 +7,7 @@ import { commitSchema, parcelSchema, usageSchema } from "./protocol.ts";
 const failureShape = z.object({ kind: z.string(), message: z.string() });
 const failure = z.custom<Failure>((value) => failureShape.safeParse(value).success);
 
-export const attemptReplySchema = z.looseObject({
+export const attemptReplySchema = z.object({
   end: z.union([
     z.object({ how: z.enum(["finished", "stopped", "forgotten"]) }),
     z.object({ how: z.literal("failed"), failure }),
@@ -21,6 +21,7 @@ export const attemptReplySchema = z.looseObject({
   denials: z.array(z.string()),
   warnings: z.array(z.string()).optional(),
   checkpoint: z.string().optional(),
+  findings: z.object({ scanned: z.unknown(), candidates: z.unknown() }).partial().optional(),
 });
 export type AttemptReply = z.output<typeof attemptReplySchema>;
 

@@ -5,6 +5,14 @@ import { inject } from "vitest";
 import { slugOf } from "../../src/core/names.ts";
 import { type Project, readRun, until } from "../support/project.ts";
 
+/** Vitest shows this only for a test that fails, where a time-out alone would say nothing. */
+function record(who: string, started: ReturnType<Project["start"]>) {
+  started.child.stderr.on("data", (text) =>
+    console.log(`${new Date().toISOString()} ${who}: ${text}`.trimEnd()),
+  );
+  return started;
+}
+
 /** A project's git remote, and workers that each have a clone and a home of their own. */
 export class Fleet {
   readonly project: Project;
@@ -38,7 +46,7 @@ export class Fleet {
   /** Starts Pawl on a worker's machine, where agents and checks know its name as `$WORKER`. */
   startOn(name: string, ...args: string[]) {
     const env = { PAWL_HOME: join(this.project.top, `${name}-home`), WORKER: name, ...this.env };
-    return this.project.start(args, { cwd: this.cloneOf(name), env });
+    return record(name, this.project.start(args, { cwd: this.cloneOf(name), env }));
   }
 
   launch(name: string, ...flags: string[]) {
@@ -53,7 +61,7 @@ export class Fleet {
   }
 
   startRun(script: string, ...flags: string[]) {
-    return this.project.startRun(script, ...this.flags, ...flags);
+    return record("coordinator", this.project.startRun(script, ...this.flags, ...flags));
   }
 
   async run(script: string, ...flags: string[]) {

@@ -9,6 +9,7 @@ const limits = { maxWorkers: 2, maxConcurrency: 3, testTimeout: 240_000, hookTim
 export default defineConfig({
   root: fileURLToPath(new URL("../..", import.meta.url)),
   test: {
+    silent: "passed-only",
     globalSetup: "test/remote/start-server.ts",
     projects: [
       { test: { ...limits, name: "workers", include: ["test/remote/*.test.ts"] } },

@@ -193,6 +193,10 @@ test("a worker with one job listens to all its queues, and to no shared one whil
   expect(await isPending(next)).toBe(true);
   own.releaseSlot({ permit: resume });
   expect(await isPending(next)).toBe(false);
+
+  plain.releaseSlot({ permit: await next });
+  plain.markSlotUsed({ permit: await next });
+  expect(await isPending(plain.reserveSlot({}, NEVER))).toBe(false);
 });
 
 test("a conversation that is bound to its folder waits for that workspace", async () => {

@@ -22,7 +22,7 @@ export async function callWorker<Name extends "introduce" | "read" | "confide">(
         taskQueue: ownQueueOf(server.link, worker),
         args,
         scheduleToStartTimeout: PICK_UP_MS,
-        startToCloseTimeout: ANSWER_MS,
+        scheduleToCloseTimeout: ANSWER_MS,
         retry: { maximumAttempts: 1 },
       }),
     );

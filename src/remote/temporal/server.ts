@@ -7,7 +7,7 @@ import type { Link } from "../link.ts";
 import { readCredentials } from "./credentials.ts";
 import { loadClientSdk } from "./sdk.ts";
 
-const CONNECT_MS = 10 * SECOND;
+const CONNECT_MS = 30 * SECOND;
 const RETRY_MS = 500;
 
 /** The status codes of gRPC that Pawl tells apart. */

@@ -11,6 +11,7 @@ export type SlotSupplier = CustomSlotSupplier<ActivitySlotInfo>;
 export class Capacity {
   readonly #most: number;
   readonly #used = new Set<SlotPermit>();
+  readonly #released = new WeakSet<SlotPermit>();
   readonly #conditions = new Conditions();
 
   constructor(most: number) {
@@ -25,16 +26,16 @@ export class Capacity {
       open = {};
       return open;
     };
-    const settle = (permit: SlotPermit, isUsed: boolean): void => {
+    const closePoll = (permit: SlotPermit): SlotPermit => {
       if (permit === open) open = undefined;
-      this.#count(permit, isUsed);
+      return permit;
     };
     return {
       type: "custom",
       reserveSlot: (_context, signal) => this.#conditions.until(take, signal),
       tryReserveSlot: () => null,
-      markSlotUsed: ({ permit }) => settle(permit, true),
-      releaseSlot: ({ permit }) => settle(permit, false),
+      markSlotUsed: ({ permit }) => this.#use(closePoll(permit)),
+      releaseSlot: ({ permit }) => this.#release(closePoll(permit)),
     };
   }
 
@@ -44,14 +45,22 @@ export class Capacity {
       type: "custom",
       reserveSlot: async () => ({}),
       tryReserveSlot: () => null,
-      markSlotUsed: ({ permit, slotInfo }) => this.#count(permit, slotInfo.activityType === "attempt"),
-      releaseSlot: ({ permit }) => this.#count(permit, false),
+      markSlotUsed: ({ permit, slotInfo }) => {
+        if (slotInfo.activityType === "attempt") this.#use(permit);
+      },
+      releaseSlot: ({ permit }) => this.#release(permit),
     };
   }
 
-  #count(permit: SlotPermit, isUsed: boolean): void {
-    if (isUsed) this.#used.add(permit);
-    else this.#used.delete(permit);
+  /** The SDK does not wait for either call, so news of a release can come before that of the use. */
+  #use(permit: SlotPermit): void {
+    if (!this.#released.has(permit)) this.#used.add(permit);
+    this.#conditions.noteChange();
+  }
+
+  #release(permit: SlotPermit): void {
+    this.#released.add(permit);
+    this.#used.delete(permit);
     this.#conditions.noteChange();
   }
 }

@@ -4,12 +4,12 @@ import { EventEmitter, once } from "node:events";
 export class Conditions {
   readonly #changes = new EventEmitter().setMaxListeners(0);
 
-  /** Calls `take` now and after each change, until it gives something. Rejects when the signal aborts. */
+  /** Calls `take` now and after each change, until it gives something. Rejects with the signal's reason. */
   async until<T>(take: () => T | undefined, signal: AbortSignal): Promise<T> {
     for (;;) {
       const taken = take();
       if (taken !== undefined) return taken;
-      await once(this.#changes, "change", { signal });
+      await once(this.#changes, "change", { signal }).catch(() => signal.throwIfAborted());
     }
   }
 
