@@ -1,7 +1,8 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
+import { openSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { DevServer } from "../test/support/temporal.mjs";
 import { Arena, PAWL } from "./arena.mjs";
 import { CONTENDERS } from "./contenders.mjs";
@@ -40,16 +41,19 @@ export async function measureOnWorkers({ workers, jobsEach, sleeps }) {
   }
 }
 
-function startWorker(arena, name, flags) {
+/** It writes to a file, as nobody could empty a pipe while the run is being timed. */
+async function startWorker(arena, name, flags) {
   arena.run("git", "clone", "--quiet", `file://${arena.top}/origin.git`, `../${name}`);
-  const options = { cwd: join(arena.top, name), env: arena.env, stdio: ["ignore", "ignore", "pipe"] };
+  const log = join(arena.top, `${name}.log`);
+  const options = {
+    cwd: join(arena.top, name),
+    env: arena.env,
+    stdio: ["ignore", "ignore", openSync(log, "w")],
+  };
   const worker = spawn("node", [PAWL, "worker", "--name", name, ...flags], options);
-  return new Promise((resolve, reject) => {
-    let said = "";
-    worker.stderr.on("data", (text) => {
-      said += text;
-      if (said.includes("is serving")) resolve(worker);
-    });
-    worker.on("exit", () => reject(new Error(said)));
-  });
+  while (!readFileSync(log, "utf8").includes("is serving")) {
+    if (worker.exitCode !== null) throw new Error(readFileSync(log, "utf8"));
+    await sleep(100);
+  }
+  return worker;
 }
