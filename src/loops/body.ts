@@ -17,6 +17,8 @@ export interface BodyContext {
   signal: AbortSignal;
   /** The operator's reply to the question that the last tick asked. */
   answer?: string;
+  /** An escalation of an earlier tick is open. This tick closes it unless it breaks too. */
+  isRecovering: boolean;
   now(): number;
   /** Files candidates at once, whatever the tick goes on to do. Returns those that are new. */
   propose(candidates: Candidate[]): Promise<Ref[]>;

@@ -1,16 +1,16 @@
-import { cpSync, existsSync, mkdirSync, rmSync, statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf } from "../../core/errors.ts";
-import type { Evidence } from "../../core/evidence.ts";
-import { lastLine, oneLine } from "../../core/text.ts";
+import { type Evidence, isPass } from "../../core/evidence.ts";
+import { lastLine, listSome, oneLine } from "../../core/text.ts";
 import { readAgentFile } from "../../engine/local/agent-report.ts";
 import { readCheckJob } from "../../engine/local/local-checks.ts";
-import { Git } from "../../git/git.ts";
 import type { Body, BodyContext, BodyResult, Breakage } from "../../loops/body.ts";
 import { explainBadReport, type Findings, readFindings } from "../../loops/read-findings.ts";
 import { asClause } from "../../loops/tick/breakages.ts";
 import { type JobResult, jobFile, succeeded } from "../../process/jobs/job.ts";
 import { type Checkout, runInCheckout } from "./run-in-checkout.ts";
+import { watchCheckout } from "./watch-checkout.ts";
 
 const LARGEST_REPORT_BYTES = 1024 * 1024;
 
@@ -18,18 +18,33 @@ const LARGEST_REPORT_BYTES = 1024 * 1024;
 export function createCommandBody(checkout: Checkout, command: string, checks: string[]): Body {
   return async (context) => {
     const reportFile = join(context.folder, "report.json");
-    const before = checks.length === 0 ? undefined : await snapshotCheckout(checkout, context);
+    // With no check, a new file is taken for the command's output, such as a log.
+    const readChange = await watchCheckout(
+      checkout.root,
+      context.folder,
+      checks.length > 0 ? "all" : "tracked",
+    );
     const job = await runInCheckout(checkout, context, { name: "command", command, reportFile });
     if (!succeeded(job)) return { kind: "broken", breakage: explainFailure(command, job) };
     const findings = readReport(reportFile);
     if ("cause" in findings) return { kind: "broken", breakage: findings };
-    if (findings.question !== undefined) return { kind: "asked", question: findings.question };
+    const { changed: claim, candidates = [], question } = findings;
 
-    const tree = before === undefined ? undefined : await snapshotCheckout(checkout, context);
-    const { changed = tree === before ? undefined : "Changed files in the checkout", candidates } = findings;
+    const { tree, paths } = await readChange();
+    const seen = paths.length === 0 ? undefined : `Changed ${listSome(paths, 3)} in the checkout`;
+    const changed = claim ?? seen;
+    // What a broken tick did is still in the checkout, so doing nothing more does not show that all is well.
+    const isChecked = changed !== undefined || context.isRecovering;
+    const evidence = isChecked ? await runChecks(checkout, context, checks, tree) : [];
+    const what = asClause(changed ?? "What an earlier tick left in the checkout");
+    const isRed = evidence.some(({ verdict }) => !isPass(verdict));
+    if (isRed) return { kind: "changed", what, evidence };
+
+    if (question !== undefined) return { kind: "asked", question, refs: await context.propose(candidates) };
     if (changed === undefined) return scannedBy(command, job, findings);
-    const evidence = tree === undefined ? [] : await runChecks(checkout, context, checks, tree);
-    return { kind: "changed", what: asClause(changed), evidence, candidates };
+    if (claim !== undefined || checks.length > 0) return { kind: "changed", what, evidence, candidates };
+    const refs = await context.propose(candidates);
+    return { kind: "proposed", what: `${what}, with no --check to prove it, so it is yours to review`, refs };
   };
 }
 
@@ -63,22 +78,6 @@ function explainFailure(command: string, job: JobResult & { folder: string }): B
       : "Clear the cause that its output names, or correct the command with `pawl loop add`.",
     evidence: tail.trim() === "" ? [] : [jobFile(folder, "output"), tail],
   };
-}
-
-/** The tree of the checkout as it stands, by way of an index of the tick's own. The user's index is untouched. */
-async function snapshotCheckout({ root }: Checkout, { folder }: BodyContext): Promise<string> {
-  const git = new Git(root);
-  const env = { GIT_INDEX_FILE: join(folder, "index") };
-  mkdirSync(folder, { recursive: true });
-  const usersIndex = await git.line(["rev-parse", "--path-format=absolute", "--git-path", "index"]);
-  try {
-    // A copy knows which files are unchanged, as long as it seems no newer than the original.
-    if (existsSync(usersIndex)) cpSync(usersIndex, env.GIT_INDEX_FILE, { preserveTimestamps: true });
-    await git.text(["add", "--all"], { env });
-    return await git.line(["write-tree"], { env });
-  } finally {
-    rmSync(env.GIT_INDEX_FILE, { force: true });
-  }
 }
 
 async function runChecks(

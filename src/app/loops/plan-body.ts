@@ -38,7 +38,7 @@ export async function workOnPlan(
   const seen = opened.tasks.length + opened.passedOver.length;
   const quiet: BodyResult = {
     kind: "scanned",
-    scan: { what: `tasks of ${plan}, with no change to make`, seen },
+    scan: { what: `${seen === 1 ? "task" : "tasks"} of ${plan}, with no change to make`, seen },
   };
   const isAtRest = opened.tasks.length === 0 || readRun(session.journal, run)?.ending?.outcome === "success";
   if (done.length === opened.tasks.length && isAtRest) return quiet;

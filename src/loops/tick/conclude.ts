@@ -33,8 +33,10 @@ async function concludeByKind(shift: Shift, result: BodyResult): Promise<Conclus
       return concludeChange(shift, result);
     case "waiting":
       return concludeWaiting(result.what, result.otherwise, refs);
-    case "asked":
-      return askQuestion(shift, result.question);
+    case "asked": {
+      const asked = askQuestion(shift, result.question);
+      return { ...asked, refs: [...asked.refs, ...refs] };
+    }
     case "broken": {
       const escalated = await escalate(shift, result.breakage);
       return { ...escalated, refs: [...escalated.refs, ...refs] };

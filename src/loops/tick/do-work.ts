@@ -40,6 +40,7 @@ async function workWithinBounds(shift: Shift): Promise<Conclusion> {
     timeoutMs: timeout,
     signal: station.interrupt,
     answer: answer?.text,
+    isRecovering: loop.matters.some(({ kind }) => kind === "escalation"),
     now: station.now,
     propose: async (candidates) =>
       (await proposeCandidates(shift, candidates)).filed.map((item) => refOfItem(item)),
@@ -47,7 +48,7 @@ async function workWithinBounds(shift: Shift): Promise<Conclusion> {
   };
   return withinTime(context, async (timed) => {
     // Work that the operator has just let through, or that the last tick left unfinished, is known to be there.
-    const isKnown = answer !== undefined || loop.recent[0] === "approval-requested" || hasEscalation(shift);
+    const isKnown = answer !== undefined || loop.recent[0] === "approval-requested" || context.isRecovering;
     if (loop.probe !== undefined && !isKnown && !(await station.probe(loop.probe, timed))) {
       const what = `result of the probe \`${oneLine(loop.probe, 80)}\`, which found no work`;
       return conclude(shift, { kind: "scanned", scan: { what, seen: 1 } });
@@ -58,10 +59,6 @@ async function workWithinBounds(shift: Shift): Promise<Conclusion> {
     if (conclusion.outcome !== "recovery-required") await withdrawEscalations(shift);
     return conclusion;
   });
-}
-
-function hasEscalation({ station }: Shift): boolean {
-  return currentLoop(station).matters.some(({ kind }) => kind === "escalation");
 }
 
 async function withinTime<T>(context: BodyContext, work: (timed: BodyContext) => Promise<T>): Promise<T> {

@@ -76,6 +76,31 @@ test.concurrent("a change is proved by a check, and a claim or a bad report is n
   expect((await run()).summary).toContain("Its report cannot be read");
 });
 
+test.concurrent("a change that failed its check stays a fault until the check passes", async ({
+  project,
+}) => {
+  project.init({ it: "good" });
+  const run = await addLoop(project, "a", ["--command", "echo bad > it", "--check", 'test -e "$OUT/ok"']);
+  expect((await run()).summary).toContain("did not pass (Changed it in the checkout); filed #1");
+  expect((await run()).summary).toContain("still waiting on #1");
+  project.release("ok");
+  expect((await run()).outcome).toBe("nothing-needed");
+});
+
+test.concurrent("an unchecked change, and the candidates beside a question, are not lost", async ({
+  project,
+}) => {
+  project.init({ it: "old" });
+  const asks = report({ question: "Which?", candidates: ["Fix it"] });
+  const script = `case $PAWL_TICK in 1) echo > log;; 2) echo new > it;; 3) ${asks};; esac`;
+  const run = await addLoop(project, "a", ["--command", script]);
+  expect([await run(), await run(), await run()]).toMatchObject([
+    { outcome: "nothing-needed" },
+    { outcome: "candidate-proposed", summary: expect.stringMatching(/^Changed it in the checkout/) },
+    { outcome: "approval-requested", refs: [{ kind: "gate" }, { id: "#1" }] },
+  ]);
+});
+
 test.concurrent("what is absent leads the summary, and a lost journal runs nothing", async ({ project }) => {
   project.init();
   const flags = ["--command", 'echo >> "$OUT/runs"', "--probe", "no-such-probe", "--ping", "NO_SUCH_PING"];
