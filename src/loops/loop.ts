@@ -34,12 +34,16 @@ export interface LoopSpec {
 export interface Boundary {
   approval: "never" | "landing" | "always";
   protect: string[];
+  /** US dollars for one run of an agent. */
+  budget?: number;
 }
 
 export interface OpenTick {
   tick: number;
-  /** Absent for a manual tick when none was due. */
+  /** Absent when none was due, for a tick that is manual or follows an answer. */
   slot?: number;
+  /** The gate whose answer it follows. */
+  answeredGate?: string;
   startedAt: number;
   timeoutMs: number;
   /** What the loop runs was changed after the tick began, so the tick proves nothing of it. */
@@ -59,7 +63,7 @@ export type Tick = Pick<OpenTick, "tick" | "slot" | "startedAt"> & Ending & { en
 
 export const MISS_REASONS = {
   overlap: "the tick before was still running",
-  late: "no scheduler was running in time",
+  late: "nothing ran the loop in time",
 } as const;
 
 export type Miss = Slots & { reason: keyof typeof MISS_REASONS };
@@ -82,6 +86,8 @@ export interface Loop extends LoopSpec {
   isPaused: boolean;
   isRetired: boolean;
   boundary?: Boundary;
+  /** Names the runbook that last passed the lint. */
+  soundDigest?: string;
 
   /** The first slot that has neither a tick nor a miss. Absent while it is not scheduled. */
   dueAt?: number;
@@ -94,12 +100,15 @@ export interface Loop extends LoopSpec {
   /** Only the loop's lock says whether its runner lives. */
   open?: OpenTick;
   last?: Tick;
+  /** The gate that its last tick ended on. The answer calls for a tick at once. */
+  awaitedGate?: string;
   /** Newest first. */
   recent: Outcome[];
   /** Failures in a row that count towards holding the body back. */
   strikes: number;
   /** When it last proposed, changed or asked something. */
   producedAt?: number;
+  resumedAt?: number;
   missed: number;
   /** The latest miss, until a whole period has gone by without one. */
   lapse?: Miss & { afterTick: number };

@@ -147,8 +147,9 @@ test.each(SEEDS)(
       const ticks = listTicks(rig.journal, name, -1);
       const misses = listMisses(rig.journal, name, -1);
       const { accounted, owed } = auditSlots(rig, name, schedule);
-      // The first tick was the manual one.
-      expect(ticks.length - 1 + misses.reduce((sum, { count }) => sum + count, 0)).toBe(accounted);
+      // The others were manual, or followed an answer.
+      const served = ticks.filter(({ slot }) => slot !== undefined);
+      expect(served.length + misses.reduce((sum, { count }) => sum + count, 0)).toBe(accounted);
       expect([ticks.length, accounted > 50]).toEqual([rig.loop(name).ticks, true]);
       expect(schedule.kind === "adaptive" ? rig.loop(name).dueAt : owed).toBeGreaterThan(rig.time);
       for (const { outcome } of ticks) outcomes.add(outcome);

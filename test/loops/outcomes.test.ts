@@ -59,9 +59,10 @@ describe("summaries", () => {
 
 describe("degradations", () => {
   test("a missing runbook leads the summary, and the approval boundary outlives the file", async () => {
-    const rig = new Rig().add({}, "approval: always");
+    const rig = new Rig().add({}, "approval: always\nbudget: 2");
     rig.answer(await rig.run(), "approve");
     rig.frontMatter.set("a", undefined);
+    expect(rig.station("a").readRunbook(rig.loop()).values.budget).toBe(2);
     expect((await rig.run()).summary).toBe(
       "Runbook missing — ran on defaults; Scanned 12 files; nothing to propose.",
     );

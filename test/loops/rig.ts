@@ -2,8 +2,9 @@ import { openJournal } from "../../src/app/session.ts";
 import { HOUR } from "../../src/core/duration.ts";
 import { answerGate } from "../../src/gates/answer-gate.ts";
 import type { Body, BodyResult } from "../../src/loops/body.ts";
-import { judgeHealth } from "../../src/loops/judge-health.ts";
+import { judgeHealth, type Sighting } from "../../src/loops/judge-health.ts";
 import type { Loop, LoopSpec, Tick } from "../../src/loops/loop.ts";
+import { sightMatters } from "../../src/loops/matters/sight-matters.ts";
 import { parseRunbook } from "../../src/loops/runbook/read-runbook.ts";
 import { register } from "../../src/loops/steer-loop.ts";
 import { findLoop } from "../../src/loops/store/loop-queries.ts";
@@ -81,7 +82,18 @@ export class Rig {
   }
 
   health(hasRunner = false) {
-    return judgeHealth(this.loop(), { now: this.time, hasRunner, isSchedulerAlive: false }).health;
+    return this.diagnose({ hasRunner }).health;
+  }
+
+  diagnose(sighting: Partial<Sighting> = {}) {
+    const waiting = sightMatters(this.journal, this.loop());
+    return judgeHealth(this.loop(), {
+      now: this.time,
+      hasRunner: false,
+      isSchedulerAlive: false,
+      waiting,
+      ...sighting,
+    });
   }
 
   items() {

@@ -49,6 +49,8 @@ test.each([
   ["maxItems: 5", "maxItem: 5", "2 maxItem: There is no such key"],
   ["timeout: 3h", "timeout: 8d", "3 timeout: it is over 7d"],
   ["retireAfter: 30d", "retireAfter: soon", "6 retireAfter"],
+  ["---", "# Title\n---", "3 maxItems: This value is outside the front matter"],
+  ["# a", "# a\nApproval: always", "10 approval: This value is outside"],
   ["30d\n---", "30d", "1 The front matter has no end"],
 ])("%s written as %s makes it unusable", (good, bad, flaw) => {
   const text = fresh.replace(good, bad);

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { HOUR, MINUTE } from "../../src/core/duration.ts";
 import { judgeFleet } from "../../src/loops/judge-health.ts";
+import { sightMatters } from "../../src/loops/matters/sight-matters.ts";
 import { pause, resume, retire } from "../../src/loops/steer-loop.ts";
 import { listCalls, listLoops, listMisses } from "../../src/loops/store/loop-queries.ts";
 import { DEFAULT_ADAPTIVE } from "../../src/schedules/adaptive.ts";
@@ -108,6 +109,63 @@ test("an open tick is healthy only while its runner lives and is within its time
   };
   await rig.after(HOUR);
   expect(healths).toEqual(["healthy", "failing", "stale"]);
+});
+
+test("an answer is acted on at once, and the slots stay where they are", async () => {
+  const rig = await started({ schedule: { kind: "interval", everyMs: DAY } }, "approval: always");
+  const { dueAt, last = { refs: [] } } = rig.loop();
+  expect(await rig.after(HOUR)).toBe("idle");
+  rig.answer(last, "approve");
+  expect(listCalls(rig.journal, rig.time)).toMatchObject([{ dueAt: rig.time }]);
+  expect([(await rig.after(0)).outcome, rig.runs]).toEqual(["nothing-needed", 1]);
+  expect(listCalls(rig.journal, rig.time)).toMatchObject([{ dueAt }]);
+
+  rig.answer(await rig.after(DAY), "pause");
+  expect([await rig.after(0), rig.health(), listCalls(rig.journal, rig.time)]).toEqual([
+    "idle",
+    "paused",
+    [],
+  ]);
+});
+
+test("the gate of a body's run is shown as waiting, and its answer calls for one tick only", async () => {
+  const rig = new Rig().add();
+  const gate = { id: "g1", key: "k", question: "Land it?", options: [{ name: "yes" }], operator: "operator" };
+  rig.journal.append("run", [{ type: "gate.opened", gate }]);
+  const refs = [{ kind: "gate" as const, id: "g1" }];
+  await rig.run({ kind: "waiting", what: "It", otherwise: "it rests", refs });
+  expect(sightMatters(rig.journal, rig.loop())).toMatchObject([{ what: "Land it?" }]);
+  rig.answer({ refs }, "yes");
+  expect(sightMatters(rig.journal, rig.loop())).toEqual([]);
+  expect([(await rig.after(0)).tick, await rig.after(0)]).toEqual([2, "idle"]);
+});
+
+test("a failing loop's remedy is one that would work", async () => {
+  const rig = new Rig().add();
+  await rig.run(broken());
+  expect(rig.diagnose().remedy).not.toContain("close");
+  expect((await rig.tracker.get("1"))?.body).toContain("Once it is restored, run `pawl loop run a`.");
+  await rig.run(NOTHING);
+  await rig.after(HOUR, broken());
+  expect(rig.diagnose().remedy).toContain("close #2");
+  await rig.tracker.close("2", "completed");
+  expect(rig.diagnose().remedy).toMatch(/^No escalation is open/);
+});
+
+test("a loop that cron drives is not stale while it waits for the next minute", async () => {
+  const rig = await started({ schedule: { kind: "interval", everyMs: 5 * MINUTE } });
+  rig.time += 6 * MINUTE;
+  expect([rig.health(), rig.diagnose({ isTicked: true }).health]).toEqual(["stale", "healthy"]);
+  rig.time += MINUTE;
+  expect(rig.diagnose({ isTicked: true }).health).toBe("stale");
+});
+
+test("a pause is no silence that would retire a loop", async () => {
+  const rig = await started();
+  rig.steer(pause);
+  rig.time += 40 * DAY;
+  rig.steer(resume);
+  expect((await rig.after(HOUR)).outcome).toBe("nothing-needed");
 });
 
 test("the fleet is as well as its worst loop", () => {

@@ -5,7 +5,7 @@ import { type Evidence, isPass } from "../../core/evidence.ts";
 import { lastLine, listSome, oneLine } from "../../core/text.ts";
 import { readAgentFile } from "../../engine/local/agent-report.ts";
 import { readCheckJob } from "../../engine/local/local-checks.ts";
-import type { Body, BodyContext, BodyResult, Breakage } from "../../loops/body.ts";
+import type { Body, BodyContext, BodyResult, Breakage, Scan } from "../../loops/body.ts";
 import { explainBadReport, type Findings, readFindings } from "../../loops/read-findings.ts";
 import { asClause } from "../../loops/tick/breakages.ts";
 import { type JobResult, jobFile, succeeded } from "../../process/jobs/job.ts";
@@ -28,30 +28,42 @@ export function createCommandBody(checkout: Checkout, command: string, checks: s
     if (!succeeded(job)) return { kind: "broken", breakage: explainFailure(command, job) };
     const findings = readReport(reportFile);
     if ("cause" in findings) return { kind: "broken", breakage: findings };
-    const { changed: claim, candidates = [], question } = findings;
 
     const { tree, paths } = await readChange();
     const seen = paths.length === 0 ? undefined : `Changed ${listSome(paths, 3)} in the checkout`;
-    const changed = claim ?? seen;
+    const changed = findings.changed ?? seen;
     // What a broken tick did is still in the checkout, so doing nothing more does not show that all is well.
     const isChecked = changed !== undefined || context.isRecovering;
     const evidence = isChecked ? await runChecks(checkout, context, checks, tree) : [];
-    const what = asClause(changed ?? "What an earlier tick left in the checkout");
-    const isRed = evidence.some(({ verdict }) => !isPass(verdict));
-    if (isRed) return { kind: "changed", what, evidence };
-
-    if (question !== undefined) return { kind: "asked", question, refs: await context.propose(candidates) };
-    if (changed === undefined) return scannedBy(command, job, findings);
-    if (claim !== undefined || checks.length > 0) return { kind: "changed", what, evidence, candidates };
-    const refs = await context.propose(candidates);
-    return { kind: "proposed", what: `${what}, with no --check to prove it, so it is yours to review`, refs };
+    const scan = findings.scanned ?? describeRun(command, job);
+    return stateResult(context, { findings, scan, changed, evidence });
   };
 }
 
-function scannedBy(command: string, { tail }: JobResult, { scanned, candidates }: Findings): BodyResult {
+interface Facts {
+  findings: Findings;
+  scan: Scan;
+  /** What was claimed, or else seen. */
+  changed?: string;
+  evidence: Evidence[];
+}
+
+async function stateResult(context: BodyContext, facts: Facts): Promise<BodyResult> {
+  const { findings, scan, changed, evidence } = facts;
+  const { candidates = [], question } = findings;
+  const what = asClause(changed ?? "What an earlier tick left in the checkout");
+  if (evidence.some(({ verdict }) => !isPass(verdict))) return { kind: "changed", what, evidence };
+  if (question !== undefined) return { kind: "asked", question, refs: await context.propose(candidates) };
+  if (changed === undefined) return { kind: "scanned", scan, candidates };
+  if (findings.changed !== undefined || evidence.length > 0)
+    return { kind: "changed", what, evidence, candidates };
+  const refs = await context.propose(candidates);
+  return { kind: "proposed", what: `${what}, with no --check to prove it, so it is yours to review`, refs };
+}
+
+function describeRun(command: string, { tail }: JobResult): Scan {
   const said = tail.trim() === "" ? "" : `, "${oneLine(lastLine(tail), 100)}"`;
-  const scan = scanned ?? { what: `result of \`${oneLine(command, 80)}\` (exit 0${said})`, seen: 1 };
-  return { kind: "scanned", scan, candidates };
+  return { what: `result of \`${oneLine(command, 80)}\` (exit 0${said})`, seen: 1 };
 }
 
 function readReport(file: string): Findings | Breakage {

@@ -9,7 +9,7 @@ export async function examineLoops(session: Session): Promise<Observation[]> {
   const registered = listLoops(session.journal);
   if (registered.length === 0) return [];
   const { surveyLoops } = await import("./survey-loops.ts");
-  const { loops, isSchedulerAlive } = surveyLoops(session, registered, Date.now());
+  const { loops, isSchedulerAlive, isTicked } = surveyLoops(session, registered, Date.now());
   const found: Observation[] = loops
     .filter(({ health }) => health !== "healthy" && health !== "paused")
     .map(({ loop, health, observed, remedy }) => ({
@@ -17,7 +17,7 @@ export async function examineLoops(session: Session): Promise<Observation[]> {
       message: `${loop.name} is ${health}: ${observed}`,
       fix: remedy,
     }));
-  if (!isSchedulerAlive && registered.some((loop) => stateOf(loop) === "scheduled")) {
+  if (!isSchedulerAlive && !isTicked && registered.some((loop) => stateOf(loop) === "scheduled")) {
     const fix = "Start `pawl serve` or run `pawl service install`, unless cron runs `pawl tick`.";
     found.push({ status: "warning", message: "Loops are scheduled, and no scheduler is running.", fix });
   }

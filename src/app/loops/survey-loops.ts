@@ -1,7 +1,8 @@
 import { isLocked } from "../../journal/lock.ts";
-import { type Diagnosis, judgeHealth } from "../../loops/judge-health.ts";
-import { type Loop, loopLockFile } from "../../loops/loop.ts";
-import { readRunbook } from "../../loops/runbook/read-runbook.ts";
+import { type Diagnosis, judgeHealth, TICKED_WITHIN_MS } from "../../loops/judge-health.ts";
+import { type Loop, loopLockFile, type Matter } from "../../loops/loop.ts";
+import { sightMatters } from "../../loops/matters/sight-matters.ts";
+import { findRunbookProblem } from "../../loops/runbook/read-runbook.ts";
 import { findLoop } from "../../loops/store/loop-queries.ts";
 import { isDriving, readSchedulerState } from "../scheduler/scheduler-state.ts";
 import type { Session } from "../session.ts";
@@ -14,18 +15,23 @@ export interface Sighted {
 
 export interface Survey {
   isSchedulerAlive: boolean;
-  loops: (Sighted & Diagnosis)[];
+  isTicked: boolean;
+  loops: (Sighted & Diagnosis & { waiting: Matter[] })[];
 }
 
 /** Judges loops from the journal, their locks and the clock. It needs no scheduler, and writes nothing. */
 export function surveyLoops(session: Session, loops: Loop[], now: number): Survey {
-  const isSchedulerAlive = isDriving(readSchedulerState(session.places, now), loopChores.name);
+  const state = readSchedulerState(session.places, now);
+  const isSchedulerAlive = isDriving(state, loopChores.name);
+  const isTicked = Math.abs(now - (state.tick?.heartbeatAt ?? 0)) <= TICKED_WITHIN_MS;
   const judged = loops.map((listed) => {
     const { loop, hasRunner } = sightLoop(session, listed);
-    const [runbookProblem] = readRunbook(session.place.root, loop, now).problems;
-    return { loop, hasRunner, ...judgeHealth(loop, { now, hasRunner, isSchedulerAlive, runbookProblem }) };
+    const waiting = sightMatters(session.journal, loop);
+    const runbookProblem = findRunbookProblem(session.place.root, loop, now);
+    const sighting = { now, hasRunner, isSchedulerAlive, isTicked, waiting, runbookProblem };
+    return { loop, hasRunner, waiting, ...judgeHealth(loop, sighting) };
   });
-  return { isSchedulerAlive, loops: judged };
+  return { isSchedulerAlive, isTicked, loops: judged };
 }
 
 export function sightLoop(session: Session, loop: Loop): Sighted {

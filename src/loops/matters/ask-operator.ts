@@ -28,7 +28,7 @@ export function askToRun(shift: Shift): Conclusion {
     kind: "loop-approval",
     question: `May the loop ${name} run ${describeBody(body)} once?`,
     detail: JSON.stringify({ ...body, ...flags }, null, 2),
-    options: [{ name: "approve", effect: "its next tick runs it, once" }, PAUSE],
+    options: [{ name: "approve", effect: "the loop runs it, once" }, PAUSE],
   });
 }
 
@@ -36,7 +36,10 @@ export function askQuestion(shift: Shift, question: string): Conclusion {
   return ask(shift, `The question "${oneLine(question, LONGEST_QUESTION)}"`, {
     kind: "loop-question",
     question: `The loop ${shift.station.name} asks: ${question}`,
-    options: [{ name: "reply", effect: "its next tick is given your words", takesText: true }, PAUSE],
+    options: [
+      { name: "reply", effect: "the loop runs again, and is given your words", takesText: true },
+      PAUSE,
+    ],
   });
 }
 

@@ -79,7 +79,7 @@ function openGate(shift: Shift, matter: Matter, breakage: Breakage): { ref: Ref;
     question: `The loop ${station.name} needs help: ${matter.what}. Is it restored?`,
     detail,
     fix: breakage.fix,
-    options: [{ name: "retry", effect: "the loop tries again at its next tick" }, PAUSE],
+    options: [{ name: "retry", effect: "the loop tries again" }, PAUSE],
   });
   return { ref, detail };
 }

@@ -1,6 +1,6 @@
 import { indent } from "../../core/text.ts";
 import type { Breakage } from "../body.ts";
-import { describeBody, type Loop } from "../loop.ts";
+import { describeBody, type Loop, stateOf } from "../loop.ts";
 import type { Runbook } from "../runbook/read-runbook.ts";
 
 export interface PacketFacts {
@@ -18,11 +18,14 @@ export interface PacketFacts {
 export function composePacket({ loop, tick, runbook, breakage, gate, history }: PacketFacts): string {
   const { name } = loop;
   const intent = runbook.sections.find(({ title }) => title === "Intent")?.text;
-  const { holdAfter } = runbook.values;
-  const outlook =
-    holdAfter === "never" || breakage.isTracker
-      ? "It tries again at every slot, and fails for as long as the cause remains."
-      : `It tries again at each slot. After ${holdAfter} failures in a row it stops trying until you answer.`;
+  // With no schedule, closing the item would start nothing.
+  const isScheduled = stateOf(loop) === "scheduled";
+  const byHand = `run \`pawl loop run ${name}\``;
+  const outlook = isScheduled
+    ? describeRetries(runbook, breakage)
+    : "It is not on its schedule, so it does not try again by itself.";
+  const restore = gate === undefined ? "close this item" : `run \`pawl gate answer ${gate} retry\``;
+  const pause = gate === undefined ? `pawl loop pause ${name}` : `pawl gate answer ${gate} pause`;
   const fields = {
     "Current state": `The loop ${name}, which runs ${describeBody(loop.body)}, cannot finish its work. ${breakage.what}.`,
     "Work already attempted": [breakage.attempted, history].filter(Boolean).join(" "),
@@ -40,15 +43,18 @@ export function composePacket({ loop, tick, runbook, breakage, gate, history }: 
     "Smallest unresolved choice": [
       "Should the loop be restored, or paused?",
       "",
-      `- Restore: ${breakage.fix} The loop then carries on by itself.`,
+      `- Restore: ${breakage.fix} The loop then carries on.`,
       "- Pause: the loop runs no more until someone resumes it.",
     ].join("\n"),
-    "How to answer":
-      gate === undefined
-        ? `Once it is restored, close this item. To pause, run \`pawl loop pause ${name}\`.`
-        : `Once it is restored, run \`pawl gate answer ${gate} retry\`. To pause, run \`pawl gate answer ${gate} pause\`.`,
+    "How to answer": `Once it is restored, ${isScheduled ? restore : byHand}. To pause, run \`${pause}\`.`,
   };
   return Object.entries(fields)
     .map(([title, text]) => `## ${title}\n\n${text}`)
     .join("\n\n");
+}
+
+function describeRetries({ values: { holdAfter } }: Runbook, { isTracker }: Breakage): string {
+  return holdAfter === "never" || isTracker
+    ? "It tries again at every slot, and fails for as long as the cause remains."
+    : `It tries again at each slot. After ${holdAfter} failures in a row it stops trying until you answer.`;
 }

@@ -21,8 +21,8 @@ export async function proposeRetirement(shift: Shift, summary: string): Promise<
   if (windowMs === "never") return undefined;
   const loop = currentLoop(station);
   const since = station.now() - windowMs;
-  // A landed change leaves nothing in the tracker, and a young loop has had no window yet.
-  if (Math.max(loop.registeredAt, loop.producedAt ?? 0) > since) return undefined;
+  // A landed change leaves nothing in the tracker, and a loop that is young or was paused has had no window yet.
+  if (Math.max(loop.registeredAt, loop.resumedAt ?? 0, loop.producedAt ?? 0) > since) return undefined;
   const quiet = { loop, windowMs, since, summary };
   return unlessTrackerFails(shift, "skipped the retirement check", (tracker) =>
     propose(shift, tracker, quiet),

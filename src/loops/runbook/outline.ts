@@ -28,6 +28,8 @@ export interface Section {
 export interface Outline {
   /** The lines between the markers. Absent when there is none, and `unclosed` when it has no end. */
   frontMatter?: Line[] | "unclosed";
+  /** What stands between that and the first section, without comments. */
+  preface: Line[];
   /** In the order of the file, repeats included. */
   sections: Section[];
 }
@@ -35,28 +37,29 @@ export interface Outline {
 export function outlineRunbook(text: string): Outline {
   const lines = splitLines(text);
   const start = lines.findIndex((line) => !isBlank(line));
-  if (!isMarker(lines[start])) return { sections: findSections(lines) };
+  if (!isMarker(lines[start])) return outlineBody(lines);
   const end = lines.findIndex((line, index) => index > start && isMarker(line));
-  if (end === -1) return { frontMatter: "unclosed", sections: findSections(lines) };
-  return { frontMatter: lines.slice(start + 1, end), sections: findSections(lines.slice(end + 1)) };
+  if (end === -1) return { frontMatter: "unclosed", ...outlineBody(lines), preface: [] };
+  return { frontMatter: lines.slice(start + 1, end), ...outlineBody(lines.slice(end + 1)) };
 }
 
 function isMarker(line: Line | undefined): boolean {
   return line?.text.normalize("NFKC").trim() === "---";
 }
 
-function findSections(source: Line[]): Section[] {
+function outlineBody(source: Line[]): Pick<Outline, "preface" | "sections"> {
   const lines = markFences(source, { nesting: false, breaks: new Set() });
   const headings = findHeadings(lines).flatMap(({ line, level, text }) => {
     const title = level === BOLD_LEVEL ? undefined : TITLES.get(foldTitle(text));
     return title === undefined ? [] : [{ title, line }];
   });
   const indexOf = ({ number }: Line): number => number - (lines[0]?.number ?? 1);
-  return headings.map(({ title, line }, position) => {
-    const next = headings[position + 1];
-    const body = lines.slice(indexOf(line) + 1, next && indexOf(next.line));
-    return { title, line, text: joinLines(body.filter(({ kind }) => kind !== "hidden")) };
+  const readUpTo = (start: number, next?: { line: Line }): Line[] =>
+    lines.slice(start, next && indexOf(next.line)).filter(({ kind }) => kind !== "hidden");
+  const sections = headings.map(({ title, line }, position) => {
+    return { title, line, text: joinLines(readUpTo(indexOf(line) + 1, headings[position + 1])) };
   });
+  return { preface: readUpTo(0, headings[0]), sections };
 }
 
 /** Only the letters count, so `4. Scope and Bounds` is `Scope/bounds`. */

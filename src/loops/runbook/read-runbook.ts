@@ -1,11 +1,11 @@
 import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { parseSettings } from "../../config/parse-config.ts";
+import { digestOf } from "../../core/digest.ts";
 import { InputError, messageOf, type Problem } from "../../core/errors.ts";
-import type { Line } from "../../plans/markdown/lines.ts";
 import { type Loop, runbookPathOf } from "../loop.ts";
+import { readValues, refuseStrayValues } from "./front-matter.ts";
 import { type Outline, outlineRunbook, SECTION_TITLES, type Section } from "./outline.ts";
-import { defaultValuesOf, listUnenforceable, type Values, valuesSchema } from "./values.ts";
+import { defaultValuesOf, type Values } from "./values.ts";
 
 export interface Runbook {
   file: string;
@@ -15,14 +15,13 @@ export interface Runbook {
   sections: Section[];
   /** Those that make it unusable come first. */
   problems: Problem[];
+  /** Present when it has none. */
+  soundDigest?: string;
 }
 
 type Subject = Pick<Loop, "name" | "body" | "schedule" | "boundary">;
 
 const LARGEST_RUNBOOK_BYTES = 256 * 1024;
-const MANUAL = "docs/runbooks.md";
-
-const KEYS = new Map(Object.keys(valuesSchema.shape).map((key) => [key.toLowerCase(), key]));
 
 export function readRunbook(root: string, loop: Subject, now: number): Runbook {
   try {
@@ -31,6 +30,23 @@ export function readRunbook(root: string, loop: Subject, now: number): Runbook {
     if (!(error instanceof InputError)) throw error;
     return { ...parseRunbook(undefined, loop, now), state: "unusable", problems: error.problems };
   }
+}
+
+/** A fleet's status cannot afford to parse every runbook, so one that is as it was when it last passed is spared. */
+export function findRunbookProblem(root: string, loop: Loop, now: number): Problem | undefined {
+  try {
+    const text = loadRunbookText(root, loop.name);
+    const isSound = text !== undefined && digestRunbook(text, loop) === loop.soundDigest;
+    return isSound ? undefined : parseRunbook(text, loop, now).problems[0];
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    return error.problems[0];
+  }
+}
+
+/** All that the lint depends on. */
+function digestRunbook(text: string, { body }: Subject): string {
+  return digestOf([body.kind, text]);
 }
 
 /** With any byte order mark kept, so that writing it back changes none of the operator's bytes. */
@@ -58,50 +74,18 @@ export function parseRunbook(text: string | undefined, loop: Subject, now: numbe
     return { file, state: "missing", values: fallback, sections: [], problems };
   }
 
-  const { frontMatter, sections } = outlineRunbook(text);
-  const flaws = lintOutline(loop.name, { frontMatter, sections }).map((flaw) => ({ ...flaw, file }));
+  const outline = outlineRunbook(text);
+  const { frontMatter, preface, sections } = outline;
+  const flaws = lintOutline(loop.name, outline).map((flaw) => ({ ...flaw, file }));
   try {
+    refuseStrayValues(preface, file);
     const values = frontMatter === undefined ? fallback : readValues(frontMatter, loop, defaults);
-    return { file, state: "read", values, sections, problems: flaws };
+    const soundDigest = flaws.length === 0 ? digestRunbook(text, loop) : undefined;
+    return { file, state: "read", values, sections, problems: flaws, soundDigest };
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     return { file, state: "unusable", values: fallback, sections, problems: [...error.problems, ...flaws] };
   }
-}
-
-function readValues(lines: Line[] | "unclosed", loop: Subject, defaults: Values): Values {
-  const file = runbookPathOf(loop.name);
-  if (lines === "unclosed")
-    throw new InputError({
-      file,
-      line: 1,
-      message: "The front matter has no end.",
-      fix: "Close it with ---.",
-    });
-
-  // Padded, so that the parser's line numbers are the file's.
-  const yaml = "\n".repeat((lines[0]?.number ?? 1) - 1) + lines.map(({ text }) => foldKey(text)).join("\n");
-  const written = Object.entries(parseSettings(yaml, file, valuesSchema, MANUAL));
-  const values = { ...defaults, ...Object.fromEntries(written.filter(([, value]) => value !== undefined)) };
-  const idle = listUnenforceable(loop.body, values).map((key) => ({
-    file,
-    line: lines.find(({ text }) => foldKey(text).startsWith(key))?.number,
-    message: `${key}: Pawl cannot hold a ${loop.body.kind} loop to this value.`,
-    fix:
-      loop.body.kind === "queue"
-        ? "Remove it here, and set it for the queue in .pawl/config.yaml."
-        : "Remove it, or have an agent do the work with --prompt. `approval: always` suits any loop.",
-  }));
-  if (idle.length > 0) throw new InputError(idle);
-  return values;
-}
-
-/** `Max-Items：` reads as `maxItems: `, and an indenting tab as spaces. */
-function foldKey(line: string): string {
-  return line.replace(/^\t+/, "  ").replace(/^([\p{L}_ -]{1,40})[:：]\s*/u, (whole, written: string) => {
-    const key = KEYS.get(written.normalize("NFKD").toLowerCase().replace(/\P{L}/gu, ""));
-    return key === undefined ? whole : `${key}: `;
-  });
 }
 
 function lintOutline(name: string, { frontMatter, sections }: Outline): Problem[] {

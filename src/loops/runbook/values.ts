@@ -11,8 +11,6 @@ import type { BodySpec, Boundary, LoopSpec } from "../loop.ts";
 export interface Values extends Boundary {
   maxItems: number;
   timeout: number;
-  /** US dollars for one run of an agent. */
-  budget?: number;
   /** Failures in a row, after which the body waits for its escalation to be closed. */
   holdAfter: number | "never";
   retireAfter: number | "never";

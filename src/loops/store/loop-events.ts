@@ -7,7 +7,7 @@ export type LoopEvent =
   /** With no `dueAt`, nothing more falls due. */
   | { type: "loop.scheduled"; dueAt?: number; clockFloor?: number; intervalMs?: number }
   | { type: "loop.missed"; miss: Miss }
-  | { type: "loop.bounded"; boundary: Boundary }
+  | { type: "loop.bounded"; boundary: Boundary; soundDigest?: string }
   | ({ type: "loop.started" } & Omit<OpenTick, "startedAt">)
   | ({ type: "loop.ended"; isStrike: boolean } & Ending)
   /** The intent to file a candidate under this marker. */

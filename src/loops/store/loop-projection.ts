@@ -19,6 +19,8 @@ export const loopProjection: Projection = {
        loop TEXT NOT NULL, tick INTEGER NOT NULL, record TEXT NOT NULL, PRIMARY KEY (loop, tick));
      CREATE TABLE loop_misses (
        loop TEXT NOT NULL, seq INTEGER NOT NULL, record TEXT NOT NULL, PRIMARY KEY (loop, seq));`,
+    `ALTER TABLE loops ADD COLUMN gate TEXT;
+     CREATE INDEX loops_by_gate ON loops (gate) WHERE gate IS NOT NULL;`,
   ],
   apply(journal, stored) {
     if (!stored.event.type.startsWith("loop.")) return;
@@ -38,8 +40,15 @@ export const loopProjection: Projection = {
 };
 
 function saveLoop(journal: Journal, loop: Loop): void {
-  const { name, dueAt = null, clockFloor = null, open } = loop;
+  const { name, dueAt = null, clockFloor = null, open, awaitedGate = null } = loop;
   journal
-    .sql("REPLACE INTO loops VALUES (?, ?, ?, ?, ?)")
-    .run(name, dueAt, clockFloor, open?.tick ?? null, JSON.stringify(loop));
+    .sql("REPLACE INTO loops VALUES (?, ?, ?, ?, ?, ?)")
+    .run(
+      name,
+      dueAt,
+      clockFloor,
+      open?.tick ?? null,
+      JSON.stringify(loop),
+      dueAt === null ? null : awaitedGate,
+    );
 }

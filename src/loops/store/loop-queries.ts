@@ -11,19 +11,25 @@ export function readLoop(journal: Journal, name: string): Loop | undefined {
 export function findLoop(journal: Journal, name: string): Loop {
   const loop = readLoop(journal, name);
   if (loop !== undefined) return loop;
-  throw new InputError({
-    message: `There is no loop "${name}".`,
-    fix: "Run `pawl loop status` for their names, or add it with `pawl loop add`.",
-  });
+  throw new InputError(
+    {
+      message: `There is no loop "${name}".`,
+      fix: "Run `pawl loop status` for their names, or add it with `pawl loop add`.",
+    },
+    "not-found",
+  );
 }
 
 export function findRegisteredLoop(journal: Journal, name: string): Loop {
   const loop = findLoop(journal, name);
   if (!loop.isRetired) return loop;
-  throw new InputError({
-    message: `The loop ${loop.name} was torn down.`,
-    fix: "Register it again with `pawl loop add`. Its runbook and history are kept.",
-  });
+  throw new InputError(
+    {
+      message: `The loop ${loop.name} was torn down.`,
+      fix: "Register it again with `pawl loop add`. Its runbook and history are kept.",
+    },
+    "refused",
+  );
 }
 
 /** The fleet: whatever is registered. */
@@ -31,6 +37,10 @@ export function listLoops(journal: Journal): Loop[] {
   return readRecords<Loop>(journal, "SELECT record FROM loops ORDER BY name").filter(
     (loop) => !loop.isRetired,
   );
+}
+
+export function countLoops(journal: Journal): number {
+  return Number(journal.sql("SELECT count(*) FROM loops WHERE NOT record ->> '$.isRetired'").pluck().get());
 }
 
 /** Newest first. */
@@ -68,7 +78,10 @@ export function listCalls(journal: Journal, now: number): Call[] {
     UNION ALL SELECT name, @now, open FROM loops WHERE floor > @now AND open IS NULL
     UNION ALL SELECT name, @now, open FROM loops WHERE open IS NOT NULL
     UNION ALL SELECT * FROM (
-      SELECT name, due, open FROM loops WHERE due > @now AND floor <= @now AND open IS NULL ORDER BY due LIMIT 1)`;
+      SELECT name, due, open FROM loops WHERE due > @now AND floor <= @now AND open IS NULL ORDER BY due LIMIT 1)
+    UNION ALL SELECT name, min(due, @now), open FROM loops
+      WHERE gate IS NOT NULL AND (SELECT state FROM gates WHERE id = gate) = 'answered'`;
   const rows = journal.sql(query).all({ now }) as { name: string; due: number; open: number | null }[];
-  return rows.map(({ name, due, open }) => ({ name, dueAt: due, isOpen: open !== null }));
+  const calls = rows.map(({ name, due, open }) => ({ name, dueAt: due, isOpen: open !== null }));
+  return [...new Map(calls.map((call) => [call.name, call])).values()];
 }

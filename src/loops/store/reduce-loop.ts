@@ -30,9 +30,9 @@ export function reduceLoop(
     case "loop.proven":
       return { ...loop, isProven: true };
     case "loop.paused":
-      return { ...loop, isPaused: true };
+      return { ...loop, isPaused: true, awaitedGate: undefined };
     case "loop.resumed":
-      return { ...loop, isPaused: false, strikes: 0 };
+      return { ...loop, isPaused: false, strikes: 0, resumedAt: at };
     case "loop.retired":
       return { ...loop, isRetired: true, lapse: undefined };
     case "loop.scheduled":
@@ -44,7 +44,7 @@ export function reduceLoop(
         lapse: { ...event.miss, afterTick: loop.ticks },
       };
     case "loop.bounded":
-      return { ...loop, boundary: event.boundary };
+      return { ...loop, boundary: event.boundary, soundDigest: event.soundDigest };
     case "loop.started":
       return startTick(loop, event, at);
     case "loop.ended":
@@ -58,17 +58,20 @@ export function reduceLoop(
   }
 }
 
-function startTick(loop: Loop, { tick, slot, timeoutMs }: EventOf<"loop.started">, at: number): Loop {
+function startTick(loop: Loop, { type: _type, ...open }: EventOf<"loop.started">, at: number): Loop {
   const lapse = loop.lapse?.afterTick === loop.ticks ? loop.lapse : undefined;
-  return { ...loop, ticks: tick, open: { tick, slot, timeoutMs, startedAt: at }, lapse };
+  return { ...loop, ticks: open.tick, open: { ...open, startedAt: at }, lapse, awaitedGate: undefined };
 }
 
 function endTick(loop: Loop, { type: _type, isStrike, ...ending }: EventOf<"loop.ended">, at: number): Loop {
   if (loop.open === undefined) throw new Error(`The loop ${loop.name} has no tick to end.`);
-  const { tick, slot, startedAt } = loop.open;
+  const { tick, slot, startedAt, answeredGate } = loop.open;
+  const gate = ending.refs.find(({ kind }) => kind === "gate")?.id;
   return {
     ...loop,
     open: undefined,
+    // An answer that moved nothing must not call for tick after tick.
+    awaitedGate: gate === answeredGate ? undefined : gate,
     last: { tick, slot, startedAt, endedAt: at, ...ending },
     recent: [ending.outcome, ...loop.recent].slice(0, RECENT_OUTCOMES),
     strikes: ending.outcome === "recovery-required" ? loop.strikes + Number(isStrike) : 0,

@@ -48,7 +48,11 @@ async function workWithinBounds(shift: Shift): Promise<Conclusion> {
   };
   return withinTime(context, async (timed) => {
     // Work that the operator has just let through, or that the last tick left unfinished, is known to be there.
-    const isKnown = answer !== undefined || loop.recent[0] === "approval-requested" || context.isRecovering;
+    const isKnown =
+      answer !== undefined ||
+      loop.open?.answeredGate !== undefined ||
+      loop.recent[0] === "approval-requested" ||
+      context.isRecovering;
     if (loop.probe !== undefined && !isKnown && !(await station.probe(loop.probe, timed))) {
       const what = `result of the probe \`${oneLine(loop.probe, 80)}\`, which found no work`;
       return conclude(shift, { kind: "scanned", scan: { what, seen: 1 } });

@@ -1,10 +1,11 @@
-import { isDeepStrictEqual } from "node:util";
 import { messageOf } from "../../core/errors.ts";
 import { oneLine } from "../../core/text.ts";
+import { readGate } from "../../gates/gate-store.ts";
 import type { Loop, OpenTick, Tick } from "../loop.ts";
 import { escalate } from "../matters/escalate.ts";
 import { followAnswers, reviewItems } from "../matters/review-matters.ts";
 import { claimSlot } from "../plan-slots.ts";
+import { noteRunbook } from "../runbook/note-runbook.ts";
 import type { Runbook } from "../runbook/read-runbook.ts";
 import type { LoopEvent } from "../store/loop-events.ts";
 import { updateLoop } from "../store/update-loop.ts";
@@ -16,7 +17,7 @@ import { type Conclusion, currentLoop, type Shift, type Station } from "./statio
 /** `busy`: another runner has the loop. `idle`: no slot was to be served. */
 export type TickResult = Tick | "busy" | "idle";
 
-/** Records the outcome of any tick whose runner died, then runs one tick if a slot is due or it is asked for. */
+/** Records the outcome of any tick whose runner died, then runs one tick if a slot, an answer or a person calls for it. */
 export async function runTick(station: Station, isManual: boolean): Promise<TickResult> {
   const lock = await station.lock(isManual && currentLoop(station).overlap === "wait");
   if (lock === undefined) return "busy";
@@ -35,15 +36,20 @@ export async function runTick(station: Station, isManual: boolean): Promise<Tick
 }
 
 /** The slot is claimed and the tick begun in one transaction, so no slot is served twice or lost. */
-function startTick(station: Station, { state, values }: Runbook, isManual: boolean): Loop {
-  const now = station.now();
-  const boundary = { approval: values.approval, protect: values.protect };
-  return updateLoop(station.journal, station.name, now, (loop): LoopEvent[] => {
-    const { events, slot } = claimSlot(loop, now, isManual);
-    if (loop.isRetired || (slot === undefined && !isManual)) return events;
-    if (state === "read" && !isDeepStrictEqual(boundary, loop.boundary))
-      events.push({ type: "loop.bounded", boundary });
-    return [...events, { type: "loop.started", tick: loop.ticks + 1, slot, timeoutMs: values.timeout }];
+function startTick({ journal, name, now }: Station, runbook: Runbook, isManual: boolean): Loop {
+  const time = now();
+  return updateLoop(journal, name, time, (loop): LoopEvent[] => {
+    const { events, slot } = claimSlot(loop, time, isManual);
+    const gate = loop.awaitedGate === undefined ? undefined : readGate(journal, loop.awaitedGate);
+    const answeredGate = gate?.state === "answered" ? gate.id : undefined;
+    const isCalled = slot !== undefined || (answeredGate !== undefined && loop.dueAt !== undefined);
+    if (loop.isRetired || !(isManual || isCalled)) return events;
+    const timeoutMs = runbook.values.timeout;
+    return [
+      ...events,
+      ...noteRunbook(loop, runbook),
+      { type: "loop.started", tick: loop.ticks + 1, slot, answeredGate, timeoutMs },
+    ];
   });
 }
 

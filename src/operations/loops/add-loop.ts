@@ -1,10 +1,12 @@
 import type { Session } from "../../app/session.ts";
 import { InputError } from "../../core/errors.ts";
 import type { LoopSpec } from "../../loops/loop.ts";
+import { noteRunbook } from "../../loops/runbook/note-runbook.ts";
 import { loadRunbookText, readRunbook } from "../../loops/runbook/read-runbook.ts";
 import { scaffoldRunbook } from "../../loops/runbook/scaffold-runbook.ts";
 import { register } from "../../loops/steer-loop.ts";
-import { listLoops, readLoop } from "../../loops/store/loop-queries.ts";
+import { countLoops, readLoop } from "../../loops/store/loop-queries.ts";
+import { updateLoop } from "../../loops/store/update-loop.ts";
 import { defineOperation } from "../operation.ts";
 import { loopView } from "../views/loop-view.ts";
 import { addOptions, readSpec } from "./read-loop-spec.ts";
@@ -23,7 +25,7 @@ export const loopAdd = defineOperation({
     const { root } = session.place;
     const spec = await readSpec(session, options, now);
     const known = readLoop(session.journal, options.name);
-    if (known === undefined && listLoops(session.journal).length >= MOST_LOOPS)
+    if (known?.isRetired !== false && countLoops(session.journal) >= MOST_LOOPS)
       throw new InputError({ message: `There are ${MOST_LOOPS} loops, the limit.`, fix: "Tear one down." });
 
     const name = known?.name ?? options.name;
@@ -36,7 +38,11 @@ export const loopAdd = defineOperation({
       intent: options.intent,
       values: timeout === undefined ? {} : { timeout },
     });
-    return viewLoop(session, loop);
+    const runbook = readRunbook(root, loop, now);
+    return viewLoop(
+      session,
+      updateLoop(session.journal, name, now, (current) => noteRunbook(current, runbook)),
+    );
   },
 });
 

@@ -53,7 +53,8 @@ export function viewLoop(session: Session, loop: Loop): LoopView {
   return view;
 }
 
-function viewSurveyed({ loop, hasRunner, health, observed, remedy }: Survey["loops"][number]): LoopView {
+function viewSurveyed(surveyed: Survey["loops"][number]): LoopView {
+  const { loop, hasRunner, health, observed, remedy, waiting } = surveyed;
   const { name, dueAt, last, recent, missed } = loop;
   return {
     name,
@@ -69,7 +70,7 @@ function viewSurveyed({ loop, hasRunner, health, observed, remedy }: Survey["loo
     last: last && viewTick(name, last),
     recent,
     missed,
-    matters: loop.matters.map(({ kind, what, ref }) => ({ kind, what, ref })),
+    matters: waiting.map(({ kind, what, ref }) => ({ kind, what, ref })),
   };
 }
 

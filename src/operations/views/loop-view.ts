@@ -21,7 +21,7 @@ export const loopTickView = z.object({
   tick: z.number(),
   outcome: z.enum(OUTCOMES),
   summary: z.string(),
-  /** The slot that it served. Absent for a manual tick. */
+  /** The slot that it served. Absent when none was due. */
   slot: z.number().optional(),
   startedAt: z.number(),
   endedAt: z.number(),

@@ -150,6 +150,14 @@ test.concurrent("only the operator retires a loop, and the operator's words stay
   expect(project.read(".pawl/runbooks/a.md")).toMatch(/^---\nretireAfter: 1ms # mine\n---\n\n## Intent/);
 });
 
+test.concurrent("status sees an edit to a runbook that had passed the lint", async ({ project }) => {
+  project.init();
+  await addLoop(project, "a", ["--command", "true"]);
+  const file = ".pawl/runbooks/a.md";
+  project.write({ [file]: project.read(file).replace("## Proof", "## Prose") });
+  expect((await project.json("loop", "status")).loops).toMatchObject([{ health: "drifted" }]);
+});
+
 test.concurrent("the example proposes each TODO once", async ({ project }) => {
   project.init({ "a.sh": ["#", "TODO: Quote the path"].join(" ") });
   const run = await addLoop(project, "todos", [

@@ -45,6 +45,7 @@ test("a real scheduler gives all six outcomes, and records a runner that is kill
     { outcome: "policy-obsolete" },
   ]);
   expect((await call("loop.status")).body.isSchedulerAlive).toBe(true);
+  expect((await call("loop.history", { name: "none" })).status).toBe(404);
   await stop();
 });
 
