@@ -2,7 +2,7 @@ import { readStanding } from "../../windows/enforcement/standing.ts";
 import type { Observation } from "../finding.ts";
 import type { Session } from "../session.ts";
 
-/** Doctor's finding on a mode that the operator did not choose. */
+/** Doctor's finding on a demotion, or on a dry run that has expired. */
 export async function examineEnforcement(session: Session): Promise<Observation[]> {
   const { mode, fault } = readStanding(session, Date.now());
   if (fault === undefined) return [];

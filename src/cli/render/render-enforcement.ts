@@ -11,7 +11,7 @@ const MEANINGS = {
 };
 
 export function renderEnforcement(view: EnforcementView): string {
-  const { mode, fault, dryRunEndsAt, verdicts, lifeCycles, lacks, report } = view;
+  const { mode, fault, dryRunExpiresAt, verdicts, lifeCycles, lacks, report } = view;
   const tally = Object.entries(verdicts).flatMap(([verdict, rows]) =>
     rows === 0 ? [] : `${rows} ${verdict}`,
   );
@@ -19,7 +19,7 @@ export function renderEnforcement(view: EnforcementView): string {
   return [
     `Enforcement: ${mode}. ${MEANINGS[mode]}`,
     fault && `Fault: ${fault.code}. ${fault.message}`,
-    dryRunEndsAt !== undefined && `The dry run ends at ${new Date(dryRunEndsAt).toISOString()}.`,
+    dryRunExpiresAt !== undefined && `Graduation is due by ${new Date(dryRunExpiresAt).toISOString()}.`,
     tally.length > 0 && `Audited: ${tally.join(", ")}.`,
     renderLifeCycles(lifeCycles),
     ...lacks.map(describeProblem),
@@ -77,6 +77,8 @@ function describeEntry(entry: AuditView["entries"][number]): string {
         entry.witnesses.length === 0 ? "" : ` on ${listSome(entry.witnesses.map(({ id }) => id))}`;
       return `${entry.id} ${entry.action}: ${entry.verdict}${cause}`;
     }
+    case "reminder":
+      return "dry-run-expired";
     case "simulation":
       return entry.lifeCycle.id;
     case "report":

@@ -21,7 +21,8 @@ export const reportView = z.object({ digest: z.string(), lifeCycles: z.array(lif
 export const enforcementView = z.object({
   mode: z.enum(MODES),
   since: z.number().optional(),
-  dryRunEndsAt: z.number().optional(),
+  /** When an ungraduated dry run becomes the fault `dry-run-expired`. */
+  dryRunExpiresAt: z.number().optional(),
   fault: fault.optional(),
   verdicts: z.record(z.enum(VERDICTS), z.int()),
   lifeCycles: z.array(lifeCycle),
@@ -49,6 +50,7 @@ const entry = z.discriminatedUnion("kind", [
     census: z.string(),
     omitted: instance.optional(),
   }),
+  stamp.extend({ kind: z.literal("reminder") }),
   stamp.extend({ kind: z.literal("simulation"), lifeCycle }),
   stamp.extend({ kind: z.literal("report"), ...reportView.shape }),
 ]);
@@ -65,7 +67,7 @@ export function viewEnforcement(plane: Plane, { mode, since, fault, entries }: S
   return {
     mode,
     since,
-    dryRunEndsAt: isDryRun && since !== undefined ? since + LONGEST_DRY_RUN_MS : undefined,
+    dryRunExpiresAt: isDryRun && since !== undefined ? since + LONGEST_DRY_RUN_MS : undefined,
     fault,
     verdicts,
     lifeCycles,

@@ -1,25 +1,35 @@
 import { scopeOf } from "../ledger/window.ts";
 import { loadWindow, type WindowSite } from "../site.ts";
 import { tell } from "../speak-up.ts";
-import { withChain } from "./audit-chain.ts";
+import { appendEntries, withChain } from "./audit-chain.ts";
 import type { Mode } from "./enforcement.ts";
-import { readStanding, settleStanding } from "./standing.ts";
+import { readStanding, type Standing, settleStanding } from "./standing.ts";
 
-/** The mode for a window's tick. A demotion since the window was made is recorded, and told once. */
+/** The mode for a window's tick. A fault that is news is recorded, and told once. */
 export function announceMode(site: WindowSite): Mode {
   const now = site.now();
   const found = readStanding(site, now);
-  if (found.fault === undefined || (found.since ?? now) < loadWindow(site).createdAt) return found.mode;
+  if (!isNews(site, found)) return found.mode;
   return withChain(site, () => {
-    const { mode, since, fault } = settleStanding(site, now);
-    if (fault === undefined) return mode;
-    const text = `Enforcement of window ${site.window} is now ${mode} (${fault.code}). ${fault.message}`;
+    const standing = settleStanding(site, now);
+    const { mode, since, fault } = standing;
+    if (fault === undefined || !isNews(site, standing)) return mode;
+
+    const isExpiry = fault.code === "dry-run-expired";
+    if (isExpiry) appendEntries(site, [{ kind: "reminder" }], now);
+    const news = `is ${isExpiry ? "still" : "now"} ${mode} (${fault.code}). ${fault.message}`;
     tell(site, {
       key: `enforcement:${fault.code}:${since}`,
       scope: scopeOf(site.window),
-      kind: "failure",
-      text,
+      kind: isExpiry ? "status" : "failure",
+      text: `Enforcement of window ${site.window} ${news}\nSee \`pawl window enforcement\`.`,
     });
     return mode;
   });
+}
+
+/** Each window that was open at a demotion hears of it. Only one window hears of an expiry. */
+function isNews(site: WindowSite, { fault, since, entries }: Standing): boolean {
+  if (fault?.code === "dry-run-expired") return !entries.some(({ kind }) => kind === "reminder");
+  return fault !== undefined && (since === undefined || since >= loadWindow(site).createdAt);
 }

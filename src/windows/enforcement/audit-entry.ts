@@ -2,7 +2,7 @@ import type { GuardedAction, Mode } from "./enforcement.ts";
 
 export const FAULTS = ["dry-run-expired", "audit-tampered", "evidence-changed", "other-machine"] as const;
 
-/** Why the mode is not the one that the operator last chose. */
+/** What the operator must hear of. All but an expiry are why the mode is not the one that they last chose. */
 export interface Fault {
   code: (typeof FAULTS)[number];
   message: string;
@@ -46,6 +46,8 @@ export type Content =
   /** A change to `off` or `dry-run` starts a new chain: what was audited before it no longer counts. */
   | { kind: "mode"; mode: Mode; fault?: Fault; report?: string }
   | Row
+  /** The operator was told that this dry run has expired. */
+  | { kind: "reminder" }
   | { kind: "simulation"; lifeCycle: LifeCycle }
   | Report;
 

@@ -92,7 +92,8 @@ function inDryRun<T>(plane: Plane, now: number, work: (standing: Standing) => T)
       const message = `Enforcement is ${standing.mode}, and this is for a dry run.`;
       throw new InputError({ message, fix }, standing.mode === "off" ? "disabled" : "refused");
     }
-    if (fault !== undefined && (since === undefined || standing.entries.length === 1)) {
+    const isDemoted = fault !== undefined && fault.code !== "dry-run-expired";
+    if (isDemoted && (since === undefined || standing.entries.length === 1)) {
       const next = since === undefined ? fix : "A new audit has begun. Gather both life cycles again.";
       throw new InputError({ message: fault.message, fix: next }, "refused");
     }

@@ -8,7 +8,9 @@ import { digestLedger } from "./real-life-cycle.ts";
 import { type Simulated, simulateWindow } from "./simulate-window.ts";
 import { openChain } from "./standing.ts";
 
+// There is a window for each duty, so each is kept small: otherwise a long charter would take hours.
 const MOST_INTERVALS = 4;
+const MOST_DUTIES = 8;
 
 export interface Simulation {
   whole: Simulated;
@@ -21,9 +23,8 @@ export interface Simulation {
 export function simulateCharter(charter: Charter, startsAt: number): Simulation {
   const id = `simulation-${digestOf([charter.digest, startsAt], 8)}`;
   const whole = simulateWindow(charter, id, startsAt);
-  const spaced = spaceOut(charter);
-  const omissions = charter.duties.map((duty) => {
-    const simulated = simulateWindow(spaced, id, startsAt, duty.id);
+  const omissions = charter.duties.map((duty, index) => {
+    const simulated = simulateWindow(narrow(charter, index), id, startsAt, duty.id);
     const isBlocked =
       simulated.window.state === "closed_failed" && simulated.rows.at(-1)?.verdict === "true-block";
     return { ...simulated, duty, isBlocked };
@@ -36,10 +37,11 @@ export function simulateCharter(charter: Charter, startsAt: number): Simulation 
   return { whole, omissions, isSound };
 }
 
-/** There is a window for each duty, so thousands of like intervals in every one of them would take minutes. */
-function spaceOut(charter: Charter): Charter {
+/** The duty at `index` and its neighbours, with few intervals. */
+function narrow(charter: Charter, index: number): Charter {
+  const first = index - (index % MOST_DUTIES);
   const shortest = Math.floor(charter.settings.lengthMs / MOST_INTERVALS);
-  const duties = charter.duties.map((duty): Duty => {
+  const duties = charter.duties.slice(first, first + MOST_DUTIES).map((duty): Duty => {
     const isDense = duty.timing.kind === "every" && duty.timing.everyMs < shortest;
     return isDense ? { ...duty, timing: { kind: "every", everyMs: shortest } } : duty;
   });

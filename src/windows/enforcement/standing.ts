@@ -1,12 +1,16 @@
 import { HOUR } from "../../core/duration.ts";
-import { isLive } from "../ledger/window.ts";
-import { listOpenWindows } from "../store/window-queries.ts";
 import { appendEntries, readChain } from "./audit-chain.ts";
 import type { Entry, Fault } from "./audit-entry.ts";
 import type { Mode, Plane } from "./enforcement.ts";
 import { findChangedLifeCycle } from "./real-life-cycle.ts";
 
 export const LONGEST_DRY_RUN_MS = 14 * 24 * HOUR;
+
+/** It changes no mode and voids no evidence, so that it can never stop a night's work. */
+const EXPIRED: Fault = {
+  code: "dry-run-expired",
+  message: "The dry run has lasted 14 days without graduating. Windows work as before.",
+};
 
 export interface Standing {
   mode: Mode;
@@ -23,23 +27,20 @@ export interface Standing {
 export function readStanding(plane: Plane, now: number): Standing {
   const { entries, fault } = readChain(plane);
   const change = entries?.findLast((entry) => entry.kind === "mode");
-  if (entries === undefined || change === undefined) return unrecorded("dry-run", fault);
+  if (entries === undefined || change === undefined) return unrecorded(fault);
 
   if (change.mode === "enforced") {
     const report = entries.find((entry) => entry.kind === "report" && entry.digest === change.report);
     const message =
       report?.kind === "report" ? findChangedLifeCycle(plane, report) : "Its report is missing.";
-    if (message !== undefined) return unrecorded("dry-run", { code: "evidence-changed", message });
+    if (message !== undefined) return unrecorded({ code: "evidence-changed", message });
   }
-  if (change.mode === "dry-run" && hasRunOut(plane, change.at + LONGEST_DRY_RUN_MS, now))
-    return unrecorded("off", {
-      code: "dry-run-expired",
-      message: "The dry run lasted 14 days without graduating.",
-    });
-  return { mode: change.mode, since: change.at, fault: change.fault, entries, isRecorded: true };
+  const { mode, at: since } = change;
+  const isExpired = mode === "dry-run" && now > since + LONGEST_DRY_RUN_MS;
+  return { mode, since, fault: change.fault ?? (isExpired ? EXPIRED : undefined), entries, isRecorded: true };
 }
 
-/** Writes down a demotion or an expiry, so that putting the evidence back does not undo it. Call it inside `withChain`. */
+/** Writes down a demotion, so that putting the evidence back does not undo it. Call it inside `withChain`. */
 export function settleStanding(plane: Plane, now: number): Standing {
   const standing = readStanding(plane, now);
   const { mode, fault, isRecorded } = standing;
@@ -57,13 +58,6 @@ export function openChain(plane: Plane, now: number): Standing {
   return readStanding(plane, now);
 }
 
-/** A window that was opened in time is seen to its end, since `off` would stop its ticks and leave it without one. */
-function hasRunOut({ journal }: Plane, cap: number, now: number): boolean {
-  return (
-    now > cap && !listOpenWindows(journal).some(({ state, createdAt }) => isLive(state) && createdAt <= cap)
-  );
-}
-
-function unrecorded(mode: Mode, fault: Fault | undefined): Standing {
-  return { mode, fault, entries: [], isRecorded: false };
+function unrecorded(fault: Fault | undefined): Standing {
+  return { mode: "dry-run", fault, entries: [], isRecorded: false };
 }

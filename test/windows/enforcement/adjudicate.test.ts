@@ -47,6 +47,14 @@ test("a simulation of every form closes clean, and does not without any one duty
   expect(isSound).toBe(true);
 });
 
+test("the windows with an omission do not grow with the charter", () => {
+  const lines = Array.from({ length: 10 }, (_, index) => `- Run \`echo ${index}\` every 1 hour.`);
+  const { omissions, isSound } = simulateCharter(compile(lines.join("\n")).charter, NOON);
+  expect(omissions).toHaveLength(10);
+  expect(Math.max(...omissions.map(({ instances }) => instances))).toBe(8 * 4);
+  expect(isSound).toBe(true);
+});
+
 test("a simulation is unsound when a duty asks for proof that its verifier cannot give", () => {
   const [first, ...others] = EVERY_FORM.duties;
   const duties = [{ ...first, requiredEvidence: "replicated-export" }, ...others.slice(0, 1)];

@@ -2,6 +2,9 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { rebuildProjections } from "../../../src/journal/verify-journal.ts";
+import { NOTICE_STATES } from "../../../src/outbox/notice.ts";
+import { listDeliveries } from "../../../src/outbox/outbox-queries.ts";
+import { announceMode } from "../../../src/windows/enforcement/announce-mode.ts";
 import { enforce, readMode } from "../../../src/windows/enforcement/enforce.ts";
 import { graduate, recordShadow, switchMode } from "../../../src/windows/enforcement/graduate.ts";
 import { LONGEST_DRY_RUN_MS, readStanding } from "../../../src/windows/enforcement/standing.ts";
@@ -170,18 +173,20 @@ test("another key is not trusted with the audit, and does not replace it", () =>
   expect(readStanding(plane, NOON)).toMatchObject({ mode: "dry-run", fault: { code: "audit-tampered" } });
 });
 
-test("a dry run turns off after 14 days, but not under a window that opened in time", () => {
+test("after 14 days a dry run names a fault, tells of it once, and takes nothing away", () => {
   const plane = planeOf();
-  plane.storeWindow();
+  plane.simulate();
+  for (const id of ["one", "two"]) plane.storeWindow(id);
   const late = NOON + LONGEST_DRY_RUN_MS + 1;
-  expect(readMode(plane, late - 1)).toBe("dry-run");
-  const move = (state: string) =>
-    plane.sql(`UPDATE windows SET state = '${state}', record = json_set(record, '$.state', '${state}')`);
-  move("active_start");
-  expect(readMode(plane, late)).toBe("dry-run");
-  move("closed_failed");
-  expect(enforce(plane, BLOCK, late).mode).toBe("off");
-  expect(readStanding(plane, late)).toMatchObject({ fault: { code: "dry-run-expired" }, isRecorded: true });
-  switchMode(plane, "dry-run", late);
-  expect(readMode(plane, late)).toBe("dry-run");
+  expect(readStanding(plane, late - 1).fault).toBeUndefined();
+
+  for (const window of ["one", "one", "two"])
+    expect(announceMode({ ...plane, window, now: () => late, destinationsOf: () => [] })).toBe("dry-run");
+  expect(listDeliveries(plane.journal, NOTICE_STATES)).toMatchObject([
+    { notice: { text: expect.stringContaining("still dry-run (dry-run-expired)") } },
+  ]);
+  expect(readStanding(plane, late).fault?.code).toBe("dry-run-expired");
+
+  graduate(plane, recordShadow(plane, late).digest, late);
+  expect(readStanding(plane, late)).toMatchObject({ mode: "enforced", fault: undefined });
 });
