@@ -15,33 +15,34 @@ import { addQueueCommands } from "./commands/queue-commands.ts";
 import { addRunCommands } from "./commands/run-commands.ts";
 import { addServerCommands } from "./commands/server-commands.ts";
 import { addServiceCommands } from "./commands/service-commands.ts";
+import { exampleOf } from "./commands/shared-flags.ts";
 import { addSteerCommands } from "./commands/steer-commands.ts";
 import { addTrackerCommands } from "./commands/tracker-commands.ts";
 import { addUpkeepCommands } from "./commands/upkeep-commands.ts";
 import { addWindowCommands } from "./commands/window-commands.ts";
 import { addWorkerCommands } from "./commands/worker-commands.ts";
 
-const GROUPS = [
-  addRunCommands,
-  addInspectCommands,
-  addAccountCommands,
-  addSteerCommands,
-  addPlanCommands,
-  addQueueCommands,
-  addProjectCommands,
-  addWindowCommands,
-  addCodeCommands,
-  addLoopCommands,
-  addTrackerCommands,
-  addPullCommands,
-  addGateCommands,
-  addOutboxCommands,
-  addChatAgentCommands,
-  addWorkerCommands,
-  addUpkeepCommands,
-  addServerCommands,
-  addServiceCommands,
-  addCompletionCommands,
+const UPKEEP = "Set up and look after a repository:";
+
+/** In the order of `pawl --help`. The first group is all that `pawl run` needs. */
+const GROUPS: [heading: string, adders: ((program: Command) => void)[]][] = [
+  [
+    "Run a plan:",
+    [
+      addRunCommands,
+      addInspectCommands,
+      addAccountCommands,
+      addSteerCommands,
+      addPlanCommands,
+      addGateCommands,
+    ],
+  ],
+  [UPKEEP, [addUpkeepCommands]],
+  ["Queues and projects:", [addQueueCommands, addCodeCommands, addProjectCommands]],
+  ["Scheduled and long work:", [addLoopCommands, addTrackerCommands, addWindowCommands]],
+  ["Pull requests, notices and agents:", [addPullCommands, addOutboxCommands, addChatAgentCommands]],
+  ["Server, dashboard and workers:", [addServerCommands, addServiceCommands, addWorkerCommands]],
+  [UPKEEP, [addCompletionCommands]],
 ];
 
 /** Stops adding commands once it has the `wanted` one: the rest are needed only for help and suggestions. */
@@ -53,10 +54,19 @@ export function createProgram(wanted?: string): Command {
     .option("--json", "print one JSON document on stdout")
     .configureHelp({ showGlobalOptions: true })
     .showHelpAfterError("Add --help to see what it takes.")
+    .addHelpText("afterAll", ({ command }) => showExample(command))
     .exitOverride();
-  for (const add of GROUPS) {
-    add(program);
-    if (program.commands.some((command) => command.name() === wanted)) break;
+  for (const [heading, adders] of GROUPS) {
+    program.commandsGroup(heading);
+    for (const add of adders) {
+      add(program);
+      if (program.commands.some((command) => command.name() === wanted)) return program;
+    }
   }
-  return program;
+  return program.helpCommand("help [command]", "show what a command takes, with an example");
+}
+
+function showExample(command: Command): string {
+  const text = exampleOf(command);
+  return text === undefined ? "" : `\nExample:\n  ${text}`;
 }

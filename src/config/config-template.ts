@@ -39,7 +39,7 @@ export function configTemplate({ agent = "claude", checks, setup = "npm ci", loc
 ## In US dollars. When one is spent, no new attempt starts until you allow more.
 # budget: { task: 5, run: 50, day: 100 }
 
-## Whether pushing, deploying and the like wait for your confirmation. By default, only in queues.
+## Whether pushing, deploying and the like wait for your confirmation. By default, in queues, projects and loops.
 # confirm: true
 
 ## Who is told of failures, gates and endings. Types: slack, telegram, ntfy, webhook, command.

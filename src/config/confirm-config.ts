@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { ACTION_CLASSES } from "../core/action-classes.ts";
+import { setting } from "./setting.ts";
 
 const patterns = z.array(
   z
@@ -9,15 +10,15 @@ const patterns = z.array(
     .regex(/^[^\p{Cc}]*$/u, "a pattern is one line"),
 );
 
-/** The key `confirm`. A bare `true` or `false` stands for `enabled`. */
 export const confirmSchema = z.preprocess(
   (value) => (typeof value === "boolean" ? { enabled: value } : value),
-  z
-    .strictObject({
-      enabled: z.boolean(),
-      commands: z.partialRecord(z.enum(ACTION_CLASSES), patterns),
-      checkErrors: patterns,
-      except: patterns,
-    })
-    .partial(),
+  z.strictObject({
+    enabled: setting(z.boolean(), "Whether they open gates. By default, only in queues, projects and loops."),
+    commands: setting(
+      z.partialRecord(z.enum(ACTION_CLASSES), patterns),
+      "Patterns to add to each class of action. `*` is any text.",
+    ),
+    checkErrors: setting(patterns, "More texts by which a check shows that it lacks a permission."),
+    except: setting(patterns, "Built-in patterns and texts to drop."),
+  }),
 );

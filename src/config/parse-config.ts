@@ -14,7 +14,7 @@ export function parseSettings<Schema extends z.ZodObject>(
   text: string,
   file: string,
   schema: Schema,
-  manual = "docs/configuration.md",
+  manual = "docs/reference/config.md",
 ): z.output<Schema> {
   const lineCounter = new LineCounter();
   const document = parseDocument(text, { lineCounter, prettyErrors: false });

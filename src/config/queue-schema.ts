@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { durationSchema } from "./duration-schema.ts";
 import { landKeySchema } from "./github-schema.ts";
+import { setting } from "./setting.ts";
 
 /** Safe as a folder's name, and as a part of a run's source. */
 export const queueNameSchema = z.string().refine((name) => /^[\p{L}\p{N}][\p{L}\p{N}_-]{0,63}$/u.test(name), {
@@ -8,21 +9,23 @@ export const queueNameSchema = z.string().refine((name) => /^[\p{L}\p{N}][\p{L}\
   params: { fix: "Use up to 64 letters, digits, - and _, starting with a letter or a digit." },
 });
 
+const revisions = z.strictObject({
+  rounds: setting(z.number().int().min(0), "The most revisions of one task.", { default: 3 }),
+  sameFailure: setting(z.number().int().min(2), "This many equal failures in a row stop them.", {
+    default: 2,
+  }),
+});
+
 /** What only a queue can set. It can also override any setting of the repository. */
-export const queueKeys = z
-  .strictObject({
-    /** Whether accepted work moves the target, and does not stay on the run's branch. `pr`: as a pull request. */
-    land: landKeySchema,
-    /** Whether a person must approve the work after its checks pass. */
-    approval: z.boolean(),
-    /** How often a scheduled queue says that it is idle. Absent: never. */
-    idleEvery: durationSchema,
-    revisions: z
-      .strictObject({
-        rounds: z.number().int().min(0),
-        /** How many failures in a row with one signature stop the revisions. */
-        sameFailure: z.number().int().min(2),
-      })
-      .partial(),
-  })
-  .partial().shape;
+export const queueKeys = {
+  land: setting(
+    landKeySchema,
+    "Whether accepted work moves the target branch, or goes there as a pull request.",
+    { default: false, flags: ["--land"] },
+  ),
+  approval: setting(z.boolean(), "Whether work that passes waits for your decision on that exact tree.", {
+    default: false,
+  }),
+  idleEvery: setting(durationSchema, "How often a scheduled queue says that it is idle. By default, never."),
+  revisions: setting(revisions, "When the revisions of a failing task stop."),
+};

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { isSecretName } from "../core/secrets.ts";
 import { durationSchema } from "./duration-schema.ts";
+import { setting } from "./setting.ts";
 
 const text = z.string().trim().min(1);
 
@@ -46,27 +47,47 @@ function resolveZone(timeZone: string | undefined): string | undefined {
 }
 
 const common = {
-  muted: z.boolean().optional(),
-  dryRun: z.boolean().optional(),
-  quietHours: quietHours.optional(),
-  account: id.optional(),
-  every: durationSchema.optional(),
-  timeout: durationSchema.optional(),
+  muted: setting(z.boolean(), "Drops its notices.", { default: false }),
+  dryRun: setting(z.boolean(), "Drops its notices, as a rehearsal.", { default: false }),
+  quietHours: setting(quietHours, "Notices wait out these hours, such as `22:00-07:00 Europe/Berlin`."),
+  account: setting(id, "The `--source-account` that it answers for. By default, any."),
+  every: setting(durationSchema, "The time between messages. By default, the service's own pace."),
+  timeout: setting(durationSchema, "Stops one try.", { default: "15s" }),
 };
-const http = { ...common, url: urlSchema.optional(), tokenEnv: secretVariable.optional() };
-const chat = { ...http, target: id.optional() };
+const http = {
+  ...common,
+  url: setting(urlSchema, "A webhook's address, or an API in place of the service's own."),
+  tokenEnv: setting(
+    secretVariable,
+    "The token's variable. For Slack and Telegram, `SLACK_BOT_TOKEN` and `TELEGRAM_BOT_TOKEN` by default.",
+  ),
+};
+const chat = { ...http, target: setting(id, "The channel, chat or topic for notices that name none.") };
+
+function typeNamed<const Type extends string>(type: Type): z.ZodLiteral<Type> {
+  return z.literal(type).describe("The kind of sink.");
+}
 
 export const sinkSchema = z.discriminatedUnion("type", [
-  z.strictObject({ type: z.literal("command"), ...common, command: text, readCommand: text.optional() }),
+  z.strictObject({
+    type: typeNamed("command"),
+    ...common,
+    command: text.describe("Runs under `sh -c` for each notice, with its JSON on stdin."),
+    readCommand: setting(text, "Finds a message again, when a window asks for it."),
+  }),
   z
-    .strictObject({ type: z.literal("webhook"), ...http, urlEnv: secretVariable.optional() })
+    .strictObject({
+      type: typeNamed("webhook"),
+      ...http,
+      urlEnv: setting(secretVariable, "In place of `url`, the variable that holds a secret address."),
+    })
     .refine(({ url, urlEnv }) => (url === undefined) !== (urlEnv === undefined), {
       message: "A webhook needs one address",
       params: { fix: "Set url or, if the address is itself a secret, urlEnv." },
     }),
-  z.strictObject({ type: z.literal("slack"), ...chat }),
-  z.strictObject({ type: z.literal("telegram"), ...chat }),
-  z.strictObject({ type: z.literal("ntfy"), ...chat }),
+  z.strictObject({ type: typeNamed("slack"), ...chat }),
+  z.strictObject({ type: typeNamed("telegram"), ...chat }),
+  z.strictObject({ type: typeNamed("ntfy"), ...chat }),
 ]);
 
 // No colon, which parts a sink from its target in `--notify`.

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { SECOND } from "../core/duration.ts";
 import { durationSchema } from "./duration-schema.ts";
+import { setting } from "./setting.ts";
 
 const SHORTEST_SILENCE_MS = 3 * SECOND;
 
@@ -24,19 +25,35 @@ export const remoteSchema = folded.regex(
   "expected the name of a git remote, such as origin",
 );
 
-/** The key `temporal`. A bare address stands for `address`, and `false` keeps the work on this machine. */
+const addressOrFalse = z.union(
+  [z.literal(false), addressSchema],
+  "expected HOST:PORT with no scheme, or false",
+);
+const silence = durationSchema.refine((value) => value >= SHORTEST_SILENCE_MS, "expected at least 3s");
+
 export const temporalSchema = z.preprocess(
   (value) => (typeof value === "string" || value === false ? { address: value } : value),
-  z
-    .strictObject({
-      address: z.union([z.literal(false), addressSchema], "expected HOST:PORT with no scheme, or false"),
-      namespace: nameSchema,
-      taskQueue: nameSchema,
-      remote: remoteSchema,
-      label: labelSchema,
-      lostAfter: durationSchema.refine((value) => value >= SHORTEST_SILENCE_MS, "expected at least 3s"),
-    })
-    .partial(),
+  z.strictObject({
+    address: setting(addressOrFalse, "The server, as `HOST:PORT`. Without it, work stays on this machine.", {
+      flags: ["--temporal"],
+    }),
+    namespace: setting(nameSchema, "By default `TEMPORAL_NAMESPACE`, else `default`."),
+    taskQueue: setting(
+      nameSchema,
+      "The same on both sides. By default, `pawl-` and the last part of the remote's URL.",
+      { flags: ["--task-queue"] },
+    ),
+    remote: setting(remoteSchema, "The git remote that code travels through.", {
+      default: "origin",
+      flags: ["--git-remote"],
+    }),
+    label: setting(labelSchema, "The workers' label, for work that names none of its own.", {
+      flags: ["--label"],
+    }),
+    lostAfter: setting(silence, "How long a worker may be silent before it is given up; at least `3s`.", {
+      default: "2m",
+    }),
+  }),
 );
 
 export type TemporalConfig = z.output<typeof temporalSchema>;

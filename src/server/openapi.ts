@@ -112,7 +112,7 @@ function describeOwnPaths(schemas: Components): Record<string, object> {
       { name: "stream", in: "query", schema: { type: "string" } },
     ]),
     "/metrics": describeGet("get_metrics", "Prometheus metrics.", "text/plain"),
-    "/openapi.json": describeGet("get_openapi", "This document.", "application/json"),
+    "/openapi.json": describeGet("get_openapi", "The OpenAPI document of every route.", "application/json"),
     "/session": {
       post: {
         operationId: "post_session",

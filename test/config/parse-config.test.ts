@@ -1,7 +1,5 @@
-import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { overrideConfig } from "../../src/app/options.ts";
-import { configSchema } from "../../src/config/config-schema.ts";
 import { configTemplate } from "../../src/config/config-template.ts";
 import { parseConfig } from "../../src/config/parse-config.ts";
 
@@ -46,10 +44,4 @@ test("a flag replaces its key, but adds to the copy list and leaves the other bu
     copy: [".env", "key"],
     budget: { run: 1, day: 9 },
   });
-});
-
-test("the manual describes every key", () => {
-  const manual = readFileSync(new URL("../../docs/configuration.md", import.meta.url), "utf8");
-
-  expect(Object.keys(configSchema.shape).filter((key) => !manual.includes(`| \`${key}`))).toEqual([]);
 });

@@ -64,6 +64,15 @@ export function withLinkFlags(command: Command): Command {
     );
 }
 
+const EXAMPLES = new WeakMap<Command, string>();
+
 export function example(command: Command, text: string): Command {
-  return command.addHelpText("after", `\nExample:\n  ${text}`);
+  EXAMPLES.set(command, text);
+  return command;
+}
+
+/** A command that only holds others borrows the example of its first. */
+export function exampleOf(command: Command): string | undefined {
+  const [first] = command.commands;
+  return EXAMPLES.get(command) ?? (first && exampleOf(first));
 }
