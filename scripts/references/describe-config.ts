@@ -64,10 +64,12 @@ function nameValues(shape: Notes): string[] {
   switch (type) {
     case "boolean":
       return [code("true"), code("false")];
-    case "array":
-      return [`list${nameMembers(shape.items)}`];
+    case "array": {
+      const { enum: members } = shape.items as Notes;
+      return [members === undefined ? "list" : `list of ${codes(members.map(String))}`];
+    }
     case "object":
-      return [`map${nameMembers(shape.propertyNames)}`];
+      return ["map"];
     case "integer":
       if (minimum === undefined || minimum < 0) return ["number"];
       return [maximum < Number.MAX_SAFE_INTEGER ? `${minimum} to ${maximum}` : `${minimum} or more`];
@@ -76,9 +78,4 @@ function nameValues(shape: Notes): string[] {
     default:
       return [title ?? "text"];
   }
-}
-
-function nameMembers(member: unknown): string {
-  const { enum: names } = (member ?? {}) as Notes;
-  return names === undefined ? "" : ` of ${codes(names.map(String))}`;
 }
