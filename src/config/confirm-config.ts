@@ -7,7 +7,7 @@ const patterns = z.array(
     .string()
     .trim()
     .min(1)
-    .regex(/^[^\p{Cc}]*$/u, "a pattern is one line"),
+    .refine((pattern) => !/\p{Cc}/u.test(pattern), "a pattern is one line"),
 );
 
 const commands = Object.fromEntries(
