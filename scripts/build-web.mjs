@@ -9,6 +9,7 @@ export function buildWeb() {
     format: "esm",
     loader: { ".html": "copy", ".svg": "copy" },
     minify: !process.env.PAWL_DEBUG,
+    metafile: true,
     logLevel: "warning",
   });
 }

@@ -3,6 +3,7 @@ import { basename } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 import { buildWeb } from "./build-web.mjs";
+import { writeLicenses } from "./write-licenses.mjs";
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 rmSync("dist", { recursive: true, force: true });
@@ -18,11 +19,12 @@ const shared = {
   // A smaller source loads faster. Build with PAWL_DEBUG=1 for readable stack traces.
   minify: !process.env.PAWL_DEBUG,
   lineLimit: 500,
+  metafile: true,
   logLevel: "warning",
   define: { "import.meta.url": "bundleUrl" },
 };
 
-const { outputFiles } = await build({
+const commandLine = await build({
   ...shared,
   entryPoints: { cli: "src/cli/main.ts" },
   entryNames: "[name]-[hash]",
@@ -31,9 +33,9 @@ const { outputFiles } = await build({
   banner: { js: `(function (require, __filename) { ${PRELUDE}` },
   footer: { js: "})" },
 });
-const [cli] = outputFiles;
+const [cli] = commandLine.outputFiles;
 
-await build({
+const programs = await build({
   ...shared,
   entryPoints: {
     pawl: "src/cli/bin.ts",
@@ -51,4 +53,4 @@ const escapeUnit = (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "
 writeFileSync(cli.path, cli.text.replace(/[\u0080-\uffff]/g, escapeUnit));
 copyFileSync("src/library/api.d.ts", "dist/library.d.ts");
 writeFileSync("dist/package.json", '{ "type": "commonjs" }\n');
-await buildWeb();
+writeLicenses([commandLine, programs, await buildWeb()]);

@@ -2,28 +2,9 @@ import { existsSync, mkdirSync } from "node:fs";
 import { type Places, placesOf } from "../config/places.ts";
 import { InputError } from "../core/errors.ts";
 import { createMask } from "../core/secrets.ts";
-import { runProjection } from "../engine/store/run-projection.ts";
-import { trailProjection } from "../engine/store/trail.ts";
-import { gateProjection } from "../gates/gate-store.ts";
 import { locateRepository, type RepositoryPlace } from "../git/locate-repository.ts";
 import { Journal } from "../journal/journal.ts";
-import { loopProjection } from "../loops/store/loop-projection.ts";
-import { outboxProjection } from "../outbox/outbox-projection.ts";
-import { planProjection } from "../plans/run/plan-orders.ts";
-import { projectProjection } from "../projects/project-store.ts";
-import { pullProjection } from "../pulls/pull-store.ts";
-import { codeProjection } from "../queues/code/review-store.ts";
-import { memoryProjection } from "../queues/store/memory.ts";
-import { queueProjection } from "../queues/store/queue-projection.ts";
-import { itemProjection } from "../trackers/built-in/item-store.ts";
-import { filingProjection } from "../trackers/github/filing-store.ts";
-import { admissionProjection } from "../windows/admission/admission-store.ts";
-import { cadenceProjection } from "../windows/cadence/cadence-store.ts";
-import { auditProjection } from "../windows/enforcement/audit-projection.ts";
-import { livenessProjection } from "../windows/liveness/liveness-store.ts";
-import { carrierProjection } from "../windows/preparation/carrier-store.ts";
-import { episodeProjection } from "../windows/remediation/episode-store.ts";
-import { windowProjection } from "../windows/store/window-projection.ts";
+import { PROJECTIONS } from "./projections.ts";
 
 /** One user action's view of a repository. Each part is opened when it is first needed. */
 export class Session {
@@ -78,29 +59,5 @@ export class Session {
 }
 
 export function openJournal(file: string): Journal {
-  return new Journal(file, {
-    projections: [
-      runProjection,
-      trailProjection,
-      planProjection,
-      gateProjection,
-      outboxProjection,
-      queueProjection,
-      codeProjection,
-      projectProjection,
-      memoryProjection,
-      loopProjection,
-      admissionProjection,
-      livenessProjection,
-      cadenceProjection,
-      carrierProjection,
-      episodeProjection,
-      windowProjection,
-      auditProjection,
-      itemProjection,
-      filingProjection,
-      pullProjection,
-    ],
-    mask: createMask(process.env),
-  });
+  return new Journal(file, { projections: PROJECTIONS, mask: createMask(process.env) });
 }

@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { describe, expect } from "vitest";
 import { item, requirement, specOf } from "../../projects/specs.ts";
 import { AWAIT, type Project, test, until } from "../../support/project.ts";
@@ -70,6 +71,14 @@ describe.concurrent("a project", () => {
       status: "active",
       requirements: [{ state: "unchecked" }],
     });
+  });
+
+  test("from the examples completes", async ({ project }) => {
+    const spec = readFileSync(new URL("../../../examples/project/greeter.yaml", import.meta.url), "utf8");
+    project.init({ ".pawl/projects/greeter.yaml": spec });
+    const agent = `if [ $ITEM = manual ]; then echo "Run ./greet.sh NAME" > GREET.md
+      else echo 'echo "Hello, $1!"' > greet.sh; chmod +x greet.sh; fi`;
+    expect(await run(project, agent)).toMatchObject({ code: 0, status: "complete" });
   });
 
   test("refuses an item that makes a requirement pass by editing its script", async ({ project }) => {
