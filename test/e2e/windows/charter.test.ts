@@ -77,7 +77,7 @@ describe.concurrent("charters", () => {
     expect((await project.pawl("window", "init")).stderr).toContain("exists already");
   });
 
-  test("the example compiles with its tenets", async ({ project }) => {
+  test("the example compiles with its tenets, and runs through a simulated window", async ({ project }) => {
     project.init();
     cpSync(new URL("../../../examples/charters", import.meta.url), project.root, { recursive: true });
     const { duties, sources } = await requireCharter(
@@ -86,6 +86,7 @@ describe.concurrent("charters", () => {
     );
     expect(sources.map(({ role }) => role)).toEqual(["charter", "tenets"]);
     expect(new Set(duties.map(({ form }) => form)).size).toBe(8);
+    expect((await project.pawl("window", "simulate", "night-shift.md")).code).toBe(0);
   });
 
   test.for([
