@@ -7,7 +7,7 @@ import { listTokenVariables } from "../trackers/github/token.ts";
  */
 export function listWithheld(config: Config, agents: { name: string }[]): string[] {
   const { github = {}, tracker, land } = config;
-  if (tracker !== "github" && land !== "pr" && config.github === undefined) return [];
+  if (tracker !== "github" && land !== "pr") return [];
   const needsUsual = agents.some(({ name }) => name === "copilot");
   return listTokenVariables(github, process.env).filter(
     (name) => process.env[name] !== undefined && !(needsUsual && /^(GITHUB|GH)_TOKEN$/.test(name)),

@@ -14,6 +14,10 @@ export interface RunPlanOptions extends CheckPlanOptions {
   jobs?: number;
   copy?: string[];
   hold?: boolean;
+  /** `pr` proposes the work as a pull request, and moves no branch of yours. */
+  land?: "pr" | "local";
+  /** `false` returns once the pull request is open, without waiting for its CI. */
+  wait?: boolean;
   idleTimeout?: Duration;
   timeout?: Duration;
   grace?: Duration;
@@ -60,6 +64,18 @@ export interface Run {
   /** Null is unknown, which is not zero. */
   costUsd: number | null;
   tasks: Task[];
+  /** Only for a run that lands as one. */
+  pullRequest?: PullRequest;
+}
+
+export interface PullRequest {
+  state: "building" | "waiting" | "checking" | "ready" | "stuck" | "merged" | "closed" | "empty";
+  summary: string;
+  /** Absent until it has been opened. */
+  number?: number;
+  url?: string;
+  /** The commit that was last pushed. */
+  head?: string;
 }
 
 export interface Task {

@@ -2,8 +2,11 @@ import * as z from "zod";
 import type { Host } from "../app/host.ts";
 import type { Session } from "../app/session.ts";
 import { loadConfig } from "../config/load-config.ts";
+import { InputError } from "../core/errors.ts";
 import { findRun } from "../engine/store/run-queries.ts";
+import type { Journal } from "../journal/journal.ts";
 import type { PullDesk } from "../pulls/desk.ts";
+import type { Pull } from "../pulls/pull.ts";
 import { findPull, listPulls } from "../pulls/pull-store.ts";
 import { defineOperation } from "./operation.ts";
 import { type PullView, pullView, viewPull } from "./views/pull-view.ts";
@@ -26,11 +29,7 @@ export const prWatch = defineOperation({
   input: z.object({ run: z.string().optional(), wait: z.boolean().default(true) }),
   output: pullView,
   async run({ run: name, wait }, session, host) {
-    const { journal } = session;
-    const { run } = findPull(
-      journal,
-      findRun(journal, name ?? listPulls(journal, { all: false })[0]?.run).id,
-    );
+    const { run } = choosePull(session.journal, name);
     const { unblockPull, watchPull } = await import("../pulls/advance-pull.ts");
     return atDesk(session, host, run, async (desk) => {
       unblockPull(desk, run);
@@ -52,6 +51,15 @@ export const prAdvance = defineOperation({
     return atDesk(session, host, run, (desk) => advancePull(desk, run));
   },
 });
+
+/** By default the latest that is open or, failing that, the latest. */
+function choosePull(journal: Journal, run: string | undefined): Pull {
+  if (run !== undefined) return findPull(journal, findRun(journal, run).id);
+  const pull = listPulls(journal, { all: false })[0] ?? listPulls(journal, { all: true })[0];
+  if (pull !== undefined) return pull;
+  const fix = "Start one with `pawl run PLAN --land pr`.";
+  throw new InputError({ message: "No run has a pull request.", fix }, "not-found");
+}
 
 /** Its notices are delivered meanwhile. */
 async function atDesk(

@@ -234,6 +234,7 @@ test("tasks stay done when their commits are merged into another target, or rewo
   project.git("merge", "feature");
   await project.run(WRITE);
   project.git("commit", "--amend", "-m", "Better words");
+  await project.run(WRITE);
 
   const { code, tasks } = await project.run(WRITE);
   expect([code, tasks[2].commit, project.lines("calls")]).toEqual([

@@ -127,6 +127,22 @@ test("only a trusted author's item supplies checks, or names tests that may chan
   ]);
 });
 
+test("the last trusted comment with an Acceptance line replaces the item's checks", async () => {
+  const { github, tick, built } = await rigIntake("github");
+  const { issues } = github;
+  issues.open("stranger", { body: "Acceptance: `make theirs`" });
+  for (const text of [
+    "Acceptance: `make old`",
+    "> Run: `make quoted`\n\n**acceptance:** `make new`",
+    "> Acceptance: `make quoted`",
+  ])
+    issues.comment("writer", 1, text);
+  issues.comment("stranger", 1, "Acceptance: `make theirs`");
+  issues.label("writer", 1, "status:ready");
+  await tick();
+  expect(built[0].contract.checks).toMatchObject([{ command: "make new" }]);
+});
+
 test("a stranger cannot get an item built by a template's label, a forged claim or a later edit", async () => {
   const { github, tick, built, clock, labelsOf } = await rigIntake("github");
   const { issues } = github;

@@ -119,6 +119,24 @@ test.each([
   expect(github.issues.rows).toHaveLength(1);
 });
 
+test("by default writes are spaced out, and a limit is still waited out once", async () => {
+  const { github, open, clock } = await rigTracker("github");
+  const tracker = await open({
+    config: { tracker: "github", github: { ...github.config, pace: undefined } },
+  });
+  github.issues.open("writer");
+  github.befall(/^POST/, [
+    403,
+    { message: "You have exceeded a secondary rate limit." },
+    { "retry-after": "7" },
+  ]);
+  const [realStart, fakeStart] = [performance.now(), clock.at];
+  await tracker.relabel("1", { add: ["a"] });
+  // Octokit keeps the real time. A lower bound holds on any machine.
+  expect(performance.now() - realStart).toBeGreaterThan(900);
+  expect([clock.at - fakeStart, github.count(/^POST/)]).toEqual([7000, 2]);
+});
+
 test("while the primary limit holds, no process asks again", async () => {
   const { tracker, github, open, clock } = await rigTracker("github");
   Object.assign(github, { remaining: 0, resetAt: clock.at + 30 * MINUTE });

@@ -28,8 +28,7 @@ import { boundChoices, boundSpec, type Worksite } from "./worksite.ts";
 const UNCHECKED: Progress = {
   is: "blocked",
   why: "nothing could prove the work",
-  detail:
-    "Which command shows that this is done? Put it in the item after `Acceptance:`, or give the loop a check.",
+  detail: "Which command shows that this is done? Comment with a line such as: Acceptance: `npm test`",
 };
 
 /** Builds the tracker's ready items, each as a run of its own. */

@@ -4,7 +4,8 @@ import { refOf } from "../../trackers/tracker.ts";
 import { table } from "./table.ts";
 
 export function renderItems({ tracker, items }: { tracker: string; items: ItemView[] }): string {
-  if (items.length === 0) return `No such item in ${tracker}. File one with \`pawl tracker add TITLE\`.`;
+  if (items.length === 0)
+    return `No items to list in ${tracker}. Add \`--state all\` for closed ones, or file one with \`pawl tracker add TITLE\`.`;
   return table([["ITEM", "STATE", "LABELS", "TITLE"], ...items.map(cellsOf)]);
 }
 

@@ -1,5 +1,5 @@
-import { logCommits } from "../../git/commits.ts";
-import { resolveCommit } from "../../git/refs.ts";
+import { createCommit, type LoggedCommit, logCommits } from "../../git/commits.ts";
+import { isAncestor, resolveCommit } from "../../git/refs.ts";
 import type { Repository } from "../../git/repository.ts";
 import { sourcePartOf } from "../run-names.ts";
 import type { RunState } from "../state/run-state.ts";
@@ -35,6 +35,24 @@ export async function findLanded(
   return landed;
 }
 
+/** The contracts of these commits, if the target has them as one. GitHub's squash may write a message with no trailers. */
+export async function findSquashed(
+  repository: Repository,
+  commits: LoggedCommit[],
+  target: string,
+): Promise<[string, string][]> {
+  const [first, last] = [commits[0], commits.at(-1)];
+  if (first === undefined || last === undefined || first.parent === target) return [];
+  const whole = await createCommit(repository, {
+    tree: `${last.commit}^{tree}`,
+    parent: first.parent,
+    message: "squash",
+  });
+  const twin = await findSameChange(repository, whole, target);
+  if (twin === undefined) return [];
+  return commits.flatMap(({ message }) => contractsIn(message)).map((digest) => [digest, twin]);
+}
+
 /** A person who rewords a commit may drop its trailers, and leave its change as it was. */
 async function findSameChange(
   repository: Repository,
@@ -42,6 +60,8 @@ async function findSameChange(
   target: string,
 ): Promise<string | undefined> {
   if ((await resolveCommit(repository, commit)) === undefined) return undefined;
+  // It is itself the twin that an earlier look found.
+  if (await isAncestor(repository, commit, target)) return commit;
   const marks = await repository.git.text([
     "rev-list",
     "--cherry-mark",

@@ -4,7 +4,7 @@ import type { Repository } from "../../git/repository.ts";
 import type { Sighting } from "../decide/reconcile.ts";
 import type { Head, RunRecord } from "../state/run-record.ts";
 import type { RunState } from "../state/run-state.ts";
-import { findLanded, HISTORY_DEPTH } from "./find-landed.ts";
+import { findLanded, findSquashed, HISTORY_DEPTH } from "./find-landed.ts";
 import { findUnseenTip, setAside, setAsideRef } from "./run-branch.ts";
 import { contractsIn, runTrailer } from "./trailers.ts";
 
@@ -21,10 +21,16 @@ export async function surveyBranch(repository: Repository, state: RunState): Pro
   const target = await resolveCommit(repository, branchRef(run.target));
   const actual = await resolveCommit(repository, branchRef(run.branch));
   const tip = run.head ? ((await findUnseenTip(repository, run, run.head.tip)) ?? run.head.tip) : actual;
-  const onTarget =
-    target === undefined ? new Map<string, string>() : await findLanded(repository, state, target);
-
   const commits = tip === undefined ? [] : await listUnlanded(repository, run, tip, target);
+  const onTarget = new Map(
+    target === undefined
+      ? []
+      : [
+          ...(await findSquashed(repository, commits, target)),
+          ...(await findLanded(repository, state, target)),
+        ],
+  );
+
   const [first] = commits;
   const landed = target ?? run.head?.landed ?? first?.parent ?? (await startOfNewBranch(repository));
   const isWithdrawn = (digest: string): boolean => run.withdrawn?.includes(digest) ?? false;

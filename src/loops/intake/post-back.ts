@@ -5,6 +5,7 @@ import { type Item, refOf, type Tracker } from "../../trackers/tracker.ts";
 import { fitBody } from "../../trackers/vet.ts";
 import type { BodyResult } from "../body.ts";
 import type { Ref } from "../outcome.ts";
+import { asClause } from "../tick/breakages.ts";
 import { noteMarker } from "./read-story.ts";
 import type { Intake, Progress } from "./workshop.ts";
 
@@ -46,7 +47,7 @@ export async function postBack(
 
   await workshop.setAside(item);
   const run: Ref[] = progress.run === undefined ? [] : [{ kind: "run", id: progress.run }];
-  const what = `Left ${refOf(item)} for you to answer, as ${progress.why}: "${oneLine(progress.detail, 120)}"`;
+  const what = `Left ${refOf(item)} for you to answer, as ${progress.why}: "${asClause(oneLine(progress.detail, 120))}"`;
   return { kind: "proposed", what, refs: [ref, ...run] };
 }
 

@@ -10,12 +10,22 @@ import { findItem, itemId, useTracker } from "./use-tracker.ts";
 
 // A label, a comment or a closing may be an approval, so each of these is the operator's alone.
 
-const labels = z.array(z.string()).default([]);
+const labelList = z.array(z.string()).default([]);
 
 function change(session: Session, id: string, work: (tracker: Tracker) => Promise<void>): Promise<ItemView> {
   return useTracker(session, "write", async (tracker) => {
     await work(tracker);
     return viewItem(await findItem(tracker, id));
+  });
+}
+
+function vetOneLane(given: string[]): string[] {
+  const labels = vetLabels(given);
+  const lanes = Object.values(LANES).filter((lane) => labels.includes(lane));
+  if (lanes.length <= 1) return labels;
+  throw new InputError({
+    message: `An item is in one lane, and ${lanes.join(" and ")} were named.`,
+    fix: "Keep one of them.",
   });
 }
 
@@ -26,14 +36,15 @@ export const trackerAdd = defineOperation({
   input: z.object({
     title: z.string(),
     body: z.string().default(""),
-    label: labels,
+    label: labelList,
     ready: z.boolean().default(false),
     parent: itemId.optional(),
   }),
   output: itemView,
   run: ({ label, ready, ...draft }, session) =>
     useTracker(session, "write", async (tracker) => {
-      const { item } = await tracker.file({ ...draft, labels: ready ? [...label, LANES.ready] : label });
+      const labels = vetOneLane(ready ? [...label, LANES.ready] : label);
+      const { item } = await tracker.file({ ...draft, labels });
       return viewItem(item);
     }),
 });
@@ -51,10 +62,10 @@ export const trackerLabel = defineOperation({
   name: "tracker.label",
   summary: "Add labels to an item, or remove them; adding a lane takes it out of the others",
   authority: "operator",
-  input: z.object({ id: itemId, add: labels, remove: labels }),
+  input: z.object({ id: itemId, add: labelList, remove: labelList }),
   output: itemView,
   run({ id, ...given }, session) {
-    const add = vetLabels(given.add);
+    const add = vetOneLane(given.add);
     if (add.length + given.remove.length === 0)
       throw new InputError({
         message: "No label was named.",

@@ -17,6 +17,7 @@ interface Report extends CiCheck {
 }
 
 const LOG_TAIL = 6000;
+const LOG_SEARCHED = 500_000;
 const MOST_ANNOTATIONS = 20;
 const MOST_EXPLAINED = 5;
 
@@ -110,11 +111,18 @@ async function explainRun(client: GitHubClient, run: z.output<typeof checkRunSha
 /** A job of GitHub Actions has the id of its check run. */
 async function readLog(client: GitHubClient, job: string): Promise<string> {
   try {
-    return await client.readTail(`/actions/jobs/${job}/logs`, LOG_TAIL);
+    return cutToFailure(await client.readTail(`/actions/jobs/${job}/logs`, LOG_SEARCHED));
   } catch (error) {
     if (isRefusal(error, 403, 404, 410)) return "(Its log has expired, or the token may not read it.)";
     throw error;
   }
+}
+
+/** Each line starts with its time, and the job's clean-up steps follow the step that failed. */
+function cutToFailure(log: string): string {
+  const lines = log.split("\n").map((line) => line.replace(/^[\d-]{10}T[\d:.]+Z /, ""));
+  const end = lines.findLastIndex((line) => line.startsWith("##[error]")) + 1 || lines.length;
+  return lines.slice(0, end).join("\n").slice(-LOG_TAIL);
 }
 
 function joinLines(lines: (string | null | undefined)[]): string {

@@ -1,7 +1,7 @@
 import type { GitHubConfig } from "../../config/github-schema.ts";
 import type { Environment } from "../../core/secrets.ts";
 
-/** For Pawl alone, so nothing that Pawl starts inherits it. */
+/** For Pawl alone, so `inheritedEnvironment` leaves it out. */
 export const OWN_TOKEN = "PAWL_GITHUB_TOKEN";
 
 /** The variables that may hold the token, in the order that they are tried. */

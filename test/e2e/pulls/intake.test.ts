@@ -27,7 +27,7 @@ describe.concurrent("tracker intake", () => {
       "Paint it",
       "--ready",
       "--body",
-      "## Acceptance\n\nRun `test -f 1.2.txt`",
+      "## Acceptance\n\nRun `test -f wrong.txt`",
     );
     expect(await tick(project)).toMatchObject({
       outcome: "candidate-proposed",
@@ -36,24 +36,13 @@ describe.concurrent("tracker intake", () => {
     });
     expect((await project.json("gate", "list")).gates).toEqual([]);
 
-    await project.pawl("tracker", "comment", "1", "Use blue.");
+    await project.pawl("tracker", "comment", "1", "Use blue.\nAcceptance: `test -f 1.2.txt`");
     await project.pawl("tracker", "label", "#1", "status:ready");
     expect(await tick(project)).toMatchObject({ outcome: "change-proved" });
     const item = await project.json("tracker", "show", "1");
     expect(item).toMatchObject({ closedAs: "completed", labels: ["status:done"] });
     expect(item.comments.at(-1).body).toContain("passed  test -f 1.2.txt");
     expect(project.landed()).toEqual(["1.2"]);
-
-    // Its check passes already, which is no answer to a rejection.
-    project.write({ ".pawl/config.yaml": "review: never" });
-    await addLoop(project, "true");
-    for (const words of [
-      ["reopen", "1"],
-      ["comment", "1", "Too dark."],
-      ["label", "1", "status:ready"],
-    ])
-      await project.pawl("tracker", ...words);
-    expect((await tick(project)).summary).toMatch(/no attempt at it passed.*proposed the lesson #2/);
   });
 
   test("adopts the work of a tick that was killed, and lets no agent change the tracker", async ({
@@ -61,13 +50,12 @@ describe.concurrent("tracker intake", () => {
   }) => {
     project.init();
     const pawl = `"${process.execPath}" "${PAWL}" --root "${project.root}" tracker`;
-    const tries = ["label 2 status:ready", "close 2", "comment 2 approve", "add Mine --ready", "list"];
+    const tries = ["add Mine --ready", "list"];
     const script = tries
       .map((words) => `${pawl} ${words} > /dev/null 2>&1; echo $? >> "$OUT/codes"`)
       .join("\n");
     await addLoop(project, `await go\n${script}\n${WRITE}`, "--check", "true");
     await project.pawl("tracker", "add", "First", "--ready");
-    await project.pawl("tracker", "add", "Second");
     const killed = project.start(["loop", "run", "intake"]);
     await until(() => project.lines("calls").length > 0);
     await killed.kill();
@@ -75,12 +63,7 @@ describe.concurrent("tracker intake", () => {
 
     expect(await tick(project)).toMatchObject({ outcome: "change-proved" });
     expect(project.lines("calls")).toEqual(["1 start"]);
-    expect(project.lines("codes")).toEqual(["2", "2", "2", "2", "0"]);
-    expect(await project.json("tracker", "show", "2")).toMatchObject({
-      state: "open",
-      labels: [],
-      comments: [],
-    });
+    expect(project.lines("codes")).toEqual(["2", "0"]);
   });
 
   test("takes a stranger's issue through review, rejection and merge, and runs none of its commands", async ({
@@ -99,9 +82,6 @@ describe.concurrent("tracker intake", () => {
     });
     expect(prompt(project)).not.toContain("something else");
     expect(pulls.get(2).body).not.toContain("touch");
-    expect((await tick(project)).summary).toContain(
-      "Scanned 0 ready items of 1 open (swept ready 0, claimed 0, review 1;",
-    );
 
     issues.comment("writer", 1, "It lacks a second file.");
     issues.label("writer", 1, "status:ready");

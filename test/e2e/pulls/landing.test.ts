@@ -1,7 +1,9 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect } from "vitest";
 import { Session } from "../../../src/app/session.ts";
 import { openRepository } from "../../../src/git/repository.ts";
 import { decideFor, performStep } from "../../../src/pulls/perform-step.ts";
+import { lookAt } from "../../../src/pulls/poll-pulls.ts";
 import { pullSettingsOf } from "../../../src/pulls/pull-settings.ts";
 import { findPull } from "../../../src/pulls/pull-store.ts";
 import { connectGitHub } from "../../../src/trackers/github/github-client.ts";
@@ -12,7 +14,7 @@ import { configure, pushFromElsewhere, test, untilMended } from "./support.ts";
 const PR = ["--land", "pr"];
 
 describe.concurrent("--land pr", () => {
-  test("opens one pull request with the evidence, adds to it, and merges nothing", async ({
+  test("opens one pull request with the evidence, adds to it, and leaves the merge to a person", async ({
     project,
     github,
   }) => {
@@ -41,12 +43,15 @@ describe.concurrent("--land pr", () => {
     const asked = github.requests.length;
     expect((await project.json("status")).runs[0].pullRequest.state).toBe("ready");
     expect(github.requests).toHaveLength(asked);
-    pulls.close(1);
+
+    // With no trailers, and its lines have changed since.
+    pulls.merge(1, { merge_method: "squash" });
+    pushFromElsewhere(project, "main", "1.txt");
     expect(await project.run(agent, ...PR)).toMatchObject({
-      code: 1,
-      run: { pullRequest: { state: "closed" } },
+      code: 0,
+      run: { pullRequest: { state: "merged" } },
     });
-    expect(pulls.rows).toHaveLength(1);
+    expect([project.lines("calls"), pulls.rows.length]).toEqual([["1 start", "2 start"], 1]);
   });
 
   test("pushes nothing unless asked, without a token, or when a task fails", async ({ project, github }) => {
@@ -54,7 +59,8 @@ describe.concurrent("--land pr", () => {
       outcome: "failed",
       pullRequest: { state: "stuck" },
     });
-    expect((await project.run(WRITE)).code).toBe(0);
+    expect((await project.run(`${WRITE}; echo "$GITHUB_TOKEN" > "$OUT/token"`)).code).toBe(0);
+    expect(project.lines("token")).toEqual([GITHUB_TOKEN]);
     await project.pawl("queue", "add", "--message", "Ask", "--check", "test -f q1.txt");
     const { task } = await project.json("queue", "run", "--agent-command", "echo Which one?");
     await project.pawl("gate", "answer", task.judgement.gate, "That one");
@@ -76,7 +82,14 @@ describe.concurrent("--land pr", () => {
     configure(project, github, { merge: "squash" }, { land: "pr" });
     Object.assign(pulls, {
       ci: untilMended,
-      log: `${"noise\n".repeat(50_000)}the last line ${GITHUB_TOKEN}`,
+      log: [
+        ...Array(20_000).fill("noise"),
+        `the cause ${GITHUB_TOKEN}`,
+        "##[error]Exit 1",
+        ...Array(300).fill("Cleaning up"),
+      ]
+        .map((line) => `2030-01-01T00:00:00.0000000Z ${line}`)
+        .join("\n"),
     });
     github.befall(/^PATCH \/pulls/, () => pushFromElsewhere(project, "main", "other.txt"));
     const agent = `${WRITE}; cat > "$OUT/prompt"
@@ -93,7 +106,7 @@ describe.concurrent("--land pr", () => {
     for (const part of [
       "build says failure",
       "src/a.c:7: Annotated",
-      "the last line [masked",
+      "noise\nthe cause [masked",
       "which defines CI",
     ])
       expect(prompt).toContain(part);
@@ -102,28 +115,18 @@ describe.concurrent("--land pr", () => {
     );
     expect(pulls.git("ls-tree", "--name-only", "main")).toContain("mend-ci-1.txt\nother.txt");
 
-    // The squashed commit says that the tasks are done.
-    expect((await project.run(agent)).code).toBe(0);
-    expect([project.lines("calls").length, pulls.rows.length]).toEqual([3, 1]);
+    expect(pulls.git("log", "-1", "--format=%B", "main")).toMatch(
+      /Pawl-Task: 1\n[\s\S]*Pawl-Task: mend-ci-1/,
+    );
     expect((await project.pawl("journal", "verify")).code).toBe(0);
   });
 
-  test("never merges or overwrites a commit that someone else pushed", async ({ project, github }) => {
-    configure(project, github, { merge: "merge" });
-    github.befall(/^PUT/, () => pushFromElsewhere(project, github.pulls.get(1).head.ref, "other.txt"));
-    expect((await project.run(WRITE, ...PR)).code).toBe(1);
-    expect((await project.json("pr", "watch")).summary).toContain("Someone else has pushed");
-    const theirs = github.pulls.get(1).head.sha;
-    project.write({ "plan.md": planOf(2) });
-    expect((await project.run(WRITE, ...PR)).run.summary).toContain("commits that Pawl did not push");
-    expect(github.pulls.get(1)).toMatchObject({ state: "open", head: { sha: theirs } });
-  });
-
-  test("asks before it merges, gives up on a restless base, and tells of a base that moved in the merge", async ({
-    project,
-    github,
-  }) => {
+  test("each step refuses what it must", async ({ project, github }) => {
+    const { pulls } = github;
+    project.env.PAWL_GITHUB_TOKEN = GITHUB_TOKEN;
+    project.write({ ".git/hooks/pre-push": '#!/bin/sh\necho "[$PAWL_GITHUB_TOKEN]" > "$OUT/hook"' });
     const { run } = await project.run(WRITE, ...PR);
+    expect(project.lines("hook")).toEqual(["[]"]);
     const session = new Session(project.root);
     const { journal, places } = session;
     const site = { config: { github: github.config }, places, root: project.root, environment: project.env };
@@ -145,14 +148,45 @@ describe.concurrent("--land pr", () => {
       "rebuilt 5 times",
     );
     expect(github.count(/^PUT/)).toBe(0);
+
+    // CI that fails on the base too costs no revision.
+    const { ci } = pulls;
+    pulls.ci = () => ({ "status/lint": "error" });
+    const sighting = { checks: [{ name: "status/lint", state: "failed" }] };
+    await expect(performStep(desk, { ...pull, sighting }, { do: "revise" })).rejects.toThrow(
+      "(status/lint), as it does on main itself",
+    );
+    pulls.ci = ci;
+
+    // Someone else's commit is neither merged nor overwritten.
+    const { commit } = pull.head;
+    github.befall(/^PUT/, () => pushFromElsewhere(project, pull.branch, "other.txt"));
+    await expect(merge()).rejects.toThrow("Head branch was modified");
+    expect(decideFor(desk, findPull(journal, run.id)).summary).toContain("Someone else has pushed");
+    await expect(performStep(desk, pull, { do: "push", ...pull.head })).rejects.toThrow(
+      "commits that Pawl did not push",
+    );
+    pulls.git("update-ref", `refs/heads/${pull.branch}`, commit);
+
+    // One that a person closed is not opened again.
+    pulls.close(1);
+    await performStep(desk, pull, { do: "describe" });
+    expect(pulls.rows).toMatchObject([{ state: "closed" }]);
+    pulls.rows[0].state = "open";
+
+    await lookAt(desk, pull);
+    await sleep(2);
     github.befall(/^PUT/, () => pushFromElsewhere(project, "main", "other.txt"));
     await merge();
     expect(decideFor(desk, findPull(journal, run.id)).summary).toContain("the merged tree is unchecked");
     session.close();
   });
 
-  test("loops over a plan and a queue merge their work, and then rest", async ({ project, github }) => {
-    configure(project, github, { merge: "merge" }, { land: "pr" });
+  test("loops over a plan and a queue rebase their work onto the base, and then rest", async ({
+    project,
+    github,
+  }) => {
+    configure(project, github, { merge: "rebase" }, { land: "pr" });
     await project.pawl("queue", "add", "--message", "Write it", "--check", "test -f q1.txt");
     for (const [kind, name] of [
       ["plan", "plan.md"],
@@ -163,14 +197,12 @@ describe.concurrent("--land pr", () => {
     }
     expect((await project.json("loop", "run", "plan")).outcome).toBe("nothing-needed");
     expect(github.pulls.git("ls-tree", "--name-only", "main")).toBe("1.txt\nREADME.md\nplan.md\nq1.txt");
-  });
-
-  test("spends no revision on CI that already fails on the base", async ({ project, github }) => {
-    github.pulls.ci = () => ({ "status/lint": "error" });
-    expect((await project.run(WRITE, ...PR)).run.summary).toContain(
-      "(status/lint), as it does on main itself",
+    const history = github.pulls.git(
+      "log",
+      "--format=%cn %(trailers:key=Pawl-Task,valueonly,separator=)",
+      "main",
     );
-    expect(project.lines("calls")).toEqual(["1 start"]);
+    expect(history).toBe("GitHub q1\nGitHub 1\nTest");
   });
 
   test("survives a kill at each step, and does nothing twice", async ({ project, github }) => {

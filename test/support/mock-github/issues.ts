@@ -117,7 +117,14 @@ export class Issues {
     [
       /^POST \/graphql$/,
       ({ body }) => {
-        const issue = this.get(body.variables.number).more.edit ?? { lastEditedAt: null, editor: null };
+        const { owner, name, number } = body.variables;
+        // A failed query is still a 200.
+        if (
+          `${owner}/${name}` !== REPOSITORY ||
+          !/issue\(number: \$number\) \{ lastEditedAt editor \{ login \}/.test(body.query)
+        )
+          return [200, { data: null, errors: [{ type: "NOT_FOUND", message: "Could not resolve" }] }];
+        const issue = this.get(number).more.edit ?? { lastEditedAt: null, editor: null };
         return [200, { data: { repository: { issue } } }];
       },
     ],

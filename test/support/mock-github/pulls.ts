@@ -1,9 +1,13 @@
 import { spawnSync } from "node:child_process";
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import type { MockGitHub } from "./index.ts";
 import { type Answer, invalid, NOT_FOUND, REPOSITORY, type Route } from "./route.ts";
 
 /** A check run's conclusion, or `pending`. A name that starts with `status/` is a commit status, with its state. */
 export type Results = Record<string, string>;
+
+const FIRST_JOB = 7001;
 
 /** Pull requests over a real bare repository, which is where their heads are read and their merges made. */
 export class Pulls {
@@ -15,6 +19,7 @@ export class Pulls {
   /** Branch protection that refuses every merge. */
   needsReview = false;
   readonly #github: MockGitHub;
+  readonly #answers = new Map<string, string | undefined>();
 
   constructor(github: MockGitHub) {
     this.#github = github;
@@ -34,7 +39,7 @@ export class Pulls {
   get(number: number | string) {
     const pull = this.rows.find((each) => each.number === Number(number));
     if (pull?.state !== "open") return pull;
-    pull.head.sha = this.git("rev-parse", pull.head.ref);
+    pull.head.sha = this.#tipOf(pull.head);
     pull.mergeable = this.#mergeTree(pull) !== undefined;
     pull.mergeable_state = [!pull.mergeable && "dirty", this.needsReview && "blocked", "clean"].find(Boolean);
     return pull;
@@ -51,13 +56,16 @@ export class Pulls {
     if (sha !== undefined && sha !== pull.head.sha) return [409, { message: "Head branch was modified." }];
 
     const parents = ["-p", pull.base.ref, ...(merge_method === "merge" ? ["-p", pull.head.sha] : [])];
-    const commit = this.git(
-      "commit-tree",
-      this.#mergeTree(pull),
-      ...parents,
-      "-m",
-      `${pull.title}\n\n${commit_message}`,
-    );
+    const commit =
+      merge_method === "rebase"
+        ? this.#rebase(pull)
+        : this.git(
+            "commit-tree",
+            this.#mergeTree(pull),
+            ...parents,
+            "-m",
+            `${pull.title}\n\n${commit_message}`,
+          );
     this.git("update-ref", `refs/heads/${pull.base.ref}`, commit);
     Object.assign(pull, { state: "closed", merged_at: this.#github.stamp(), merge_commit_sha: commit });
     return [200, { sha: commit, merged: true }];
@@ -75,7 +83,11 @@ export class Pulls {
       /^GET \/check-runs\/\d+\/annotations$/,
       () => [200, [{ path: "src/a.c", start_line: 7, message: "Annotated" }]],
     ],
-    [/^GET \/actions\/jobs\/\d+\/logs$/, () => [302, "", { location: `${this.#github.url}/signed/log` }]],
+    // A job of Actions has the id of its check run.
+    [
+      new RegExp(`^GET /actions/jobs/${FIRST_JOB}/logs$`),
+      () => [302, "", { location: `${this.#github.url}/signed/log` }],
+    ],
     [/^GET \/signed\/log$/, () => [200, this.log]],
   ];
 
@@ -103,13 +115,16 @@ export class Pulls {
   }
 
   #resultsOn(commit: string, isStatus: boolean) {
-    const results = this.ci((path) => this.git("cat-file", "-e", `${commit}:${path}`) !== undefined, commit);
+    const results = this.ci(
+      (path) => this.#recall("cat-file", "-e", `${commit}:${path}`) !== undefined,
+      commit,
+    );
     return Object.entries(results).filter(([name]) => name.startsWith("status/") === isStatus);
   }
 
   #checkRuns(commit: string): Answer {
     const check_runs = this.#resultsOn(commit, false).map(([name, result], index) => ({
-      id: index + 1,
+      id: FIRST_JOB + index,
       name,
       status: result === "pending" ? "in_progress" : "completed",
       conclusion: result === "pending" ? null : result,
@@ -135,6 +150,30 @@ export class Pulls {
   }
 
   #mergeTree({ base, head }) {
-    return this.git("merge-tree", "--write-tree", base.ref, head.ref);
+    return this.#recall("merge-tree", "--write-tree", this.#tipOf(base), this.#tipOf(head));
+  }
+
+  /** GitHub makes each commit anew, with its message, even where it could fast-forward. */
+  #rebase({ base, head }) {
+    let tip = this.#tipOf(base);
+    for (const commit of this.git("rev-list", "--reverse", `${tip}..${head.sha}`).split("\n")) {
+      const ours = this.git("commit-tree", `${tip}^{tree}`, "-p", `${commit}^`, "-m", "ours");
+      const tree = this.git("merge-tree", "--write-tree", ours, commit);
+      tip = this.git("commit-tree", tree, "-p", tip, "-m", this.git("log", "-1", "--format=%B", commit));
+    }
+    return tip;
+  }
+
+  /** Polls are frequent, so they start no git. A branch that has moved since the clone has a file. */
+  #tipOf({ ref }) {
+    const file = join(this.remote, "refs/heads", ref);
+    return existsSync(file) ? readFileSync(file, "utf8").trim() : this.#recall("rev-parse", ref);
+  }
+
+  /** For a question whose answer cannot change. */
+  #recall(...args: string[]) {
+    const key = args.join(" ");
+    if (!this.#answers.has(key)) this.#answers.set(key, this.git(...args));
+    return this.#answers.get(key);
   }
 }
