@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
+import { moduleLoaderCommand } from "../agents/module-loader.ts";
 import type { RunOptions } from "../app/options.ts";
 import { InputError } from "../core/errors.ts";
 import { shellQuote } from "../core/shell.ts";
@@ -22,6 +23,5 @@ export function agentFlagsOf(agent: RunPlanOptions["agent"], root: string): Agen
   const file = agent.module instanceof URL ? fileURLToPath(agent.module) : resolve(root, agent.module);
   if (!existsSync(file))
     throw new InputError({ file, message: "There is no such agent module.", fix: "Correct its path." });
-  const loader = fileURLToPath(new URL("./agent-module.js", import.meta.url));
-  return { agentCommand: [process.execPath, loader, file].map(shellQuote).join(" ") };
+  return { agentCommand: `${moduleLoaderCommand()} ${shellQuote(file)}` };
 }

@@ -27,7 +27,10 @@ export type Dispatch = z.output<typeof dispatchSchema>;
 
 /** The settings of a run that a worker follows. The rest depend on the machine, and are the worker's to settle. */
 export interface Terms
-  extends Pick<LocalSettings, "limits" | "setup" | "projectFolder" | "reserved" | "prices">,
+  extends Omit<
+      LocalSettings,
+      "copies" | "documents" | "confinements" | "confinesChecks" | "endsAgentsWithRunner"
+    >,
     Pick<Config, "confine"> {
   /** Patterns, and never content: each worker copies its own files. */
   copy: string[];
@@ -82,6 +85,16 @@ export const introductionSchema = z.object({
 });
 export type Introduction = z.output<typeof introductionSchema>;
 
+/** One try of one activity, as Temporal hands it to a worker. */
+export interface Delivery {
+  id: string;
+  runId?: string;
+  tryNumber: number;
+}
+
+/** Why a disowned activity ended. Temporal keeps it, so it tells a restarted coordinator too. */
+export const UNDELIVERED = "It did not reach its worker in time, so Pawl sends it again.";
+
 /** What a worker does. The first three return a parcel that holds a reply of `replies.ts`. */
 export interface Activities {
   attempt(dispatch: Dispatch): Promise<Parcel>;
@@ -92,4 +105,6 @@ export interface Activities {
   read(activity: string, offset: number): Promise<Chunk>;
   /** Null: the secret is gone. */
   confide(activity: string, sealed: string | null): Promise<true>;
+  /** True: this worker has not had it, and will refuse it should it still arrive. */
+  disown(delivery: Delivery): Promise<boolean>;
 }

@@ -27,6 +27,27 @@ describe.concurrent("a coordinator", () => {
     expect((await project.pawl("logs", "1", "--raw")).stdout).toBe("before\nafter\n");
   });
 
+  test("sends again, at no cost in repairs, what Temporal lost on its way to a worker", async ({
+    project,
+  }) => {
+    const plan = planOf([{ text: "**Runs on:** gpu" }]);
+    const fleet = withOneTask(project, {
+      "plan.md": plan,
+      ".pawl/config.yaml": "temporal: { lostAfter: 1h }",
+    });
+    const started = fleet.startRun(WRITE, "--check", "test -f README.md");
+    await fleet.swallow("checks", "w1");
+    await fleet.serve("w1");
+    await fleet.swallow("attempts/gpu", "w2");
+    await fleet.serve("w2", "--label", "gpu");
+    expect(readRun(await started.ended).tasks[1]).toMatchObject({
+      state: "landed",
+      attempts: 1,
+      repairs: [],
+    });
+    expect(project.lines("calls")).toEqual(["1 start"]);
+  });
+
   test("does a task again whose work was deleted from the remote", async ({ project }) => {
     const fleet = withOneTask(project);
     await fleet.serve("w1");

@@ -68,6 +68,15 @@ export class Fleet {
     return readRun(await this.startRun(script, ...flags).ended);
   }
 
+  /** Takes the next activity of a queue in a worker's name, as when Temporal's answer to a poll is lost. */
+  async swallow(queue: string, identity: string) {
+    const connection = await Connection.connect({ address: this.address });
+    const request = { namespace: "default", taskQueue: { name: `${this.taskQueue}/${queue}` }, identity };
+    const poll = () => connection.workflowService.pollActivityTaskQueue(request);
+    await until(async () => (await connection.withDeadline(Date.now() + 70_000, poll)).activityId);
+    await connection.close();
+  }
+
   refsIn(repository: string) {
     const listing = this.project.git("-C", repository, "for-each-ref", "--format=%(refname)");
     return listing.split("\n").filter((ref) => ref.startsWith("refs/pawl/"));

@@ -4,9 +4,7 @@ import { defineConfig } from "vitest/config";
 // `npm test` runs these with the local executor. Here they run unchanged, on a worker.
 const SCENARIOS = ["repairs", "merge-queue", "agents/reviewer", "agents/spending"];
 
-// An overloaded server can lose an activity on its way to a worker, which costs minutes. A failed assertion stays failed.
-const retry = { count: 1, condition: /timed out/ };
-const limits = { retry, maxWorkers: 2, maxConcurrency: 3, testTimeout: 240_000, hookTimeout: 120_000 };
+const limits = { maxWorkers: 2, maxConcurrency: 3, testTimeout: 240_000, hookTimeout: 120_000 };
 
 export default defineConfig({
   root: fileURLToPath(new URL("../..", import.meta.url)),

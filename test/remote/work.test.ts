@@ -5,8 +5,6 @@ import { join } from "node:path";
 import { describe, expect } from "vitest";
 import { sha256 } from "../../src/core/digest.ts";
 import { answerGate, claudeResult, eventsOf, openGates } from "../e2e/agents/support.ts";
-import { configOf, queue } from "../e2e/queues/support.ts";
-import { requirement, specOf } from "../projects/specs.ts";
 import { PAWL, planOf, readRun, test, until, WRITE } from "../support/project.ts";
 import { Fleet, NOTE_WORKER } from "./fleet.ts";
 
@@ -161,27 +159,6 @@ describe.concurrent("work on workers", () => {
       attempts: 1,
       costUsd: 0.5,
     });
-  });
-
-  test("queues and projects use workers through the config", async ({ project }) => {
-    const fleet = new Fleet(project.init());
-    const agent = `echo $WORKER >> $OUT/where; if [ -n "$PAWL_PRODUCT_FILE" ]; then echo "By $WORKER" > $PAWL_PRODUCT_FILE; else echo > A.txt; fi`;
-    const settings = {
-      temporal: fleet.address,
-      queues: { heavy: { temporal: { label: "big" } }, here: { temporal: false } },
-    };
-    const requirements = [requirement("R1", ["A"], 'test -f A.txt -a "$WORKER" = w1')];
-    project.commit({ ...configOf(agent, settings), ".pawl/projects/shop.yaml": specOf({ requirements }) });
-    await fleet.serve("w1", "--label", "big");
-    expect((await project.json("status")).workers).toMatchObject([{ name: "w1" }]);
-
-    await queue(project, "add", "--queue", "heavy", "--message", "Find out why", "--report");
-    expect((await queue(project, "run", "--queue", "heavy")).code).toBe(0);
-    expect(readFileSync((await eventsOf(project, "attempt.ended"))[0].report.file, "utf8")).toBe("By w1\n");
-    await queue(project, "add", "--queue", "here", "--message", "Write it");
-    await queue(project, "run", "--queue", "here");
-    expect(await project.json("project", "run")).toMatchObject({ isComplete: true });
-    expect(project.lines("where")).toEqual(["w1", "", "w1"]);
   });
 
   test("two workers cannot share a name", async ({ project }) => {

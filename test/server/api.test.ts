@@ -20,7 +20,8 @@ test("the registry holds every operation once, each with a one-line summary", as
   const defined = new Set(modules.flatMap(Object.values).filter((value) => value?.authority && value.run));
   const operations = await listOperations();
   const names = operations.map(({ name }) => name).sort();
-  expect(names).toEqual([...defined].map(({ name }) => name).sort());
+  // A worker runs whatever it is sent, so no request may start one.
+  expect([...names, "worker"].sort()).toEqual([...defined].map(({ name }) => name).sort());
   expect(names).toEqual([...new Set(names)]);
   for (const { name, summary, readOnly, lasting } of operations) {
     expect(summary, name).toMatch(/^.{10,200}$/);

@@ -1,6 +1,6 @@
 import { cpSync, existsSync, mkdirSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { fileURLToPath } from "node:url";
+import { fileURLToPath, pathToFileURL } from "node:url";
 import { describe, expect } from "vitest";
 import { PAWL, planOf, test, until, WRITE } from "../support/project.ts";
 import { findFreePort } from "../support/temporal.mjs";
@@ -36,6 +36,16 @@ describe.concurrent("with no Temporal server", () => {
     ];
     expect(results).toMatchObject(causes.map(refusal));
     expect(project.git("for-each-ref", "refs/pawl")).toBe("");
+  });
+
+  test("a library user's agent module is refused, as workers lack the file", async ({ project }) => {
+    const [, address] = await prepare(project, { "agent.mjs": "export default () => {};" });
+    project.write({
+      ".pawl/config.yaml": `temporal: ${address}\n`,
+      "main.mjs": `import { runPlan } from "${pathToFileURL(join(dirname(PAWL), "library.js"))}";
+        await runPlan({ plan: "plan.md", agent: { module: "agent.mjs" } }).catch((error) => console.log(error.message));`,
+    });
+    expect(project.sh("node main.mjs")).toContain("workers cannot run it");
   });
 
   test("status says that no worker is known, and is silent where Temporal plays no part", async ({

@@ -15,6 +15,7 @@ import { attemptReplySchema, checkReplySchema } from "../../src/remote/replies.t
 import { createRecipient, sealFor } from "../../src/remote/sealing.ts";
 import { readCredentials, withoutCredentials } from "../../src/remote/temporal/credentials.ts";
 import { Capacity } from "../../src/remote/worker/capacity.ts";
+import { Deliveries } from "../../src/remote/worker/deliveries.ts";
 import { Slots } from "../../src/remote/worker/slots.ts";
 import { planOf, test } from "../support/project.ts";
 
@@ -207,4 +208,15 @@ test("a conversation that is bound to its folder waits for that workspace", asyn
   expect(await slots.take("canceled", { home: 2, insists: true }, AbortSignal.abort())).toBeUndefined();
   slots.release(2);
   expect(await bound).toBe(2);
+});
+
+test("a delivery is taken or disowned, and never both", () => {
+  const deliveries = new Deliveries();
+  const settle = (runId, fate) => deliveries.settle({ id: "a", runId, tryNumber: 1 }, fate);
+  expect([settle("1", "disowned"), settle("1", "taken"), settle("1", "disowned")]).toEqual([
+    true,
+    false,
+    true,
+  ]);
+  expect([settle("2", "taken"), settle("2", "disowned")]).toEqual([true, false]);
 });

@@ -1,3 +1,4 @@
+import { moduleLoaderCommand } from "../../agents/module-loader.ts";
 import { AGENT_NAMES, vetAgent } from "../../agents/registry.ts";
 import type { AgentChoice } from "../../agents/types.ts";
 import type { Config } from "../../config/config-schema.ts";
@@ -20,6 +21,12 @@ export async function chooseRemoteCrew(
   requirePeers(["@temporalio/client"]);
   const agent = config.agent ?? (await findCommonAgent(link));
   const crew = assembleCrew({ ...config, agent }, flags, specs, vetAgent);
+  if (crew.all.some(({ command }) => command?.startsWith(moduleLoaderCommand()))) {
+    throw new InputError({
+      message: "An agent { module } is a file on this machine, so workers cannot run it.",
+      fix: "Pass a { command } that every worker has, or run without Temporal.",
+    });
+  }
   refuseSecretsIn([
     ...crew.all.flatMap(({ command, args = [] }) => [command, ...args]),
     ...specs.flatMap(({ contract }) => contract.checks.map(({ command }) => command)),

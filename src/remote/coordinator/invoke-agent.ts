@@ -1,4 +1,3 @@
-import type { ActivityOptions } from "@temporalio/client";
 import type * as z from "zod";
 import type { Failure } from "../../core/failure.ts";
 import { oneLine } from "../../core/text.ts";
@@ -6,20 +5,15 @@ import type { Usage } from "../../core/usage.ts";
 import { priceUsage } from "../../engine/local/agent-ending.ts";
 import { unpackText } from "../parcels.ts";
 import { chunkSchema, type Parcel } from "../protocol.ts";
+import type { Launch } from "../temporal/activity-requests.ts";
 import { callWorker } from "../temporal/call-worker.ts";
-import {
-  type BeatListener,
-  describeActivity,
-  followActivity,
-  type Outcome,
-  startActivity,
-} from "../temporal/follow-activity.ts";
+import { type BeatListener, type Outcome, runActivity } from "../temporal/follow-activity.ts";
 import { Mirror, type Subject } from "./mirror.ts";
 import { activityIdOf, backstopOf, type Post, prepareDispatch, readReply } from "./post.ts";
 
 export interface Errand<Reply> extends Subject {
   activity: "attempt" | "consult";
-  route: Pick<ActivityOptions, "taskQueue" | "scheduleToStartTimeout">;
+  route: Pick<Launch, "taskQueue" | "scheduleToStartTimeout">;
   label?: string;
   order: unknown;
   commits: string[];
@@ -41,25 +35,25 @@ export async function invokeAgent<Reply extends { transcript?: Parcel }>(
   const { server, places, exchange, lookout } = post;
   const id = activityIdOf(places, errand.folder);
   const mirror = new Mirror(errand);
-  if ((await describeActivity(server, id)) === undefined) {
-    if (signal.aborted) return { outcome: { is: "canceled" }, usage: {} };
+  const prepare = async (): Promise<Launch> => {
     mirror.noteProgress(`waiting for a worker${errand.label ? ` with the label ${errand.label}` : ""}`);
-    await startActivity(server, errand.activity, {
-      id,
+    return {
+      name: errand.activity,
       ...errand.route,
       args: [await prepareDispatch(post, errand.order, errand.commits)],
       startToCloseTimeout: backstopOf(post.terms, { agents: 1 }),
       retry: { maximumAttempts: 1 },
-    });
-  }
-
+    };
+  };
   const onBeat: BeatListener = async (beat, worker) => {
     await errand.onBeat?.(beat, worker);
     await mirror.take(beat, worker, async (offset) => {
       return chunkSchema.safeParse(await callWorker(server, worker, "read", id, offset)).data;
     });
   };
-  const outcome = await lookout.during(errand.label, () => followActivity(server, id, signal, onBeat));
+  const outcome = await lookout.during(errand.label, () =>
+    runActivity(server, { id, prepare, onBeat }, signal),
+  );
   if (outcome.is !== "answered") {
     mirror.close();
     return { outcome, usage: priceUsage(mirror.usage, errand.agent, post.terms.prices) };

@@ -10,7 +10,8 @@ import { sharedQueueOf } from "../link.ts";
 import { unpackText } from "../parcels.ts";
 import type { Parcel } from "../protocol.ts";
 import { checkReplySchema } from "../replies.ts";
-import { followActivity, type Outcome, startActivity } from "../temporal/follow-activity.ts";
+import type { Launch } from "../temporal/activity-requests.ts";
+import { type Outcome, runActivity } from "../temporal/follow-activity.ts";
 import { explainFault } from "./invoke-agent.ts";
 import { activityIdOf, backstopOf, type Post, prepareDispatch, readReply } from "./post.ts";
 
@@ -43,16 +44,14 @@ async function runOn(
   const { server, places, run } = post;
   const folder = join(runFolder(places, run), "checks", randomUUID());
   const id = activityIdOf(places, folder);
-  const dispatch = await prepareDispatch(post, order, [order.commit]);
-  signal.throwIfAborted();
-  await startActivity(server, "check", {
-    id,
+  const prepare = async (): Promise<Launch> => ({
+    name: "check",
     taskQueue: sharedQueueOf(server.link, "checks", label),
-    args: [dispatch],
+    args: [await prepareDispatch(post, order, [order.commit])],
     startToCloseTimeout: backstopOf(post.terms, { checks: order.checks.length }),
     retry: { maximumAttempts: TRIES },
   });
-  const outcome = await followActivity(server, id, signal);
+  const outcome = await runActivity(server, { id, prepare }, signal);
   signal.throwIfAborted();
   if (outcome.is !== "answered") throw new Error(explainNoVerdict(outcome));
 

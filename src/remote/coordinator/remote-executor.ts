@@ -55,11 +55,17 @@ export async function openRemoteExecutor(options: RemoteOptions): Promise<Execut
 }
 
 function drawUpTerms({ settings, copy, confine }: RemoteOptions, mask: Mask): Terms {
-  const { limits, setup, projectFolder, reserved, prices } = settings;
+  // All else travels, so that a new setting holds on workers too.
+  const {
+    copies: _copies,
+    confinements: _confinements,
+    confinesChecks: _confinesChecks,
+    ...common
+  } = settings;
   const documents = [...settings.documents].map(([path, content]): [string, string] => {
     const [text, masked] = [content.toString(), mask(content.toString())];
     // One that is not text must arrive as it is.
     return [path, (masked === text ? content : Buffer.from(masked)).toString("base64")];
   });
-  return { limits, setup, projectFolder, reserved, prices, copy, confine, documents };
+  return { ...common, copy, confine, documents };
 }

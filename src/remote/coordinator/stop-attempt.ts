@@ -1,6 +1,6 @@
 import type { Places } from "../../config/places.ts";
 import type { Link } from "../link.ts";
-import { cancelActivity } from "../temporal/follow-activity.ts";
+import { cancelActivity } from "../temporal/activity-requests.ts";
 import { NO_PATIENCE, Server } from "../temporal/server.ts";
 import { activityIdOf } from "./post.ts";
 

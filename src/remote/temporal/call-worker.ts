@@ -6,10 +6,12 @@ import { loadClientSdk } from "./sdk.ts";
 import type { Server } from "./server.ts";
 
 const PICK_UP_MS = 3 * SECOND;
-const ANSWER_MS = 10 * SECOND;
+const ANSWER_MS = 5 * SECOND;
+// For one that is lost on its way. Temporal does not repeat one that nobody picks up.
+const TRIES = 3;
 
 /** Runs a short activity on one worker, which answers however busy it is. Undefined if it does not. */
-export async function callWorker<Name extends "introduce" | "read" | "confide">(
+export async function callWorker<Name extends "introduce" | "read" | "confide" | "disown">(
   server: Server,
   worker: string,
   name: Name,
@@ -22,12 +24,14 @@ export async function callWorker<Name extends "introduce" | "read" | "confide">(
         taskQueue: ownQueueOf(server.link, worker),
         args,
         scheduleToStartTimeout: PICK_UP_MS,
-        scheduleToCloseTimeout: ANSWER_MS,
-        retry: { maximumAttempts: 1 },
+        startToCloseTimeout: ANSWER_MS,
+        retry: { maximumAttempts: TRIES },
       }),
     );
   } catch (error) {
-    if (error instanceof loadClientSdk().ActivityExecutionFailedError) return undefined;
+    const { ActivityExecutionFailedError, ActivityNotFoundError } = loadClientSdk();
+    if (error instanceof ActivityExecutionFailedError || error instanceof ActivityNotFoundError)
+      return undefined;
     throw error;
   }
 }

@@ -1,10 +1,17 @@
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { ActivityExecutionDescription, ActivityOptions } from "@temporalio/client";
+import type { ActivityExecutionDescription } from "@temporalio/client";
 import { messageOf } from "../../core/errors.ts";
-import { BEAT_MS, type Beat, beatSchema, type Parcel, parcelSchema } from "../protocol.ts";
+import { BEAT_MS, type Beat, beatSchema, type Parcel, parcelSchema, UNDELIVERED } from "../protocol.ts";
+import {
+  cancelActivity,
+  describeActivity,
+  type Launch,
+  startActivity,
+  withdrawIfUndelivered,
+} from "./activity-requests.ts";
 import { loadClientSdk } from "./sdk.ts";
-import { GRPC, grpcCodeOf, type Server } from "./server.ts";
+import type { Server } from "./server.ts";
 
 /** How an activity ended. Temporal settles this once: after `lost`, it refuses the worker's result. */
 export type Outcome =
@@ -18,50 +25,43 @@ export type Outcome =
 
 export type BeatListener = (beat: Beat, worker: string) => Promise<void>;
 
-/** Undefined if Temporal does not know the id. */
-export async function describeActivity(
-  server: Server,
-  id: string,
-): Promise<ActivityExecutionDescription | undefined> {
-  try {
-    return await server.ask(({ activity }) =>
-      activity.getHandle(id).describe({ includeHeartbeatDetails: true }),
-    );
-  } catch (error) {
-    if (error instanceof loadClientSdk().ActivityNotFoundError) return undefined;
-    throw error;
-  }
+export interface Activity {
+  id: string;
+  /** Not called for an id that Temporal knows, which is adopted. */
+  prepare(): Promise<Launch>;
+  onBeat?: BeatListener;
 }
 
-/** An id starts once, however often this is called. */
-export async function startActivity(server: Server, name: string, options: ActivityOptions): Promise<void> {
-  const once = { idConflictPolicy: "USE_EXISTING", idReusePolicy: "REJECT_DUPLICATE" } as const;
-  const heartbeatTimeout = server.link.lostAfterMs;
-  try {
-    await server.ask(({ activity }) => activity.start(name, { ...options, ...once, heartbeatTimeout }));
-  } catch (error) {
-    if (!(error instanceof loadClientSdk().ActivityExecutionAlreadyStartedError)) throw error;
+// A worker that has an activity sends its first heartbeat within this many.
+const PATIENT_LOOKS = 2;
+
+/** Starts or adopts an activity, and waits for its end. When the signal aborts it is canceled, and still awaited. */
+export async function runActivity(server: Server, activity: Activity, signal: AbortSignal): Promise<Outcome> {
+  const { id, prepare, onBeat } = activity;
+  const isKnown = (await describeActivity(server, id)) !== undefined;
+  let outcome = isKnown ? await followActivity(server, id, signal, onBeat) : undefined;
+  for (let isRepeat = isKnown; outcome === undefined; isRepeat = true) {
+    const launch = signal.aborted ? undefined : await prepare();
+    if (launch === undefined || signal.aborted) return { is: "canceled" };
+    await startActivity(server, id, launch, isRepeat);
+    outcome = await followActivity(server, id, signal, onBeat);
   }
+  return outcome;
 }
 
-/** The worker learns of it with its next heartbeat. An activity that is over is left as it is. */
-export async function cancelActivity(server: Server, id: string): Promise<void> {
-  try {
-    await server.ask(({ activity }) => activity.getHandle(id).cancel("Pawl no longer wants the result."));
-  } catch (error) {
-    const isOver =
-      error instanceof loadClientSdk().ActivityNotFoundError || grpcCodeOf(error) === GRPC.tooLate;
-    if (!isOver) throw error;
-  }
+function awaitsFirstBeat(description: ActivityExecutionDescription): boolean {
+  const { runState, lastStartedTime, lastHeartbeatTime } = description;
+  const isStarted = runState === "STARTED" || runState === "CANCEL_REQUESTED";
+  return isStarted && Number(lastHeartbeatTime ?? 0) < Number(lastStartedTime);
 }
 
-/** Waits for an activity to end. When the signal aborts it is canceled, and still awaited. */
-export async function followActivity(
+/** Undefined if it never reached its worker. */
+async function followActivity(
   server: Server,
   id: string,
   signal: AbortSignal,
   onBeat?: BeatListener,
-): Promise<Outcome> {
+): Promise<Outcome | undefined> {
   const ended = new AbortController();
   const outcome = awaitOutcome(server, id).finally(() => ended.abort());
 
@@ -71,12 +71,16 @@ export async function followActivity(
   }
 
   async function passBeats(): Promise<void> {
-    while (onBeat !== undefined) {
+    let silentLooks = 0;
+    for (;;) {
       await sleep(BEAT_MS, undefined, { signal: ended.signal });
       const description = await describeActivity(server, id);
+      silentLooks = description !== undefined && awaitsFirstBeat(description) ? silentLooks + 1 : 0;
+      if (description !== undefined && silentLooks > PATIENT_LOOKS)
+        await withdrawIfUndelivered(server, description);
       const beat = beatSchema.safeParse(await description?.getHeartbeatDetails()).data;
       const worker = description?.lastWorkerIdentity;
-      if (beat !== undefined && worker && !ended.signal.aborted) await onBeat(beat, worker);
+      if (beat !== undefined && worker && !ended.signal.aborted) await onBeat?.(beat, worker);
     }
   }
 
@@ -87,7 +91,7 @@ export async function followActivity(
   return Promise.race([outcome, attending.then(() => outcome)]);
 }
 
-async function awaitOutcome(server: Server, id: string): Promise<Outcome> {
+async function awaitOutcome(server: Server, id: string): Promise<Outcome | undefined> {
   const sdk = loadClientSdk();
   try {
     const reply = await server.ask(({ activity }) => activity.getHandle(id).result());
@@ -98,6 +102,7 @@ async function awaitOutcome(server: Server, id: string): Promise<Outcome> {
     if (!(error instanceof sdk.ActivityExecutionFailedError)) throw error;
 
     const { cause } = error;
+    if (cause?.message === UNDELIVERED) return undefined;
     if (cause instanceof sdk.CancelledFailure) return { is: "canceled" };
     if (cause instanceof sdk.TimeoutFailure && cause.timeoutType === "SCHEDULE_TO_START")
       return { is: "unclaimed" };

@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import type { Context } from "@temporalio/activity";
 import { installedAgents } from "../../agents/registry.ts";
 import { packText } from "../parcels.ts";
@@ -26,6 +26,11 @@ export function createActivities(
     async confide(activity, sealed) {
       station.confidants.get(activity)?.(sealed);
       return true;
+    },
+    async disown(delivery) {
+      // Only its folder tells of one that this worker had before it was killed.
+      const hasBegun = existsSync(activityFolderOf(station, delivery.id, delivery.tryNumber));
+      return !hasBegun && station.deliveries.settle(delivery, "disowned");
     },
   };
 }

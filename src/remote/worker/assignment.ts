@@ -5,8 +5,8 @@ import { setRef } from "../../git/refs.ts";
 import { removeFolder } from "../../process/remove-folder.ts";
 import { Exchange } from "../exchange.ts";
 import { packValue, unpackValue } from "../parcels.ts";
-import { BEAT_MS, type Beat, dispatchSchema, type Parcel, type Terms } from "../protocol.ts";
-import { describeActivity } from "../temporal/follow-activity.ts";
+import { BEAT_MS, type Beat, dispatchSchema, type Parcel, type Terms, UNDELIVERED } from "../protocol.ts";
+import { describeActivity } from "../temporal/activity-requests.ts";
 import { activityFolderOf, type Station, workerRefOf } from "./station.ts";
 import { observeAgent } from "./transcript.ts";
 
@@ -41,9 +41,9 @@ export async function carryOut<Order>(
   input: unknown,
   handle: Handler<Order>,
 ): Promise<Parcel> {
-  const { activityId: id, attempt: tryNumber } = context.info;
-  // A check's second try may come here while its first is still ending.
-  const folder = activityFolderOf(station, id) + (tryNumber > 1 ? `-${tryNumber}` : "");
+  const { activityId: id, activityRunId: runId, attempt: tryNumber } = context.info;
+  if (!station.deliveries.settle({ id, runId, tryNumber }, "taken")) throw new Error(UNDELIVERED);
+  const folder = activityFolderOf(station, id, tryNumber);
   const news: Assignment<Order>["news"] = {};
   const timer = setInterval(() => context.heartbeat({ ...observeAgent(folder), ...news }), BEAT_MS);
   try {

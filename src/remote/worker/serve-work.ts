@@ -12,6 +12,7 @@ import type { Link } from "../link.ts";
 import { listWorkers } from "../roster.ts";
 import { withoutCredentials } from "../temporal/credentials.ts";
 import { Server } from "../temporal/server.ts";
+import { Deliveries } from "./deliveries.ts";
 import { listOpenAttempts } from "./open-attempts.ts";
 import { type Offer, pollQueues } from "./poll-queues.ts";
 import { saveLeftovers } from "./save-leftovers.ts";
@@ -51,6 +52,7 @@ async function serveOn(server: Server, start: WorkerStart): Promise<void> {
     server,
     workshop,
     slots: new Slots(jobs),
+    deliveries: new Deliveries(),
     confidants: new Map(),
     mask: createMask(process.env),
   };

@@ -9,6 +9,7 @@ import type { LocalSettings } from "../../engine/local/site.ts";
 import type { Repository } from "../../git/repository.ts";
 import type { Terms } from "../protocol.ts";
 import type { Server } from "../temporal/server.ts";
+import type { Deliveries } from "./deliveries.ts";
 import { activitiesFolderOf } from "./open-attempts.ts";
 import type { Slots } from "./slots.ts";
 
@@ -20,6 +21,7 @@ export interface Station {
   server: Server;
   workshop: Workshop;
   slots: Slots;
+  deliveries: Deliveries;
   /** By activity: takes the sealed secret that it waits for. */
   confidants: Map<string, (sealed: string | null) => void>;
   /** Aborts when the worker is asked to stop. */
@@ -35,8 +37,9 @@ export function claimantOfWorker(name: string): string {
   return `worker-${name}`;
 }
 
-export function activityFolderOf({ places, name }: Station, activity: string): string {
-  return join(activitiesFolderOf(places, claimantOfWorker(name)), digestOf([activity]));
+export function activityFolderOf({ places, name }: Station, activity: string, tryNumber = 1): string {
+  // A check's second try may come here while its first is still ending.
+  return join(activitiesFolderOf(places, claimantOfWorker(name)), digestOf([activity, `${tryNumber}`]));
 }
 
 export function workerRefOf({ name }: Station, leaf: string): string {
