@@ -26,14 +26,14 @@ const shared = {
 
 const commandLine = await build({
   ...shared,
-  entryPoints: { cli: "src/cli/main.ts" },
+  entryPoints: { cli: "src/cli/main.ts", status: "src/cli/status-main.ts" },
   entryNames: "[name]-[hash]",
   write: false,
   // src/cli/bin.ts evaluates the file, and calls this function.
   banner: { js: `(function (require, __filename) { ${PRELUDE}` },
   footer: { js: "})" },
 });
-const [cli] = commandLine.outputFiles;
+const [cli, status] = commandLine.outputFiles.map(({ path }) => basename(path));
 
 const programs = await build({
   ...shared,
@@ -45,12 +45,13 @@ const programs = await build({
     "agent-module": "src/library/agent-module-main.ts",
   },
   banner: { js: PRELUDE },
-  define: { ...shared.define, BUNDLE: JSON.stringify(basename(cli.path)) },
+  define: { ...shared.define, BUNDLES: JSON.stringify({ cli, status }) },
 });
 
 // esbuild leaves regular expressions as they are, and one character past ASCII doubles the source in memory.
 const escapeUnit = (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
-writeFileSync(cli.path, cli.text.replace(/[\u0080-\uffff]/g, escapeUnit));
+for (const { path, text } of commandLine.outputFiles)
+  writeFileSync(path, text.replace(/[\u0080-\uffff]/g, escapeUnit));
 copyFileSync("src/library/api.d.ts", "dist/library.d.ts");
 writeFileSync("dist/package.json", '{ "type": "commonjs" }\n');
 writeLicenses([commandLine, programs, await buildWeb()]);

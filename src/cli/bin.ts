@@ -5,10 +5,10 @@ import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Script } from "node:vm";
 
-/** Set by the build: the bundle's file name, which holds a hash of its content. */
-declare const BUNDLE: string;
+/** Set by the build: the bundles' file names, which hold a hash of their content. */
+declare const BUNDLES: { cli: string; status: string };
 
-const bundle = join(__dirname, BUNDLE);
+const bundle = join(__dirname, process.argv[2] === "status" ? BUNDLES.status : BUNDLES.cli);
 const command = process.argv.slice(2).find((word) => /^[a-z]{2,12}$/.test(word)) ?? "none";
 const cache = `${bundle}.${command}.cache`;
 const cachedData = existsSync(cache) ? readFileSync(cache) : undefined;

@@ -1,5 +1,4 @@
-import { Command } from "commander";
-import manifest from "../../package.json" with { type: "json" };
+import type { Command } from "commander";
 import { addAccountCommands } from "./commands/account-commands.ts";
 import { addChatAgentCommands } from "./commands/chat-agent-commands.ts";
 import { addCodeCommands } from "./commands/code-commands.ts";
@@ -15,12 +14,12 @@ import { addQueueCommands } from "./commands/queue-commands.ts";
 import { addRunCommands } from "./commands/run-commands.ts";
 import { addServerCommands } from "./commands/server-commands.ts";
 import { addServiceCommands } from "./commands/service-commands.ts";
-import { exampleOf } from "./commands/shared-flags.ts";
 import { addSteerCommands } from "./commands/steer-commands.ts";
 import { addTrackerCommands } from "./commands/tracker-commands.ts";
 import { addUpkeepCommands } from "./commands/upkeep-commands.ts";
 import { addWindowCommands } from "./commands/window-commands.ts";
 import { addWorkerCommands } from "./commands/worker-commands.ts";
+import { createRootCommand } from "./root-command.ts";
 
 const UPKEEP = "Set up and look after a repository:";
 
@@ -47,15 +46,7 @@ const GROUPS: [heading: string, adders: ((program: Command) => void)[]][] = [
 
 /** Stops adding commands once it has the `wanted` one: the rest are needed only for help and suggestions. */
 export function createProgram(wanted?: string): Command {
-  const program = new Command("pawl")
-    .description(manifest.description)
-    .version(manifest.version)
-    .option("--root <dir>", "work as if started in this folder")
-    .option("--json", "print one JSON document on stdout")
-    .configureHelp({ showGlobalOptions: true })
-    .showHelpAfterError("Add --help to see what it takes.")
-    .addHelpText("afterAll", ({ command }) => showExample(command))
-    .exitOverride();
+  const program = createRootCommand();
   for (const [heading, adders] of GROUPS) {
     program.commandsGroup(heading);
     for (const add of adders) {
@@ -64,9 +55,4 @@ export function createProgram(wanted?: string): Command {
     }
   }
   return program.helpCommand("help [command]", "show what a command takes, with an example");
-}
-
-function showExample(command: Command): string {
-  const text = exampleOf(command);
-  return text === undefined ? "" : `\nExample:\n  ${text}`;
 }
