@@ -119,6 +119,44 @@ test("a recovery that brings no runner fails after its limit", () => {
   expect(window.record.counts.recoveries).toBe(1);
 });
 
+test("a night with the machine off is not held against a recovery", () => {
+  const window = watch();
+  window.tick(DEAD);
+  window.now += 8 * HOUR;
+
+  expect(window.pass(10 * MINUTE, DEAD)).toEqual(["at-risk"]);
+  expect(window.tick({ attempt: 2 })).toBe("active");
+});
+
+test.for<[string, Seen]>([
+  ["waited for admission", { posture: { is: "absent" }, standing: { is: "waiting" } }],
+  ["was canceled", { posture: { is: "ended", outcome: "canceled", summary: "" } }],
+])("a run that %s for hours gets its whole time once it starts", ([, seen]) => {
+  const window = watch();
+  window.pass(2 * HOUR, seen);
+
+  expect(window.pass(HOUR, { startedAt: window.now, attemptAt: window.now })).toEqual(["active"]);
+});
+
+test("so does an attempt that begins when the machine wakes", () => {
+  const window = watch();
+  window.tick({ attemptAt: 0 });
+  window.now += 8 * HOUR;
+
+  expect(window.pass(HOUR, { attemptAt: window.now })).toEqual(["active"]);
+});
+
+test.for<[string, Seen]>([
+  ["was stopped", { posture: { is: "ended", outcome: "interrupted", summary: "" } }],
+  ["hung", { heartbeatAt: 0 }],
+])("a run that %s while nothing watched did not end well", ([, seen]) => {
+  const window = watch();
+  window.tick();
+  window.now = 13 * HOUR;
+
+  expect(window.tick(seen)).toBe("failed");
+});
+
 test("a run that nothing starts is started, after a moment's grace", () => {
   const window = watch();
 

@@ -1,4 +1,5 @@
 import { expect, vi } from "vitest";
+import { livenessChores } from "../../src/app/windows/liveness-chores.ts";
 import { type Project, planOf, test } from "../support/project.ts";
 import { openApp } from "./window-app.ts";
 
@@ -135,6 +136,7 @@ test("a registration binds identities for good, on this machine alone", async ({
     status: 200,
     body: { state: "preparing" },
   });
+  expect(await livenessChores.list({ session: app.session, now: Date.now() })).toEqual([]);
   for (const identity of ["topic", "run", "lifecycleRun", "executor"]) {
     expect((await register({ [identity]: "other" })).status).toBe(409);
     expect(await statusOf("POST /window-run-liveness/tick", { [identity]: "other" })).toBe(409);

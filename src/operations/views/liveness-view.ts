@@ -10,7 +10,8 @@ import {
   PREDICATES,
   stateOf,
 } from "../../windows/liveness/liveness-record.ts";
-import { isOvertaken, sampleEveryOf } from "../../windows/liveness/next-tick.ts";
+import { isOvertaken } from "../../windows/liveness/next-tick.ts";
+import { isUnwatched } from "../../windows/liveness/unwatched.ts";
 import { isFromHere } from "../../windows/machine.ts";
 import { loadWindow, type WindowSite } from "../../windows/site.ts";
 import { noticeView, viewNotice } from "./notice-view.ts";
@@ -130,13 +131,12 @@ export function viewLiveness(home: Home, record: LivenessRecord): LivenessView {
 
 /** Health is shown only while its sample can still be true, so it is withdrawn before any tick records that. */
 function findDoubt(home: Home, record: LivenessRecord): string | undefined {
-  const { sample, limits } = record;
+  const { sample } = record;
   if (!isFromHere(home.places, record)) return "These are another machine's observations.";
   if (sample === undefined || !isHealthy(sample.state)) return undefined;
   const tick = "Run `pawl window liveness tick`.";
   if (isOvertaken(home, record)) return `The run or its window has changed since the latest sample. ${tick}`;
-  const isOld = home.now() > sample.at + sampleEveryOf(record) + limits.heartbeat;
-  return isOld ? `Nothing has sampled the run lately. ${tick}` : undefined;
+  return isUnwatched(record, home.now()) ? `Nothing has sampled the run lately. ${tick}` : undefined;
 }
 
 function viewRecovery({ isRecoverySpent, recovery, snapshot }: LivenessRecord): LivenessView["recovery"] {

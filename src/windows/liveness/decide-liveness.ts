@@ -10,6 +10,7 @@ import {
   stateOf,
 } from "./liveness-record.ts";
 import type { Observation, RunObservation } from "./observation.ts";
+import { isUnwatched, skipUnwatched } from "./unwatched.ts";
 
 const OUTSIDE_THE_RUN: (keyof Predicates)[] = ["delivery", "admission"];
 
@@ -29,7 +30,8 @@ interface Case extends Observation {
 }
 
 /** Pure: what one tick makes of what it saw. */
-export function decideLiveness(record: LivenessRecord, observation: Observation, now: number): Decision {
+export function decideLiveness(stored: LivenessRecord, observation: Observation, now: number): Decision {
+  const record = skipUnwatched(stored, now);
   const { ceilingAt } = observation.standing;
   const predicates = judgePredicates(record, observation, now);
   const subject: Case = { ...observation, record, predicates, now };
@@ -55,11 +57,15 @@ function judgeEnd({ record, standing, run, predicates, now }: Case): Verdict | u
   if (!isAtCeiling && standing.is !== "closed") return undefined;
   const end = isAtCeiling ? "The window reached its ceiling." : standing.detail;
   const { posture } = run;
-  // The window's end may have stopped the run by now, so the sample before this one speaks for that.
+  // The window's end may have stopped the run by now, so a recent sample speaks for that.
   const isStopped = posture.is === "ended" && ["interrupted", "canceled"].includes(posture.outcome);
-  const wasWell = isHealthy(stateOf(record)) && (posture.is === "running" || isResting(posture) || isStopped);
+  const isBeating = posture.is === "running" && predicates.heartbeat.holds;
+  const wasWell =
+    isHealthy(stateOf(record)) &&
+    (isBeating || isResting(posture) || (isStopped && !isUnwatched(record, now)));
   if (wasWell || posture.is === "succeeded") return { state: "closed", reason: end };
-  const trouble = stateOf(record) === "at-risk" ? record.sample?.reason : predicates.executor.detail;
+  const { detail } = posture.is === "running" ? predicates.heartbeat : predicates.executor;
+  const trouble = stateOf(record) === "at-risk" ? record.sample?.reason : detail;
   return { state: "failed", reason: `${end} ${trouble}` };
 }
 

@@ -11,7 +11,7 @@ export function judgePredicates(record: LivenessRecord, observation: Observation
   return {
     executor: { holds: run.posture.is === "running", detail: describePosture(run.posture) },
     heartbeat: judgeHeartbeat(record, run, now),
-    delivery: { holds: obstacle === undefined, detail: obstacle ?? "Every sink can be reached." },
+    delivery: { holds: obstacle === undefined, detail: obstacle ?? "A sink can be reached." },
     work: judgeWork(record, run, now),
     admission: {
       holds: standing.is === "admitted" && now < (standing.ceilingAt ?? 0),
@@ -29,8 +29,17 @@ export function findExcuse(record: LivenessRecord, run: RunObservation, now: num
   if (run.posture.is !== "running") return undefined;
   if (run.waitsFor !== undefined) return "waiting";
   // An attempt that follows progress gets its whole time limit. One that follows none does not.
-  const latestStart = (record.progressAt ?? now) + record.limits.workEvery;
+  const latestStart = findProgress(record, run, now) + record.limits.workEvery;
   return run.attemptAt !== undefined && run.attemptAt <= latestStart ? "working" : undefined;
+}
+
+/** A start counts, so that a run does not answer for the hours in which it was stopped or not yet admitted. */
+function findProgress(
+  { progressAt }: LivenessRecord,
+  { startedAt = 0 }: RunObservation,
+  now: number,
+): number {
+  return Math.max(progressAt ?? now, startedAt);
 }
 
 function describePosture(posture: Posture): string {
@@ -66,7 +75,7 @@ function judgeWork(record: LivenessRecord, run: RunObservation, now: number): Pr
   if (excuse === "waiting") {
     return { holds: true, detail: run.waitsFor ? `The run waits for ${run.waitsFor}.` : "No work is due." };
   }
-  const age = now - Math.max(record.progressAt ?? now, record.workingAt ?? 0);
+  const age = now - Math.max(findProgress(record, run, now), record.workingAt ?? 0);
   return {
     holds: age <= record.limits.workEvery,
     detail: `The latest progress is ${formatDuration(age)} old.`,

@@ -87,7 +87,7 @@ export interface LivenessRecord extends Binding {
   activatedAt?: number;
   sample?: Sample & { at: number };
   counts: Counts;
-  /** The latest receipt, wait or start. */
+  /** The latest receipt or wait. */
   progressAt?: number;
   /** When an agent was last seen within its time. */
   workingAt?: number;

@@ -24,9 +24,11 @@ export type Posture =
 export interface RunObservation {
   posture: Posture;
   attempt: number;
+  /** When that attempt began. */
+  startedAt?: number;
   /** The first task that is not settled. */
   nextTask?: string;
-  /** The newest of the runner's own beat and its agents' transcripts. */
+  /** The runner's own beat. Not a transcript's, since an agent goes on writing under a runner that has hung. */
   heartbeatAt?: number;
   /** What it waits for, such as "a check". */
   waitsFor?: string;

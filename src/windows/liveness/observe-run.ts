@@ -1,15 +1,13 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { type Places, runFolder, runLockFile } from "../../config/places.ts";
-import { attemptFolderOf } from "../../engine/run-names.ts";
 import type { Ending, RunRecord } from "../../engine/state/run-record.ts";
-import { attemptOf, isSettled, type TaskRecord } from "../../engine/state/task-record.ts";
+import { isSettled, type TaskRecord } from "../../engine/state/task-record.ts";
 import { loadRun } from "../../engine/store/run-queries.ts";
 import type { Journal } from "../../journal/journal.ts";
 import { isLocked } from "../../journal/lock.ts";
 import { listFolder } from "../../process/files.ts";
 import { isJobRunning } from "../../process/jobs/adopt-job.ts";
-import { jobFile } from "../../process/jobs/job.ts";
 import { identify, isAlive, type ProcessIdentity } from "../../process/process-table.ts";
 import type { Authority } from "../authority.ts";
 import { listInstances } from "../ledger/instances.ts";
@@ -35,7 +33,7 @@ export function observePlan(
   return isProved ? { ...seen, posture: { is: "succeeded" } } : seen;
 }
 
-/** Reads the run's lock, its owner's process, its transcripts and its tables. `since` is the window's start. */
+/** Reads the run's lock, its owner's process and its tables. `since` is the window's start. */
 function observeRun({ journal, places, now }: Authority, id: string, since: number): RunObservation {
   // The lock first: an owner writes its ending before it lets go.
   const isHeld = isLocked(runLockFile(places, id));
@@ -44,15 +42,12 @@ function observeRun({ journal, places, now }: Authority, id: string, since: numb
 
   const { run, tasks } = saved;
   const open = tasks.filter(({ isAttemptOpen }) => isAttemptOpen);
-  const transcripts = open.map((task) =>
-    jobFile(attemptFolderOf(places, id, task.id, attemptOf(task).id), "output"),
-  );
-  const beats = [runLockFile(places, id), ...transcripts].map(readModifiedTime);
   return {
     posture: postureOf(run, isHeld, since),
     attempt: run.attempt,
+    startedAt: run.startedAt,
     nextTask: tasks.find((task) => !isSettled(task))?.id,
-    heartbeatAt: Math.max(run.startedAt, ...beats),
+    heartbeatAt: Math.max(run.startedAt, readModifiedTime(runLockFile(places, id))),
     waitsFor: findWait(places, run, now()),
     attemptAt:
       open.length === 0 ? undefined : Math.min(...open.map((task) => readAttemptTime(journal, id, task))),

@@ -6,6 +6,7 @@ import {
   type Recovery,
   type Sample,
 } from "./liveness-record.ts";
+import { skipUnwatched } from "./unwatched.ts";
 
 export function reduceLiveness(
   record: LivenessRecord | undefined,
@@ -21,13 +22,13 @@ export function reduceLiveness(
 
   switch (event.type) {
     case "liveness.sampled":
-      return noteSample(record, event.sample, at);
+      return noteSample(skipUnwatched(record, at), event.sample, at);
     case "liveness.receipted": {
       const { receipt } = event;
       return { ...record, receipt, progressAt: at, counts: { ...record.counts, receipts: receipt.sequence } };
     }
     case "liveness.recovering":
-      return noteRecovery(record, event.recovery, at);
+      return noteRecovery(record, event.recovery);
     case "liveness.replenished":
       return { ...record, isRecoverySpent: false };
     case "liveness.frozen":
@@ -54,13 +55,12 @@ function noteSample(record: LivenessRecord, sample: Sample, at: number): Livenes
   };
 }
 
-function noteRecovery(record: LivenessRecord, recovery: Recovery, at: number): LivenessRecord {
+function noteRecovery(record: LivenessRecord, recovery: Recovery): LivenessRecord {
   if (recovery.state !== "intended") return { ...record, recovery };
   const isSpending = recovery.kind === "restart";
   return {
     ...record,
     recovery,
-    progressAt: at,
     isRecoverySpent: record.isRecoverySpent || isSpending,
     counts: { ...record.counts, recoveries: record.counts.recoveries + Number(isSpending) },
   };

@@ -1,7 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { MINUTE } from "../../core/duration.ts";
+import { runLockFile } from "../../config/places.ts";
+import { MINUTE, SECOND } from "../../core/duration.ts";
 import { InputError, messageOf } from "../../core/errors.ts";
 import { oneLine } from "../../core/text.ts";
+import { isLocked } from "../../journal/lock.ts";
 import { identifyMachine } from "../machine.ts";
 import type { WindowSite } from "../site.ts";
 import { tell } from "../speak-up.ts";
@@ -24,9 +26,12 @@ import { observePlan } from "./observe-run.ts";
 import { readStanding } from "./read-standing.ts";
 import { findLiveness, refuseIfFrozen } from "./register-run.ts";
 import { hashSample, takeSnapshot } from "./sample-chain.ts";
+import { isUnwatched } from "./unwatched.ts";
 
 // A start that takes longer goes on by itself, and later ticks see how it went.
 const LONGEST_START_MS = MINUTE;
+// A runner beats once a second.
+const NEXT_BEAT_MS = 1.5 * SECOND;
 
 export interface LivenessSite extends WindowSite {
   /** Sees that a driver lives, which then starts the run. */
@@ -42,6 +47,9 @@ export function tickLiveness(site: LivenessSite): Promise<LivenessRecord> {
     const record = findLiveness(site, window);
     if (record.snapshot !== undefined) return record;
 
+    // A runner that slept with the machine has an old heartbeat, although nothing is wrong with it.
+    if (isUnwatched(record, site.now()) && isLocked(runLockFile(site.places, record.run)))
+      await sleep(NEXT_BEAT_MS);
     if (isBeforeCeiling(site)) await mintNewReceipts(site, record);
     const sampled = site.journal.transaction(() => takeSample(site, window));
     const { recovery } = sampled;

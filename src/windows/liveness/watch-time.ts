@@ -10,6 +10,8 @@ import { nextTickAt } from "./next-tick.ts";
 export function findWatchTime(authority: Authority, window: WindowRecord): number | undefined {
   const { journal, places, settings } = authority;
   if (!settings.liveness.enabled || window.charter.settings.plan === undefined) return undefined;
+  // One that was registered and never opened would be sampled for ever.
+  if (window.state === "idle") return undefined;
   if (!isFromHere(places, window) || readMode(authority, authority.now()) === "off") return undefined;
   const record = readLiveness(journal, window.id);
   if (record === undefined) return isLive(window.state) ? window.createdAt : undefined;

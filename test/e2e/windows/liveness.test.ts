@@ -4,7 +4,7 @@ import { isSignedBy } from "../../../src/windows/machine.ts";
 import { serviceOf } from "../../outbox/rig.ts";
 import { AWAIT, type Project, planOf, test, until, WRITE } from "../../support/project.ts";
 import { startServer } from "../../support/server.ts";
-import { openApp } from "../../windows/window-app.ts";
+import { forgetShells, openApp } from "../../windows/window-app.ts";
 
 const GUARD = "The agent must never modify `migrations/**`.";
 const FAST = { liveness: { sampleEvery: "200ms" } };
@@ -87,12 +87,16 @@ test("under `pawl serve`, a killed runner is started again once, and pays for no
   expect(project.lines("calls")).toEqual(["1"]);
 });
 
-test("with no scheduler, health is withdrawn at once, and a tick restarts the run", async ({ project }) => {
-  const { read, reach, signal } = await prepare(project);
+test("with every process killed, health is withdrawn at once, and a tick restarts the run", async ({
+  project,
+}) => {
+  const { read, reach } = await prepare(project);
   await project.pawl("window", "open", "charter.md");
   await until(() => project.lines("calls").length === 1);
 
-  signal(await reach("active"), "SIGKILL");
+  await reach("active");
+  project.killAll();
+  await forgetShells();
   await reach("unknown");
   await project.pawl("window", "liveness", "tick");
   project.release("go");

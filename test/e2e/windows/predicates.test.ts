@@ -1,15 +1,19 @@
+import { utimesSync } from "node:fs";
 import { expect, onTestFinished, vi } from "vitest";
 import { SILENT_HOST } from "../../../src/app/host.ts";
 import { deliverNews } from "../../../src/app/windows/drive-window.ts";
 import { driverLockFile } from "../../../src/app/windows/driver-state.ts";
 import { openSite } from "../../../src/app/windows/open-site.ts";
-import { HOUR, MINUTE } from "../../../src/core/duration.ts";
+import { runLockFile } from "../../../src/config/places.ts";
+import { HOUR, MINUTE, SECOND } from "../../../src/core/duration.ts";
 import { tryLock } from "../../../src/journal/lock.ts";
+import { viewLiveness } from "../../../src/operations/views/liveness-view.ts";
 import { NOTICE_STATES } from "../../../src/outbox/notice.ts";
 import { listDeliveries } from "../../../src/outbox/outbox-queries.ts";
 import { listIntervals } from "../../../src/windows/cadence/cadence-store.ts";
 import { tickCadence } from "../../../src/windows/cadence/tick-cadence.ts";
 import { PREDICATES } from "../../../src/windows/liveness/liveness-record.ts";
+import { nextTickAt } from "../../../src/windows/liveness/next-tick.ts";
 import { registerRun } from "../../../src/windows/liveness/register-run.ts";
 import { serviceOf } from "../../outbox/rig.ts";
 import { AWAIT, type Project, planOf, test, until, WRITE } from "../../support/project.ts";
@@ -22,7 +26,9 @@ async function watch(project: Project, script: string, check?: string) {
   const slack = await serviceOf("slack");
   Object.assign(project.env, slack.env);
   vi.stubEnv("MOCK_TOKEN", slack.env.MOCK_TOKEN);
-  const config = { agent: { command: "true" }, sinks: { chat: { ...slack.sink, target: "C1" } } };
+  // A muted sink beside a working one is no fault.
+  const sinks = { chat: { ...slack.sink, target: "C1" }, hush: { ...slack.sink, target: "C2", muted: true } };
+  const config = { agent: { command: "true" }, sinks };
   project.init({
     "charter.md": CHARTER,
     "plan.md": planOf([{ check }]),
@@ -67,9 +73,29 @@ test("each predicate is read from the real thing, and a live runner is left runn
 
   project.release("go");
   await until(async () => (await tick()).sample?.predicates.work.detail === "The run waits for a check.");
-  expect((await tick(HOUR)).failing).toEqual(["heartbeat", "delivery"]);
-  expect(await tick(HOUR + 16 * MINUTE)).toMatchObject({ snapshot: { state: "failed" } });
+  expect((await tick(100 * SECOND)).failing).toEqual(["heartbeat", "delivery"]);
+  for (let minute = 3; minute < 17; minute++) await tick(minute * MINUTE);
+  expect(await tick(17 * MINUTE)).toMatchObject({ snapshot: { state: "failed" } });
   expect(site.startRun).not.toHaveBeenCalled();
+});
+
+test("a run that slept with its machine raises no alarm, and health is withdrawn at the ceiling", async ({
+  project,
+}) => {
+  const { runner, site, tick } = await watch(project, "await never");
+  const { run } = await tick();
+  // The test beats for it, by its own clock, and only once the tick has begun.
+  runner.child.kill("SIGSTOP");
+  const beatAt = (Date.now() + 8 * HOUR) / SECOND;
+  setTimeout(() => utimesSync(runLockFile(site.places, run), beatAt, beatAt), 700);
+  const woken = await tick(8 * HOUR);
+  expect(woken).toMatchObject({ state: "active", failing: [] });
+
+  const { at, ceilingAt } = woken.sample;
+  expect(nextTickAt({ ...site, now: () => at - HOUR }, woken)).toBeLessThan(at - HOUR);
+  const last = { ...woken, sample: { ...woken.sample, at: ceilingAt - 1 } };
+  const showAt = (now: number) => viewLiveness({ ...site, now: () => now }, last).state;
+  expect([showAt(ceilingAt - 1), showAt(ceilingAt)]).toEqual(["active", "unknown"]);
 });
 
 test("a run that was canceled is not restarted: it is prompted, misses its checkpoint and fails at the ceiling", async ({

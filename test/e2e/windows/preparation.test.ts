@@ -1,5 +1,6 @@
 import { expect } from "vitest";
 import { AWAIT, type Project, planOf, test, until, WRITE } from "../../support/project.ts";
+import { startServer } from "../../support/server.ts";
 import { forgetShells, openApp } from "../../windows/window-app.ts";
 
 const CHARTER =
@@ -47,6 +48,12 @@ test("a carrier has agents do the checklist, outlives a crash, waits for approva
     state: "recovering",
     continuations: 3,
   });
+
+  project.killAll();
+  await forgetShells();
+  await reach("interrupted");
+  await startServer(project);
+  await reach("recovering");
 
   await app.call("window.admission.approve", { charter: "charter.md" });
   expect(await reach("promoted")).toMatchObject({ runActive: true, continuations: 3 });
