@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { tryLock } from "../../src/journal/lock.ts";
 import { moveTo } from "../../src/loops/intake/post-back.ts";
 import { runIntake } from "../../src/loops/intake/run-intake.ts";
@@ -91,6 +91,24 @@ describe("lanes", () => {
     await tick({ build: () => tracker.relabel("1", { remove: ["status:claimed"] }).then(() => LANDED) });
     expect(await tracker.get("1")).toMatchObject({ state: "open", labels: [] });
   });
+
+  test.each(["relabel", "close"])(
+    "finishes what a tick that died after its %s began, once",
+    async (write) => {
+      const { tracker, tick } = await rigIntake(kind);
+      await tracker.file(READY);
+      const real = tracker[write].bind(tracker);
+      const die = (...args) => real(...args).then(() => Promise.reject(new Error("died")));
+      const build = async () => vi.spyOn(tracker, write).mockImplementationOnce(die) && LANDED;
+      await expect(tick({ build })).rejects.toThrow("died");
+      await tick();
+      expect(await tracker.get("1")).toMatchObject({ state: "closed", labels: ["status:done"] });
+      await tracker.reopen("1");
+      await tracker.file({ ...READY, labels: ["status:done"] });
+      await tick();
+      expect(await tracker.list()).toHaveLength(2);
+    },
+  );
 
   test("asks why work was sent back, and makes one lesson of the answers", async () => {
     const { tracker, tick, built, lessons, labelsOf, clock } = await rigIntake(kind);

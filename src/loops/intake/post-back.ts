@@ -21,7 +21,7 @@ export function refTo(item: Item, state: string): Ref {
   return { kind: "item", id: refOf(item), url: item.url, state };
 }
 
-/** The comment comes first and the lane last, so that a tick which dies in between is made up for by the next. */
+/** The comment, the lane, then the closing: the next tick sees only open items, and makes up for one that died. */
 export async function postBack(
   intake: Intake,
   item: Item,
@@ -40,8 +40,8 @@ export async function postBack(
   const now = await tracker.get(item.id);
   const isOurs = now?.state === "open" && !now.labels.includes(LANES.ready) && isInWork(now);
   const lane = ({ landed: "done", "in-review": "review", blocked: "blocked" } as const)[progress.is];
-  if (isOurs && lane === "done") await tracker.close(item.id, "completed");
   if (isOurs) await moveTo(tracker, item, lane);
+  if (isOurs && lane === "done") await tracker.close(item.id, "completed");
   const ref = refTo(item, isOurs ? lane : "moved by someone else");
   if (progress.is !== "blocked") return withRef(progress.result, ref);
 
@@ -51,7 +51,7 @@ export async function postBack(
   return { kind: "proposed", what, refs: [ref, ...run] };
 }
 
-function isInWork({ labels }: Item): boolean {
+export function isInWork({ labels }: Item): boolean {
   return labels.includes(LANES.claimed) || labels.includes(LANES.review);
 }
 

@@ -11,6 +11,8 @@ export interface Story {
   claimant?: string;
   /** What trusted people wrote before the claim, and the questions that they answer. */
   talk: Comment[];
+  /** Whether Pawl put it in done, and it has not been closed since. */
+  awaitsClosing: boolean;
   /** Set when it was delivered and sent back. */
   bounce?: { at: number; comments: Comment[] };
 }
@@ -39,8 +41,12 @@ export function readStory(history: Change[], comments: Comment[]): Story {
     );
 
   const at = findDelivery(history.slice(0, Math.max(0, readied)));
+  const done = history.findLastIndex((change) => isLabeled(change, LANES.done));
   return {
     round,
+    awaitsClosing:
+      comments.some(({ marker }) => marker === noteMarker("landed", round)) &&
+      !history.slice(done).some(({ kind }) => kind === "closed"),
     objection: findObjection(history, readied),
     claimant: claim?.marker?.slice(claimPrefix.length),
     talk,

@@ -1,7 +1,7 @@
 import { LANES } from "../../trackers/labels.ts";
 import type { Item } from "../../trackers/tracker.ts";
 import type { BodyResult, Scan } from "../body.ts";
-import { postBack } from "./post-back.ts";
+import { isInWork, postBack } from "./post-back.ts";
 import { type Handling, loadStory, removeIfContainer, takeItem } from "./take-item.ts";
 import type { Intake } from "./workshop.ts";
 
@@ -31,6 +31,9 @@ export async function runIntake(intake: Intake): Promise<BodyResult> {
 
   for (const item of others.filter((each) => isIn(each, "review") && !isIn(each, "claimed")))
     await handle(item, (current) => settleReview(intake, current));
+
+  for (const item of others.filter((each) => isIn(each, "done") && !isInWork(each)))
+    await handle(item, (current) => finishClosing(intake, current));
 
   const line = [...claimed, ...ready];
   let built = 0;
@@ -76,6 +79,12 @@ async function settleReview(intake: Intake, item: Item): Promise<Handling | unde
   if (progress === undefined) return undefined;
   const { round } = await loadStory(intake, item);
   return { was: "built", result: await postBack(intake, item, round, progress) };
+}
+
+/** For a tick that died before its last write. An item that a person has reopened stays open. */
+async function finishClosing(intake: Intake, item: Item): Promise<undefined> {
+  if (isIn(item, "done") && (await loadStory(intake, item)).awaitsClosing)
+    await intake.tracker.close(item.id, "completed");
 }
 
 /** The work decides the outcome; failing that, a repair; failing that, what still waits. */

@@ -75,7 +75,7 @@ async function concludeScan(shift: Shift, result: ResultOf<"scanned">): Promise<
 function describeScan({ what, seen, denominator }: Scan): string {
   if (denominator === undefined) return `Scanned ${seen} ${what}`;
   const { swept, omitted, open } = denominator;
-  const lanes = `swept ${swept.join(", ")}${omitted.length > 0 ? `; not ${omitted.join(", ")}` : ""}`;
+  const lanes = `swept ${swept.join(", ")}${omitted.length > 0 ? `; left out ${omitted.join(", ")}` : ""}`;
   return `Scanned ${seen} ${what} of ${open} open (${lanes})`;
 }
 
