@@ -27,5 +27,10 @@ export const queueKeys = {
     default: false,
   }),
   idleEvery: setting(durationSchema, "How often a scheduled queue says that it is idle. By default, never."),
+  heartbeatEvery: setting(
+    durationSchema,
+    "How often a scheduled queue says that its worker is still at a task.",
+    { default: "5m" },
+  ),
   revisions: setting(revisions, "When the revisions of a failing task stop."),
 };

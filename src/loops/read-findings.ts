@@ -10,8 +10,14 @@ const time = z
   .union([z.iso.datetime({ offset: true }), z.iso.date()])
   .transform((written) => Date.parse(written));
 
+/** Many programs, and agents, write `null` for what they do not have. */
+function dropNulls(value: unknown): unknown {
+  if (typeof value !== "object" || value === null || Array.isArray(value)) return value;
+  return Object.fromEntries(Object.entries(value).filter(([, each]) => each !== null));
+}
+
 const candidate = z.preprocess(
-  (value) => (typeof value === "string" ? { title: value } : value),
+  (value) => (typeof value === "string" ? { title: value } : dropNulls(value)),
   z.object({
     title: text,
     body: z.string().optional(),
@@ -34,7 +40,7 @@ export type Findings = z.output<typeof findingsSchema>;
 
 /** A report that cannot be read may hold work, so it is never taken for an empty one. */
 export function readFindings(report: unknown): Findings | Breakage {
-  const { data, error } = findingsSchema.safeParse(report);
+  const { data, error } = findingsSchema.safeParse(dropNulls(report));
   if (error === undefined) return data;
   const flaws = error.issues.map(({ path, message }) => [path.join("."), message].filter(Boolean).join(": "));
   return explainBadReport(flaws[0] ?? "");

@@ -13,6 +13,8 @@ export interface QueueStanding {
   workedAt?: number;
   lastReport?: { key: string; at: number };
   progressEveryMs: number;
+  /** Present while a live worker has the queue. */
+  heartbeatEveryMs?: number;
   /** Absent: an idle queue says nothing. */
   idleEveryMs?: number;
 }
@@ -39,6 +41,7 @@ export function planReport(standing: QueueStanding): PlannedReport | undefined {
     workedAt = 0,
     lastReport,
     progressEveryMs,
+    heartbeatEveryMs,
     idleEveryMs,
   } = standing;
   const quietSince = Math.max(scheduledAt, lastReport?.at ?? 0);
@@ -48,6 +51,10 @@ export function planReport(standing: QueueStanding): PlannedReport | undefined {
     return { dueAt, notice: { key: `${prefix}${dueAt}`, scope: scopeOfQueue(queue), kind, text } };
   }
 
+  if (front !== undefined && counts.active > 0 && heartbeatEveryMs !== undefined) {
+    const news = `is still working on ${front.id}, ${front.title}, with ${counts.queued} more in line.`;
+    return report("working:", "progress", Math.max(quietSince, workedAt) + heartbeatEveryMs, news);
+  }
   if (front !== undefined) {
     const doing = counts.active > 0 ? "Under way" : "Next";
     const news = `has ${count(counts.queued + counts.active, "task")} to do. ${doing}: ${front.id}, ${front.title}`;

@@ -1,4 +1,4 @@
-import { formatDuration, HOUR } from "../core/duration.ts";
+import { HOUR, MINUTE, SECOND } from "../core/duration.ts";
 
 export type Schedule =
   | { kind: "interval"; everyMs: number }
@@ -13,12 +13,19 @@ export interface AdaptiveBounds {
   jitterMs: number;
 }
 
-const DAY = 24 * HOUR;
+export const DAY = 24 * HOUR;
 
-/** Like `formatDuration`, but whole days read as days. */
+const UNITS = { d: DAY, h: HOUR, m: MINUTE, s: SECOND };
+
+/** Exact and in one unit, as a person would type it. `formatDuration` gives `1h30m`, which cannot be read back. */
 export function formatSpan(milliseconds: number): string {
-  const isDays = milliseconds >= DAY && milliseconds % DAY === 0;
-  return isDays ? `${milliseconds / DAY}d` : formatDuration(milliseconds);
+  const [unit, size] = Object.entries(UNITS).find(([, each]) => milliseconds % each === 0) ?? ["ms", 1];
+  return `${milliseconds / size}${unit}`;
+}
+
+/** To the second, in UTC. */
+export function formatTime(time: number): string {
+  return new Date(time).toISOString().replace(/\.\d+/, "");
 }
 
 export function describeSchedule(schedule: Schedule): string {

@@ -75,7 +75,7 @@ describe("degradations", () => {
   });
 
   test("an outcome that cannot be recorded is still told", async () => {
-    const rig = new Rig().add();
+    const rig = new Rig().add({ ping: "PING" });
     rig.body = async () => {
       rig.journal.database.pragma("query_only = ON");
       return PROVED;
@@ -85,6 +85,7 @@ describe("degradations", () => {
       outcome: "change-proved",
       summary: expect.stringMatching(/^Journal unwritable/),
     });
+    expect(rig.pings).toEqual(["start", "fail"]);
   });
 
   test("a tick that cannot be begun in the journal has no side effect", async () => {

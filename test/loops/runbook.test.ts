@@ -15,6 +15,15 @@ test("a scaffold has the ten sections in order, and is sound", () => {
   expect(read(fresh)).toMatchObject({ problems: [], sections: SECTION_TITLES.map((title) => ({ title })) });
 });
 
+test("any time limit that a scaffold is given reads back the same", () => {
+  const limits = fc.tuple(fc.integer({ min: 1, max: 10_000 }), fc.constantFrom(1, 1000, MINUTE));
+  const property = fc.property(limits, ([amount, unit]) => {
+    const values = { timeout: amount * unit };
+    expect(read(completeRunbook("", loop, 0, { values }))).toMatchObject({ problems: [], values });
+  });
+  fc.assert(property, { seed: 1, numRuns: 20 });
+});
+
 test("it reads the same however it was typed", () => {
   const typed = fresh
     .replace("maxItems: 5", "Max-Items：\u00a0７\nprotect:\n\t- secrets")

@@ -3,6 +3,7 @@ import { examineScheduler } from "../../src/app/scheduler/examine-scheduler.ts";
 import { queueChores } from "../../src/app/scheduler/queue-chores.ts";
 import { passRecordFile, schedulerLockFile } from "../../src/app/scheduler/scheduler-state.ts";
 import { tickOnce } from "../../src/app/scheduler/tick-once.ts";
+import { queueLockFile } from "../../src/config/places.ts";
 import { HOUR, MINUTE } from "../../src/core/duration.ts";
 import { tryLock } from "../../src/journal/lock.ts";
 import { register } from "../../src/loops/steer-loop.ts";
@@ -10,6 +11,7 @@ import { NOTICE_STATES } from "../../src/outbox/notice.ts";
 import { listDeliveries } from "../../src/outbox/outbox-queries.ts";
 import { writeRecord } from "../../src/process/files.ts";
 import { addTask } from "../../src/queues/add-task.ts";
+import { recordFor } from "../../src/queues/record-for.ts";
 import { cancelQueueTask } from "../../src/queues/steer-queue.ts";
 import { DEFAULT_ADAPTIVE } from "../../src/schedules/adaptive.ts";
 import { type Project, test } from "../support/project.ts";
@@ -54,6 +56,19 @@ test("a scheduled queue reports its backlog every half hour, its draining at onc
   cancelQueueTask(journal, task);
   expect(await reportsAfter(0)).toEqual(["Queue default has drained."]);
   expect(await reportsAfter(100 * HOUR)).toEqual([]);
+});
+
+test("a queue has a heartbeat only while a live worker is at a task", async ({ project }) => {
+  const { session, journal, task, prove, reportsAfter } = queueRigOf(project);
+  prove();
+  recordFor(journal, task, { type: "queue.started", run: "run", target: "main", holds: false });
+  const worker = tryLock(queueLockFile(session.places, "default"));
+  const beat = ["Queue default is still working on q1, Fix it, with 0 more in line."];
+  expect(await reportsAfter(4 * MINUTE)).toEqual([]);
+  expect(await reportsAfter(2 * MINUTE)).toEqual(beat);
+  expect(await reportsAfter(5 * MINUTE)).toEqual(beat);
+  worker?.release();
+  expect(await reportsAfter(10 * MINUTE)).toEqual([]);
 });
 
 test("an idle queue reports only when asked to", async ({ project }) => {

@@ -1,10 +1,12 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { HOUR, MINUTE } from "../../src/core/duration.ts";
+import { InputError } from "../../src/core/errors.ts";
 import { readSchedule, scheduleOptions } from "../../src/operations/loops/loop-options.ts";
 import { adaptInterval, addJitter, DEFAULT_ADAPTIVE } from "../../src/schedules/adaptive.ts";
 import { readCron } from "../../src/schedules/cron.ts";
-import { listDueSlots } from "../../src/schedules/slots.ts";
+import type { Schedule } from "../../src/schedules/schedule.ts";
+import { listDueSlots, slotAfter } from "../../src/schedules/slots.ts";
 
 function slots(pattern: string, zone: string, from: string, amount: number) {
   const after = readCron({ pattern, zone });
@@ -105,4 +107,35 @@ test.each([
   [{ every: "400d" }, "out of range"],
 ])("%j is refused", (options, cause) => {
   expect(() => readSchedule(scheduleOptions.parse(options), Date.now())).toThrow(cause);
+});
+
+test("any cron pattern is refused as bad input, or has a slot to come", () => {
+  const now = Date.parse("2027-01-01T00:00Z");
+  const field = fc.constantFrom(
+    "*",
+    "*",
+    "*",
+    "1",
+    "2",
+    "31",
+    "*/7",
+    "*/0",
+    "1-5",
+    "5-1",
+    "1,",
+    "L",
+    "MON",
+    "?",
+    "３",
+  );
+  const property = fc.property(fc.array(field, { minLength: 5, maxLength: 5 }), (fields) => {
+    let schedule: Schedule;
+    try {
+      schedule = readSchedule(scheduleOptions.parse({ cron: fields.join(" "), zone: "UTC" }), now);
+    } catch (error) {
+      return error instanceof InputError;
+    }
+    return (slotAfter({ schedule }, now) ?? now) > now;
+  });
+  fc.assert(property, { seed: 1, numRuns: 200 });
 });

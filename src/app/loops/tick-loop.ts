@@ -95,8 +95,11 @@ function openStation(
 
 /** The output of a tick that found nothing is evidence of nothing, and would pile up without end. */
 async function pruneFolder({ journal, name, folderOf }: Station, tick: number, host: Host): Promise<void> {
-  if (readTick(journal, name, tick)?.outcome !== "nothing-needed") return;
-  await rm(folderOf(tick), { recursive: true, force: true }).catch((error) =>
-    host.notify(`warning: ${messageOf(error)}`),
-  );
+  try {
+    if (readTick(journal, name, tick)?.outcome === "nothing-needed")
+      await rm(folderOf(tick), { recursive: true, force: true });
+  } catch (error) {
+    // The tick has its outcome, which this must not take from it.
+    host.notify(`warning: old output was not deleted: ${messageOf(error)}`);
+  }
 }

@@ -1,5 +1,6 @@
+import { queueLockFile } from "../../config/places.ts";
 import { MINUTE } from "../../core/duration.ts";
-import type { Journal } from "../../journal/journal.ts";
+import { isLocked } from "../../journal/lock.ts";
 import { listQueueLoops, type QueueLoop } from "../../loops/store/list-queue-loops.ts";
 import { readLatestOfScope } from "../../outbox/outbox-queries.ts";
 import { PROGRESS_EVERY_MS, queueNotices } from "../../outbox/queue-notices.ts";
@@ -16,6 +17,7 @@ import type { Session } from "../session.ts";
 import type { Chore, ChoreSource } from "./chore.ts";
 
 const SHORTEST_GAP_MS = MINUTE;
+const HEARTBEAT_EVERY_MS = 5 * MINUTE;
 
 /** The reports of scheduled queues. Their ticks are the chores of the loops that schedule them. */
 export const queueChores: ChoreSource = {
@@ -32,7 +34,7 @@ async function listReport(session: Session, loop: QueueLoop): Promise<Chore[]> {
   const { journal } = session;
   const queue = await openQueue(session, { queue: loop.body.queue });
   const { destinations } = audienceOf(queue.config, { notify: loop.notify });
-  const report = destinations.length === 0 ? undefined : planReport(readStanding(journal, queue, loop));
+  const report = destinations.length === 0 ? undefined : planReport(readStanding(session, queue, loop));
   if (report === undefined) return [];
   return [
     {
@@ -44,8 +46,10 @@ async function listReport(session: Session, loop: QueueLoop): Promise<Chore[]> {
   ];
 }
 
-function readStanding(journal: Journal, { name, config }: Queue, loop: QueueLoop): QueueStanding {
+function readStanding({ journal, places }: Session, { name, config }: Queue, loop: QueueLoop): QueueStanding {
   const last = readLatestOfScope(journal, scopeOfQueue(name));
+  const hasWorker = isLocked(queueLockFile(places, name));
+  const heartbeatEveryMs = Math.max(config.heartbeatEvery ?? HEARTBEAT_EVERY_MS, SHORTEST_GAP_MS);
   return {
     queue: name,
     counts: countQueueTasks(journal, name),
@@ -55,6 +59,7 @@ function readStanding(journal: Journal, { name, config }: Queue, loop: QueueLoop
     lastReport: last && { key: last.notice.key, at: last.queuedAt },
     // For tasks, zero means no throttle. Here it would mean reports without end.
     progressEveryMs: Math.max(config.progressEvery ?? PROGRESS_EVERY_MS, SHORTEST_GAP_MS),
+    heartbeatEveryMs: hasWorker ? heartbeatEveryMs : undefined,
     idleEveryMs: config.idleEvery === undefined ? undefined : Math.max(config.idleEvery, SHORTEST_GAP_MS),
   };
 }

@@ -8,6 +8,7 @@ import type {
   LoopView,
   RunbookView,
 } from "../../operations/views/loop-view.ts";
+import { formatTime } from "../../schedules/schedule.ts";
 import { table } from "./table.ts";
 
 /** A ticket's state gets a line of its own, as it is no outcome. */
@@ -59,10 +60,6 @@ export function renderHistory({ loop, ticks, misses }: LoopHistoryView): string 
     .toSorted((left, right) => right.at - left.at)
     .map(({ at, cells }) => [formatTime(at), ...cells]);
   return table([["TIME", "TICK", "TOOK", "OUTCOME", "SUMMARY"], ...rows]);
-}
-
-function formatTime(time: number): string {
-  return new Date(time).toISOString().replace(/\.\d+/, "");
 }
 
 export function renderRunbook({ file, values, problems }: RunbookView): string {

@@ -3,7 +3,7 @@ import { listOf, usdSchema } from "../../config/config-schema.ts";
 import { durationSchema } from "../../config/duration-schema.ts";
 import { foldWord } from "../../config/fold-word.ts";
 import { HOUR, MINUTE } from "../../core/duration.ts";
-import { formatSpan } from "../../schedules/schedule.ts";
+import { DAY, formatSpan } from "../../schedules/schedule.ts";
 import { cadenceOf } from "../../schedules/slots.ts";
 import type { BodySpec, Boundary, LoopSpec } from "../loop.ts";
 
@@ -16,7 +16,6 @@ export interface Values extends Boundary {
   retireAfter: number | "never";
 }
 
-const DAY = 24 * HOUR;
 const MOST_ITEMS = 100;
 const LONGEST_TIMEOUT_MS = 7 * DAY;
 const QUIET_SLOTS = 6;

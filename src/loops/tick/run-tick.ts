@@ -66,19 +66,27 @@ async function carryOut(
   const unsent = ping && (await station.ping(ping, "start", ""));
   if (unsent) shift.degrade(`Ping not sent — ${unsent}`);
 
-  let conclusion: Conclusion | undefined;
+  let conclusion = UNRECORDED;
+  let recorded: Tick | undefined;
   try {
     conclusion = await doWork(shift, isManual);
-    endTick(station, conclusion, degradations, isManual ? "manual" : "scheduled");
+    recorded = endTick(station, conclusion, degradations, isManual ? "manual" : "scheduled").last;
   } catch (error) {
-    const lead = `Journal unwritable (${oneLine(messageOf(error), 80)}) — this outcome is not recorded`;
-    const ending = endingOf(conclusion ?? UNRECORDED, [lead, ...degradations]);
-    return { tick, slot, startedAt, endedAt: station.now(), ...ending };
+    degradations.unshift(
+      `Journal unwritable (${oneLine(messageOf(error), 80)}) — this outcome is not recorded`,
+    );
   }
-  const ending = endingOf(conclusion, degradations);
-  if (ping)
-    await station.ping(ping, ending.outcome === "recovery-required" ? "fail" : "success", ending.summary);
-  return currentLoop(station).last ?? { tick, slot, startedAt, endedAt: station.now(), ...ending };
+  const ended = recorded ?? {
+    tick,
+    slot,
+    startedAt,
+    endedAt: station.now(),
+    ...endingOf(conclusion, degradations),
+  };
+  // With no journal, the monitor is the only one left who can tell anybody.
+  const isWell = recorded !== undefined && ended.outcome !== "recovery-required";
+  if (ping) await station.ping(ping, isWell ? "success" : "fail", ended.summary);
+  return ended;
 }
 
 const UNRECORDED: Conclusion = {

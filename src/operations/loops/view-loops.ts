@@ -1,11 +1,12 @@
 import { type Survey, surveyLoops } from "../../app/loops/survey-loops.ts";
 import type { Session } from "../../app/session.ts";
 import { describeCheck } from "../../core/contract.ts";
+import { formatDuration } from "../../core/duration.ts";
 import { count } from "../../core/text.ts";
 import { HEALTHS } from "../../loops/health.ts";
 import { judgeFleet } from "../../loops/judge-health.ts";
 import { describeBody, type Loop, runbookPathOf, stateOf, type Tick } from "../../loops/loop.ts";
-import { describeSchedule, formatSpan } from "../../schedules/schedule.ts";
+import { describeSchedule, formatTime } from "../../schedules/schedule.ts";
 import type { FleetView, LoopTickView, LoopView } from "../views/loop-view.ts";
 
 export function viewTick(loop: string, { evidence, ...tick }: Tick): LoopTickView {
@@ -75,7 +76,7 @@ function viewSurveyed(surveyed: Survey["loops"][number]): LoopView {
 }
 
 function describeExpected({ body, schedule, intervalMs, dueAt }: Loop): string {
-  const pace = intervalMs === undefined ? "" : `, now ${formatSpan(intervalMs)}`;
-  const next = dueAt === undefined ? "" : `; due at ${new Date(dueAt).toISOString().replace(/\.\d+/, "")}`;
+  const pace = intervalMs === undefined ? "" : `, now ${formatDuration(intervalMs)}`;
+  const next = dueAt === undefined ? "" : `; due at ${formatTime(dueAt)}`;
   return `Runs ${describeBody(body)} ${describeSchedule(schedule)}${pace}${next}.`;
 }

@@ -121,6 +121,15 @@ test.concurrent("what is absent leads the summary, and a lost journal runs nothi
   expect(project.lines("runs")).toHaveLength(1);
 });
 
+test.concurrent("a journal that breaks during a tick does not hide that the command ran", async ({
+  project,
+}) => {
+  project.init();
+  const spoil = "for file in .git/pawl/journal.db*; do printf %300000s x 1<> $file; done";
+  const run = await addLoop(project, "a", ["--command", spoil]);
+  expect(await run()).toMatchObject({ tick: 1, summary: expect.stringMatching(/^Journal unwritable/) });
+});
+
 test.concurrent("each tick pings its start and its end", async ({ project }) => {
   const paths: unknown[] = [];
   const server = createServer(({ url }, response) => response.end(String(paths.push(url)))).listen(
