@@ -4,6 +4,7 @@ import { runIdOf } from "../engine/run-names.ts";
 import { startSupervisor } from "../engine/transport/start-supervisor.ts";
 import { openRepository } from "../git/repository.ts";
 import { withLock } from "../journal/lock.ts";
+import { refuseSecretsIn } from "../queues/stored-commands.ts";
 import { chooseLink } from "../remote/choose-link.ts";
 import type { Host } from "./host.ts";
 import type { Session } from "./session.ts";
@@ -22,6 +23,8 @@ export async function checkCommit(
   const repository = await openRepository(session.place);
   const { temporal } = choices.config;
   const link = temporal?.address ? await chooseLink(repository.git, temporal.address, temporal) : undefined;
+  if (link !== undefined)
+    refuseSecretsIn([...order.checks.map(({ command }) => command), choices.config.setup]);
   // Workspaces are claimed in a run's name, by whoever holds its lock.
   const run = runIdOf("evidence", order.stream);
   return withLock(runLockFile(places, run), async () => {

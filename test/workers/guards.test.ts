@@ -1,7 +1,9 @@
 import { cpSync, existsSync, mkdirSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { describe, expect } from "vitest";
+import { describe, expect, vi } from "vitest";
+import { checkCommit } from "../../src/app/check-commit.ts";
+import { Session } from "../../src/app/session.ts";
 import { PAWL, planOf, test, until, WRITE } from "../support/project.ts";
 import { findFreePort } from "../support/temporal.mjs";
 
@@ -46,6 +48,24 @@ describe.concurrent("with no Temporal server", () => {
         await runPlan({ plan: "plan.md", agent: { module: "agent.mjs" } }).catch((error) => console.log(error.message));`,
     });
     expect(project.sh("node main.mjs")).toContain("workers cannot run it");
+  });
+
+  test("a duty's or a requirement's command that holds a secret is not sent", async ({
+    project,
+    onTestFinished,
+  }) => {
+    const [, address] = await prepare(project);
+    vi.stubEnv("DEPLOY_TOKEN", "hunter2-hunter2");
+    onTestFinished(() => void vi.unstubAllEnvs());
+    const choices = { config: { temporal: { address } } };
+    const order = {
+      stream: "a",
+      purpose: "duty",
+      commit: project.head(),
+      checks: [{ command: "deploy hunter2-hunter2" }],
+    };
+    const checking = checkCommit(new Session(project.root), choices, order, AbortSignal.abort(), () => {});
+    await expect(checking).rejects.toThrow("holds the value of DEPLOY_TOKEN");
   });
 
   test("status says that no worker is known, and is silent where Temporal plays no part", async ({

@@ -8,6 +8,7 @@ import { locateRepository } from "../../src/git/locate-repository.ts";
 import { openRepository } from "../../src/git/repository.ts";
 import { projectNameIn } from "../../src/remote/choose-link.ts";
 import { Mirror } from "../../src/remote/coordinator/mirror.ts";
+import { describeAbsence } from "../../src/remote/describe-absence.ts";
 import { Exchange, RefGone } from "../../src/remote/exchange.ts";
 import { LARGEST_INLINE_BYTES, packText, unpackText } from "../../src/remote/parcels.ts";
 import { dispatchSchema, PROTOCOL } from "../../src/remote/protocol.ts";
@@ -219,4 +220,17 @@ test("a delivery is taken or disowned, and never both", () => {
     true,
   ]);
   expect([settle("2", "taken"), settle("2", "disowned")]).toEqual([true, false]);
+});
+
+test("the command for a missing worker leads to the run's own queue", () => {
+  const link = {
+    address: "host:7233",
+    namespace: "shop",
+    taskQueue: "night",
+    remote: "transit",
+    lostAfterMs: 1,
+  };
+  expect(describeAbsence(link, "gpu")).toContain(
+    "`TEMPORAL_NAMESPACE=shop pawl worker --temporal host:7233 --task-queue night --git-remote transit --label gpu`",
+  );
 });

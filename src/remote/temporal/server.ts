@@ -111,8 +111,10 @@ function explainRefusal({ address, namespace }: Link, error: unknown): InputErro
     [GRPC.denied]: checkCredentials,
     [GRPC.unauthenticated]: checkCredentials,
   };
+  // gRPC puts its code in front, and a note that is mostly empty behind.
+  const cause = messageOf(error).replace(/^\d+ [A-Z_]+: |\s*Resolution note:\s*$/g, "");
   return new InputError({
-    message: `Temporal at ${address} cannot be used: ${oneLine(messageOf(error), 300)}`,
+    message: `Temporal at ${address} cannot be used: ${oneLine(cause, 300)}`,
     fix:
       fixes[grpcCodeOf(error) ?? 0] ??
       "Check the address, that the server runs, and the TEMPORAL_TLS variables.",
