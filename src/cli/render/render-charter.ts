@@ -11,19 +11,15 @@ export function renderCheck(view: CharterView): string {
     [duty.id, placeOf(duty), weightOf(duty), oneLine(duty.statement, 100)],
     ...duty.resolutions.map((resolution) => ["", "", "", `  ${resolution}`]),
   ]);
-  return joinParts([table(rows), ...renderEnding(view)]);
+  return joinParts([table(rows), renderNonDuties(view), ...renderEnding(view)]);
 }
 
 export function renderExplanation(view: CharterView): string {
-  const { title, lengthMs, sources, duties, informative, challengeFacts } = view;
-  const remarks = informative.map((each) => [
-    placeOf(each),
-    `${oneLine(each.statement, 70)} (${each.reason})`,
-  ]);
+  const { title, lengthMs, sources, duties, challengeFacts } = view;
   return joinParts([
     `${title}: a window of ${formatDuration(lengthMs)}, from ${sources.map(({ file }) => file).join(" and ")}`,
     ...duties.map(explainDuty),
-    renderSection("Not duties:", remarks),
+    renderNonDuties(view),
     renderSection(
       "Challenge facts:",
       challengeFacts.map(({ name, value }) => [name, value]),
@@ -47,6 +43,13 @@ function explainDuty(duty: DutyView): string {
     ["If unmet:", duty.failureAction],
   ];
   return `${placeOf(duty)}  ${duty.statement}\n${indent(table([["Duty:", `${duty.id} (${duty.form}, ${weightOf(duty)})`], ...rows]), "  ")}`;
+}
+
+function renderNonDuties({ informative, prose }: CharterView): string {
+  const rows = [...informative, ...prose.map((each) => ({ ...each, reason: "It reads as prose." }))]
+    .sort((a, b) => a.file.localeCompare(b.file) || a.start - b.start)
+    .map((each) => [placeOf(each), `${oneLine(each.statement, 70)} (${each.reason})`]);
+  return renderSection("Not duties:", rows);
 }
 
 function renderEnding({ duties, problems, diff }: CharterView): string[] {

@@ -58,6 +58,7 @@ export const charterView = z.object({
   duties: z.array(dutyView),
   problems: z.array(problemView),
   informative: z.array(z.object({ ...place.shape, statement: z.string(), reason: z.string() })),
+  prose: z.array(z.object({ ...place.shape, statement: z.string() })),
   title: z.string(),
   lengthMs: z.int(),
   digest: z.string(),
@@ -71,12 +72,13 @@ export type DutyView = z.output<typeof dutyView>;
 export type ProblemView = z.output<typeof problemView>;
 export type DiffView = z.output<typeof diffView>;
 
-export function viewCharter({ charter, problems }: Compilation, root: string): CharterView {
+export function viewCharter({ charter, problems, prose }: Compilation, root: string): CharterView {
   const { duties, informative, settings, digest, sources, challengeFacts }: Charter = charter;
   return {
     duties: duties.map((duty) => viewDuty(duty, root)),
     problems: problems.map(viewProblem),
     informative: informative.map(({ span, ...rest }) => ({ ...viewSpan(span), ...rest })),
+    prose: prose.map(({ span, statement }) => ({ ...viewSpan(span), statement })),
     title: settings.title,
     lengthMs: settings.lengthMs,
     digest,

@@ -73,6 +73,8 @@ export interface CharterProblem {
 export interface Compilation {
   charter: Charter;
   problems: CharterProblem[];
+  /** Sentences in which no duty was found. They are shown, since no list of words finds every one. */
+  prose: { span: Span; statement: string }[];
 }
 
 export interface CharterRequest {

@@ -41,7 +41,7 @@ export function compileCharter({
   });
 
   const compiled = compileDuties(clauses, frontMatter.settings, context, startsAt);
-  const { duties, informative, lengthMs } = compiled;
+  const { duties, informative, prose, lengthMs } = compiled;
   problems.push(...compiled.problems);
   if (duties.length === 0 && problems.length === 0) problems.push(reportEmpty(charter));
 
@@ -68,7 +68,7 @@ export function compileCharter({
   problems.sort(
     ({ span: a }, { span: b }) => order.indexOf(a.file) - order.indexOf(b.file) || a.start - b.start,
   );
-  return { charter: { digest, settings, sources, duties, challengeFacts, informative }, problems };
+  return { charter: { digest, settings, sources, duties, challengeFacts, informative }, problems, prose };
 }
 
 function refuseTooMany({ name }: SourceText, amount: number, things: string): void {

@@ -1,5 +1,5 @@
 import { HOUR } from "../../core/duration.ts";
-import type { Charter, CharterProblem } from "./charter.ts";
+import type { Charter, CharterProblem, Compilation } from "./charter.ts";
 import type { Context } from "./context.ts";
 import { isAttestation } from "./draft-duty.ts";
 import type { Duty } from "./duty.ts";
@@ -16,7 +16,7 @@ import { listGuards, vetCompany, vetTiming } from "./vet-duty.ts";
 
 const DEFAULT_LENGTH_MS = 24 * HOUR;
 
-export interface Compiled extends Pick<Charter, "duties" | "informative"> {
+export interface Compiled extends Pick<Charter, "duties" | "informative">, Pick<Compilation, "prose"> {
   lengthMs: number;
   problems: CharterProblem[];
 }
@@ -32,7 +32,7 @@ export function compileDuties(
   const lengthMs = settings.length ?? findLength(all) ?? DEFAULT_LENGTH_MS;
   const frame: Frame = { lengthMs, graceMs: settings.grace };
   const guards = listGuards(all.flatMap((judged) => shape(judged, frame) ?? []));
-  const compiled: Compiled = { lengthMs, duties: [], informative: [], problems: [] };
+  const compiled: Compiled = { lengthMs, duties: [], informative: [], prose: [], problems: [] };
 
   const vet = (judged: Judged): Judged & { duty?: Duty } => {
     if (judged.kind !== "compiled") return judged;
@@ -56,6 +56,8 @@ export function compileDuties(
         statement: sentence.text,
         reason: judged.reason,
       });
+    if (judged.kind === "prose" && !judged.clause.isHeading && !judged.clause.isQuoted)
+      compiled.prose.push({ span: source.spanOf(sentence), statement: sentence.text });
     if (judged.kind !== "refused") continue;
     compiled.problems.push({
       code: judged.flaw.code,
@@ -86,7 +88,7 @@ function findLength(all: Judged[]): number | undefined {
 }
 
 function lengthIn({ kind, wording }: Judged): ReturnType<typeof readLength> | undefined {
-  if (kind === "informative") return undefined;
+  if (kind === "informative" || kind === "prose") return undefined;
   const length = catchFlaw(() => readLength(wording.text));
   return length instanceof Flaw ? undefined : length;
 }

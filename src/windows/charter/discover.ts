@@ -15,6 +15,7 @@ const OBLIGATION = anyWord(
   "(?:needs?|has|have|is expected|are expected) to|responsible for|at all times",
   "cannot|can't|can not|may (?:not|only)|will not|won't|do not|don't|not (?:allowed|permitted|to be)",
   "prohibit(?:s|ed)?|forbid(?:s|den)?|off[- ]limits|under no circumstances",
+  "read-only|protected|hands off|no-go|my (?:approval|sign-off|review|permission)|up to date",
 );
 const TIME = anyWord(
   `(?:within|every|each|after|before|by|until|in|for|during)(?: (?:the|first|last|next|about|at most))* (?:${DURATION}|${UNIT})`,
@@ -28,16 +29,24 @@ const VERBS = [
   "run|execute|report|send|notify|tell|post|update|write|edit|commit|land|merge|push|read|re-?read|recite|reaffirm",
   "approve|review|sign|keep|avoid|leave|stay|stop|wait|ask|get|check|verify|confirm|test|deploy|publish|release",
   "use|follow|finish|complete|fix|add|remove|delete|create|make|build|document|record|log|back up|clean|work|protect",
+  "modify|touch|change|alter|let|ping|message|e-?mail|alert|warn|give|summari[sz]e|re-?run|skip|pause|halt|abort|revert",
+  "roll back|retry|open|close|rebase|bump|upgrade|install|rename|move|refrain|limit|restrict|stick|preserve|escalate",
 ].join("|");
+/** It may follow an opening phrase, as in "if the tests fail, report". */
 const COMMAND = new RegExp(
-  `^(?:(?:please|then|also|first|finally|only),? )?(?:${VERBS}|no|nothing|nobody)(?: |$)`,
+  `(?:^|[,:;] )(?:(?:please|then|also|first|finally|only|just),? )?(?:${VERBS}|no|nothing|nobody)(?: |$)`,
   "i",
 );
+/** It narrows or extends the sentence before it. */
+const AFTERTHOUGHT =
+  /^\(?(?:(?:but|and) )?(?:except\w*|unless|only|not|other than|apart from|(?:the )?same (?:for|goes)|likewise|ditto|also|otherwise)\b/i;
 const PROMISE = new RegExp(
   `^(?:i|we|you|pawl|(?:the )?(?:agent|runner|operator))(?: will|'ll| is to| are to| want|(?: (?:${VERBS})s?))(?: |$)`,
   "i",
 );
 const PERMISSION = /^(?:you|i|we|pawl|(?:the |an? )?(?:agent|runner|operator)s?) (?:may|can) (?!not |only )/i;
+const DUTIES_HEADING =
+  /^(?:(?!not? |non-)(?:\S+ ){0,2}(?:duties|obligations|rules|responsibilities|requirements|tenets|constraints|guardrails)|(?:protected|forbidden|off[- ]limits|read-only|no-go|hands off)(?: \S+)?):?$/i;
 
 export function hasStrongModal(text: string): boolean {
   return STRONG_MODAL.test(text);
@@ -54,7 +63,7 @@ export function hasModal(text: string): boolean {
 
 /** Whether it tells someone to do something, and does not just mention a time. */
 export function isDemand(text: string): boolean {
-  return hasModal(text) || OBLIGATION.test(text) || COMMAND.test(text) || PROMISE.test(text);
+  return hasModal(text) || [OBLIGATION, COMMAND, PROMISE, AFTERTHOUGHT].some((pattern) => pattern.test(text));
 }
 
 /** Whether it must compile, or else be marked informative. */
@@ -81,7 +90,5 @@ export function isCondition(text: string): boolean {
 
 /** Every list item under such a heading is operative. */
 export function isDutiesHeading(text: string): boolean {
-  return /^(?!not? |non-)(?:\S+ ){0,2}(?:duties|obligations|rules|responsibilities|requirements|tenets):?$/i.test(
-    text,
-  );
+  return DUTIES_HEADING.test(text);
 }

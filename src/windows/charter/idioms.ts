@@ -10,10 +10,17 @@ const TIMED: Idiom[] = [
   ],
   [/^(.+) (must|shall|should) never fail$/i, "$1 $2 always pass"],
   [/\bkeep (.+) (?:green|passing)\b/i, "always run $1"],
+  [/\bevery half(?: an)?[- ]hour\b/i, "every 30 minutes"],
+  [/\bevery other (hour|day)\b/i, "every 2 $1s"],
+  [/\btwice (?:a day|daily)\b/i, "every 12 hours"],
+  [/\b(?:when|once) (?:you're|you are|it's|it is) (?:done|finished)\b/i, "before close"],
 ];
 
 const UNTIMED: Idiom[] = [
   [/^(?:please|then|also|finally),? /i, ""],
+  [/^(?:(?:do not|don't) forget|remember|be sure|make sure) to /i, ""],
+  [/^(?:(?:ping|tell|message|alert) me|let me know|keep me (?:posted|informed|updated))$/i, "notify me"],
+  [/^(?:i (?:want|need|expect) )?(?:an? )?(?:status|progress) (?:updates?|reports?)$/i, "report"],
   [/^i'll /i, "I will "],
   [/^(?:nobody|no one) (may|must|shall|should) /i, "$1 not "],
   [
@@ -23,7 +30,12 @@ const UNTIMED: Idiom[] = [
   [/^(?:my|the operator's|operator) (?:approval|sign-off) is (?:required|needed)$/i, "I must approve"],
   [/\bkeep (.+) (?:up to date|updated|current)$/i, "update $1"],
   [/^leave (.+) (?:alone|untouched)$/i, "never modify $1"],
-  [/^(?:no|make no) (?:changes|edits) (?:to|in) /i, "never modify "],
+  [/^(?:(?:no|make no) (?:changes|edits) (?:to|in)|(?:stay|keep) out of|hands off:?) /i, "never modify "],
+  [/^(?:no|avoid) (?:changing|editing|modifying|touching) /i, "never modify "],
+  [/^(?:off[- ]limits|read-only|protected(?: files| paths| folders)?)(?::? (?=⟦)|$)/i, "never modify "],
+  [/^under no circumstances,? (?=modify|touch|change|edit)/i, "never "],
+  [/\b(?:is|are) (?:not allowed|not permitted|forbidden) to /i, "must not "],
+  [/^(.+) (?:needs?|has|have) to (?=pass$)/i, "$1 must "],
   [/^(.+) (?:is|are) (?:off[- ]limits|read-only)$/i, "never modify $1"],
   [
     /^(.+) (must|shall|should|may) (?:never|not) (?:be (?:modified|touched|changed|edited)|change)$/i,

@@ -22,6 +22,7 @@ import {
 } from "./read-outline.ts";
 import { findActor } from "./read-sentence.ts";
 import { hasTiming } from "./read-timing.ts";
+import { refuseQualified } from "./refuse-qualified.ts";
 import { Wording } from "./wording.ts";
 
 /** What became of a clause. `wording` includes the lead-ins that it inherits. */
@@ -34,24 +35,23 @@ export type Judged = { clause: Clause; wording: Wording; leadIns: Clause[] } & (
 
 const LABEL = /^(\*\*|__)([\p{L}\d -]{1,30})(?::\1|\1:)\s+(?=\S)/u;
 
-/** The clauses that are more than prose. A lead-in that its items' duties carry is not among them. */
+/** A lead-in that its items' duties carry is not among them. */
 export function judgeClauses(clauses: Clause[], context: Context): Judged[] {
-  const all = clauses.map((clause) => judgeClause(clause, context)).filter(({ kind }) => kind !== "prose");
+  const all = clauses.map((clause) => judgeClause(clause, context));
   const aboveLists = new Set(clauses.map(({ leadIn }) => leadIn));
   const carried = new Set(all.flatMap(({ kind, leadIns }) => (kind === "compiled" ? leadIns : [])));
   return all.flatMap((judged): Judged[] => {
     const { clause } = judged;
     if (!aboveLists.has(clause) || !isBareLeadIn(clause, context)) return [judged];
-    return carried.has(clause) ? [] : [{ ...judged, kind: "informative", reason: "It leads into its list." }];
+    if (carried.has(clause) || judged.kind === "prose") return [];
+    return [{ ...judged, kind: "informative", reason: "It leads into its list." }];
   });
 }
 
 export function judgeClause(clause: Clause, context: Context): Judged {
   const leadIns = listLeadIns(clause, context);
-  const parts = [
-    ...leadIns.map(({ sentence }) => sentence.text.replace(/[:：]([*_]*)$/, "$1")),
-    dropLabel(clause, context),
-  ];
+  const { label, rest } = splitLabel(clause, context);
+  const parts = [...leadIns.map(({ sentence }) => sentence.text.replace(/[:：]([*_]*)$/, "$1")), rest];
   const wording = new Wording(parts.join(" "));
   const subject = { clause, wording, leadIns };
 
@@ -68,12 +68,12 @@ export function judgeClause(clause: Clause, context: Context): Judged {
     if (reason !== undefined) return { ...subject, kind: "informative", reason };
     if (clause.isHeading && clause.comment === undefined)
       throw new Flaw("no-check", "A heading is not a duty. Say it in a sentence below, or bind it.");
-    return {
-      ...subject,
-      kind: "compiled",
-      comment,
-      draft: draftDuty({ wording, comment, defaultTiming }, context),
-    };
+    const draft = draftDuty({ wording, comment, defaultTiming }, context);
+    // A binding or an attestation says all that is meant, wherever it stands.
+    const isSpelledOut =
+      (comment.check ?? comment.protect) !== undefined || draft?.binding.kind === "attestation";
+    if (draft !== undefined && !isSpelledOut) refuseQualified(clause, draft, { leadIns, label }, context);
+    return { ...subject, kind: "compiled", comment, draft };
   });
   return judged instanceof Flaw ? { ...subject, kind: "refused", flaw: judged } : judged;
 }
@@ -89,10 +89,11 @@ function findExcuse(clause: Clause, text: string): string | undefined {
   return isPermission(text) ? "It gives permission." : findSectionMark(clause);
 }
 
-/** Drops "**Reports:**", but not a label that says who, when or whether. */
-function dropLabel({ sentence: { text } }: Clause, context: Context): string {
+/** Sets aside "**Reports:**", but not a label that says who, when or whether. */
+function splitLabel({ sentence: { text } }: Clause, context: Context): { label?: string; rest: string } {
   const [whole = "", , label = ""] = LABEL.exec(text) ?? [];
   const saysWhen = hasTiming(label) || isCondition(label);
   const saysWhether = hasModal(label) || /\b(?:not?|optional|example)\b/i.test(label);
-  return saysWhen || saysWhether || findActor(label, context) !== undefined ? text : text.slice(whole.length);
+  if (saysWhen || saysWhether || findActor(label, context) !== undefined) return { rest: text };
+  return { label, rest: text.slice(whole.length) };
 }

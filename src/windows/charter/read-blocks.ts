@@ -11,6 +11,8 @@ export interface Block {
   isQuoted: boolean;
   /** A heading's, from 1. */
   level: number;
+  /** It is the first row of a table. */
+  isHeader?: boolean;
   /** For the first paragraph of a list item: the block that comes just before its list. */
   item?: { after: Block | undefined };
 }
@@ -61,6 +63,7 @@ export function readBlocks(source: SourceText, from: number): Blocks {
       start,
       isQuoted: quotes.includes(true) || token.type === "code_block",
       level: Number(token.tag.slice(1)),
+      isHeader: tokens[index - 1]?.type === "thead_open",
       item: tokens[index - 1]?.type === "list_item_open" ? { after: listsAfter.at(-1) } : undefined,
     });
   }

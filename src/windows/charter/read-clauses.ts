@@ -12,7 +12,11 @@ export interface Clause {
   headings: Clause[];
   /** The sentence or heading that comes just before its list. */
   leadIn?: Clause;
+  /** The header cells of its table. */
+  columns: Clause[];
   isHeading: boolean;
+  /** It is a first-level heading that opens the file. */
+  isTitle: boolean;
   /** It is the first sentence of a list item. */
   isItem: boolean;
   isQuoted: boolean;
@@ -24,45 +28,59 @@ export interface Clauses extends Pick<Blocks, "openFence"> {
   strays: Piece[];
 }
 
+type Setting = Pick<Clause, "source" | "headings" | "columns">;
+
 export function readClauses(source: SourceText, from: number): Clauses {
   const { blocks, openFence } = readBlocks(source, from);
-  const clauses: Clause[] = [];
-  const strays: Piece[] = [];
-  const lastOf = new Map<Block | undefined, Clause>();
+  const found: Found = { clauses: [], strays: [], lastOf: new Map() };
   let outline: { level: number; heading: Clause }[] = [];
-  const attach = (comment: Piece): void => {
-    const owner = clauses.at(-1);
-    if (owner !== undefined && belongsTo(owner, comment)) owner.comment = comment;
-    else strays.push(comment);
-  };
+  let columns: Clause[] = [];
 
   for (const block of blocks) {
-    const isHeading = block.kind === "heading";
-    const opensSection = isHeading && !block.isQuoted;
+    const opensSection = block.kind === "heading" && !block.isQuoted;
     if (opensSection) outline = outline.filter(({ level }) => level < block.level);
-    const headings = outline.map(({ heading }) => heading);
+    if (block.kind !== "row" || block.isHeader) columns = [];
 
-    for (const piece of splitSentences(block)) {
-      if (piece.kind === "comment") {
-        attach(piece);
-        continue;
-      }
-      const item = lastOf.has(block) ? undefined : block.item;
-      const clause: Clause = {
-        source,
-        sentence: piece,
-        headings,
-        leadIn: lastOf.get(item?.after),
-        isHeading,
-        isItem: item !== undefined,
-        isQuoted: block.isQuoted,
-      };
-      clauses.push(clause);
-      lastOf.set(block, clause);
-      if (opensSection) outline.push({ level: block.level, heading: clause });
-    }
+    const added = addBlock(
+      block,
+      { source, headings: outline.map(({ heading }) => heading), columns },
+      found,
+    );
+    if (block.isHeader) columns = added;
+    if (opensSection) outline.push(...added.map((heading) => ({ level: block.level, heading })));
   }
-  return { clauses, strays, openFence };
+  return { clauses: found.clauses, strays: found.strays, openFence };
+}
+
+interface Found extends Pick<Clauses, "clauses" | "strays"> {
+  lastOf: Map<Block | undefined, Clause>;
+}
+
+/** Returns the block's own clauses. */
+function addBlock(block: Block, setting: Setting, { clauses, strays, lastOf }: Found): Clause[] {
+  const first = clauses.length;
+  const isHeading = block.kind === "heading";
+  for (const piece of splitSentences(block)) {
+    if (piece.kind === "comment") {
+      const owner = clauses.at(-1);
+      if (owner !== undefined && belongsTo(owner, piece)) owner.comment = piece;
+      else strays.push(piece);
+      continue;
+    }
+    const item = lastOf.has(block) ? undefined : block.item;
+    const clause: Clause = {
+      ...setting,
+      sentence: piece,
+      leadIn: lastOf.get(item?.after),
+      isHeading,
+      isTitle: isHeading && block.level === 1 && clauses.length === 0,
+      isItem: item !== undefined,
+      isQuoted: block.isQuoted,
+    };
+    clauses.push(clause);
+    lastOf.set(block, clause);
+  }
+  return clauses.slice(first);
 }
 
 /** A comment on a line of its own between two sentences could mean either, so it means neither. */

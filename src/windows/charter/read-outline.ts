@@ -1,8 +1,9 @@
 import type { Context } from "./context.ts";
-import { hasModal, isCondition, isDutiesHeading, isOperative } from "./discover.ts";
+import { hasModal, isCondition, isDutiesHeading, isOperative, isPermission } from "./discover.ts";
 import { isAttestation } from "./draft-duty.ts";
 import type { Timing } from "./duty.ts";
 import { catchFlaw, Flaw } from "./flaw.ts";
+import { restateUntimed } from "./idioms.ts";
 import { MAX_SENTENCE_LENGTH } from "./limits.ts";
 import type { Clause } from "./read-clauses.ts";
 import { readComment } from "./read-comment.ts";
@@ -22,7 +23,8 @@ export function listLeadIns(clause: Clause, context: Context): Clause[] {
   const all = [...listLeadIns(leadIn, context), leadIn];
   const goesOn = /(?:must|shall|should)$/i.test(lead) && /^(?:never|always) /i.test(own);
   if (hasModal(own) && !goesOn) return all.filter((each) => isLimit(fold(each)));
-  return all.length > 1 || isOperative(lead) || isCondition(lead) ? all : [];
+  const isCarried = isOperative(lead) || isCondition(lead) || isPermission(`${lead} ${own}`);
+  return all.length > 1 || isCarried ? all : [];
 }
 
 /** A lead-in such as "The agent must:" says nothing by itself: its list's items carry it. */
@@ -42,7 +44,7 @@ function isBare(clause: Clause, context: Context): boolean {
   const timed = catchFlaw(() =>
     readTiming(readLength(fold(clause).replace(/:$/, "")).rest, context.timezone),
   );
-  return !(timed instanceof Flaw) && isOpening(timed.rest, context);
+  return !(timed instanceof Flaw) && isOpening(restateUntimed(timed.rest).trim(), context);
 }
 
 /** An item with a modal of its own still falls under "before close:" or "if it fails:". */
@@ -79,6 +81,6 @@ export function findSectionMark({ headings }: Clause): string | undefined {
 }
 
 /** A sentence that is too long for the grammar gives nothing to those below it. */
-function fold({ sentence }: Clause): string {
+export function fold({ sentence }: Clause): string {
   return sentence.text.length > MAX_SENTENCE_LENGTH ? "" : new Wording(sentence.text).text;
 }

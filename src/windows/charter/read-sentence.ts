@@ -37,10 +37,13 @@ export function readSentence(text: string, wording: Wording, context: Context): 
   const named = findActor(subject, context);
   if (named === undefined && !/^(?:we)?$/i.test(subject)) {
     const message = `Pawl cannot hold "${wording.restore(subject)}" to a duty. It knows the runner, the agent and the operator.`;
-    throw new Flaw("unknown-actor", message, {
-      from: subject,
-      to: /approve|review/i.test(action) ? "the operator" : "the agent",
-    });
+    const to = /approve|review/i.test(action) ? "the operator" : "the agent";
+    // A longer subject holds more than a name, which the rewrite would lose.
+    throw new Flaw(
+      "unknown-actor",
+      message,
+      subject.split(" ").length > 3 ? undefined : { from: subject, to },
+    );
   }
 
   const { value, resolutions } = (forbids ? readForbidden : readAction)(action, wording, context);

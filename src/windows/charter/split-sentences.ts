@@ -11,7 +11,7 @@ export interface Piece extends Range {
 
 const PAWL_COMMENT = /^<!--\s*pawl\s*[:：]/i;
 const ABBREVIATION = /(?:^|[^\p{L}.])(?:e\.g|i\.e|vs|cf|approx|mr|ms|dr)\.$/iu;
-const FULL_STOP = String.raw`[.!?．！？][*_"'”’)]{0,6}(?=\s|$)|。`;
+const FULL_STOP = String.raw`[.!?．！？][*_"'”’)]{0,6}(?=\s|$)|。|[．！？](?=[Ａ-Ｚ])`;
 /** People who write one duty to a line often leave the full stops out. */
 const NEW_DUTY = String.raw`[\r\n](?=[ \t]*(?:Never|Always|Do not|Don't|Run|Report|Update|Commit|Recite|I|The (?:agent|runner|operator)) )`;
 const ENDING = new RegExp(`${FULL_STOP}|${NEW_DUTY}|\0`, "g");

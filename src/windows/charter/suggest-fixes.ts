@@ -3,6 +3,7 @@ import { isDemand, isWaivable } from "./discover.ts";
 import type { Flaw } from "./flaw.ts";
 import type { Judged } from "./judge-clause.ts";
 import type { Clause } from "./read-clauses.ts";
+import { hasTiming } from "./read-timing.ts";
 import { splitSentences } from "./split-sentences.ts";
 
 /** Compiles a clause among the charter's other duties. */
@@ -39,9 +40,9 @@ export function suggestFixes(judged: Judged, flaw: Flaw, attempt: Trial): [Fix, 
   const binding = bindings.filter(compiles).slice(0, 1);
   const [best = informative, ...others] = [...rewrites, ...binding, ...attestations.filter(compiles)];
   if (best === informative) return [informative];
-  // A demand is never dropped by default; a sentence that only mentions a time is rarely a duty.
-  const isDuty =
-    mended !== undefined || clause.isItem || clause.comment !== undefined || isDemand(wording.text);
+  // A demand is never dropped by default; a sentence that only mentions a span of time is rarely a duty.
+  const soundsLikeDuty = isDemand(wording.text) || hasTiming(wording.text);
+  const isDuty = mended !== undefined || clause.isItem || clause.comment !== undefined || soundsLikeDuty;
   return isDuty ? [best, ...others, informative] : [informative, best, ...others];
 }
 

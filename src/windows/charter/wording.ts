@@ -15,6 +15,7 @@ export class Wording {
   constructor(markdown: string) {
     this.text = markdown
       .replace(/[⟦⟧]/g, "|")
+      .replaceAll("｀", "`")
       .replace(CODE_OR_COMMENT, (_all, ticks?: string, code = "") =>
         ticks === undefined ? " " : `⟦${this.#codes.push(code.trim()) - 1}⟧`,
       )

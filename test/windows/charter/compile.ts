@@ -25,14 +25,14 @@ export function compile(text: string, context: Partial<Context> = {}) {
   const source = new SourceText(REPOSITORY.file, "charter", text, REPOSITORY.root);
   const frontMatter = readFrontMatter(source);
   const { timezone, roles = {} } = frontMatter.settings;
-  const { charter, problems } = compileCharter({
+  const { charter, problems, prose } = compileCharter({
     charter: source,
     frontMatter,
     tenets: [],
     context: { ...REPOSITORY, timezone, roles, ...context },
     startsAt: NOON,
   });
-  return { ...charter, charter, problems };
+  return { ...charter, charter, problems, prose };
 }
 
 export function cut(text: string, { start, end }: { start: number; end: number }) {
