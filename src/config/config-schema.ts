@@ -2,6 +2,7 @@ import * as z from "zod";
 import { confirmSchema } from "./confirm-config.ts";
 import { durationSchema } from "./duration-schema.ts";
 import { githubKeys } from "./github-schema.ts";
+import { listOf } from "./list-of.ts";
 import { queueKeys, queueNameSchema } from "./queue-schema.ts";
 import { routingSchema } from "./routing-schema.ts";
 import { setting } from "./setting.ts";
@@ -12,11 +13,6 @@ import { windowsSchema } from "./window-schema.ts";
 export const MOST_JOBS = 64;
 
 const text = z.string().trim().min(1);
-
-/** One value where a list is expected reads as a list of one. */
-export function listOf<T extends z.ZodType>(item: T): z.ZodType<z.output<T>[]> {
-  return z.preprocess((value) => (Array.isArray(value) ? value : [value]), z.array(item));
-}
 
 // YAML reads the commands `true` and `false` as booleans.
 const command = z.preprocess((value) => (typeof value === "boolean" ? String(value) : value), text);

@@ -1,8 +1,9 @@
-import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument } from "yaml";
 import type * as z from "zod";
-import { InputError, messageOf, type Problem } from "../core/errors.ts";
+import { InputError, type Problem } from "../core/errors.ts";
 import { suggest } from "../core/suggest.ts";
 import { type Config, configSchema } from "./config-schema.ts";
+import { lineFinder } from "./line-finder.ts";
+import { MOST_PROBLEMS, offsetOf, readYaml, type YamlOptions } from "./read-yaml.ts";
 import { keysAt } from "./schema-keys.ts";
 
 export function parseConfig(text: string, file: string): Config {
@@ -15,54 +16,38 @@ export function parseSettings<Schema extends z.ZodObject>(
   file: string,
   schema: Schema,
   manual = "docs/reference/config.md",
+  options: YamlOptions = {},
 ): z.output<Schema> {
-  const lineCounter = new LineCounter();
-  const document = parseDocument(text, { lineCounter, prettyErrors: false });
-  const lineAt = (offset: number): number => lineCounter.linePos(offset).line;
-  if (document.errors.length > 0) {
-    const fix = "Correct the YAML: indent with spaces, and quote a value that holds a colon.";
+  const lineAt = lineFinder(text);
+  const yaml = readYaml(text, { ...options, dropsEmptyKeys: true });
+  if ("faults" in yaml)
     throw new InputError(
-      document.errors.map(({ pos, message }) => ({ file, line: lineAt(pos[0]), message, fix })),
+      yaml.faults.map(({ offset, cause, fix }) => ({
+        file,
+        line: lineAt(offset),
+        message: `${cause}.`,
+        fix,
+      })),
     );
-  }
 
-  const result = schema.safeParse(valueIn(document, file) ?? {});
+  const result = schema.safeParse(yaml.value ?? {});
   if (result.success) return result.data;
 
-  const problems = result.error.issues.flatMap((issue) =>
-    pathsOf(issue).map((path): Problem => {
-      const offset = offsetOf(document, path);
-      const cause = issue.code === "unrecognized_keys" ? "There is no such key" : issue.message;
-      const message = `${path.join(".") || "The file"}: ${cause}.`;
-      return { file, line: lineAt(offset), message, fix: fixFor(issue, path, schema, manual) };
-    }),
-  );
+  const misfits = result.error.issues.flatMap((issue) => pathsOf(issue).map((path) => ({ issue, path })));
+  const problems = misfits.slice(0, MOST_PROBLEMS).map(({ issue, path }): Problem => {
+    const cause = issue.code === "unrecognized_keys" ? "There is no such key" : issue.message;
+    return {
+      file,
+      line: lineAt(offsetOf(yaml.document, path)),
+      message: `${path.join(".") || "The file"}: ${cause}.`,
+      fix: fixFor(issue, path, schema, manual),
+    };
+  });
   throw new InputError(problems.toSorted((a, b) => (a.line ?? 0) - (b.line ?? 0)));
-}
-
-function valueIn(document: Document, file: string): unknown {
-  try {
-    // A key whose value is all commented out counts as absent.
-    return document.toJS({ reviver: (_, each) => each ?? undefined });
-  } catch (error) {
-    // An alias has no anchor, or aliases expand without bound.
-    throw new InputError({ file, message: `${messageOf(error)}.`, fix: "Quote a value that starts with *." });
-  }
 }
 
 function pathsOf(issue: z.core.$ZodIssue): PropertyKey[][] {
   return issue.code === "unrecognized_keys" ? issue.keys.map((key) => [...issue.path, key]) : [issue.path];
-}
-
-/** Where a key or an item is written or, if it is missing, the nearest one that holds it. */
-function offsetOf(document: Document, path: PropertyKey[]): number {
-  if (path.length === 0) return 0;
-  const above = path.slice(0, -1);
-  const parent = document.getIn(above, true);
-  const node = isMap(parent)
-    ? parent.items.find(({ key }) => isScalar(key) && String(key.value) === path.at(-1))?.key
-    : document.getIn(path, true);
-  return isNode(node) && node.range ? node.range[0] : offsetOf(document, above);
 }
 
 function fixFor(issue: z.core.$ZodIssue, path: PropertyKey[], schema: z.ZodObject, manual: string): string {
@@ -74,5 +59,7 @@ function fixFor(issue: z.core.$ZodIssue, path: PropertyKey[], schema: z.ZodObjec
   }
   if (issue.code === "invalid_type" && issue.path.join() === "budget")
     return "Name its scope, as in `budget: { run: 5 }`.";
+  if (issue.code === "invalid_type" && issue.expected === "object" && path.length === 0)
+    return "Write each setting as `key: value`, with a plain colon and a space after it.";
   return `Correct it; ${manual} describes each key.`;
 }

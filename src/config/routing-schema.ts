@@ -1,8 +1,9 @@
 import * as z from "zod";
+import { listOf } from "./list-of.ts";
 import { setting } from "./setting.ts";
 
 const phrase = z.string().trim().min(1).max(80);
-const phrases = z.preprocess((value) => (Array.isArray(value) ? value : [value]), z.array(phrase));
+const phrases = listOf(phrase);
 
 export const routingSchema = z.strictObject({
   execute: setting(phrases, "Phrases that start work at once."),

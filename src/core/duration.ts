@@ -8,9 +8,10 @@ export const DURATION_FIX = "Write a number above zero and a unit, such as 500ms
 
 /** Reads `500ms`, `2s`, `10m`, `3h` or `7d` as milliseconds. */
 export function parseDuration(text: string): number | undefined {
-  const [, amount, unit = ""] = /^(\d+(?:\.\d+)?)\s*([a-z]+)$/.exec(text.trim().toLowerCase()) ?? [];
+  const [, amount, unit = ""] =
+    /^(\d+(?:\.\d+)?)\s*([a-z]+)$/.exec(text.normalize("NFKC").trim().toLowerCase()) ?? [];
   const milliseconds = Number(amount) * (UNITS[unit] ?? Number.NaN);
-  return milliseconds > 0 ? Math.ceil(milliseconds) : undefined;
+  return milliseconds > 0 && Number.isFinite(milliseconds) ? Math.ceil(milliseconds) : undefined;
 }
 
 export function formatDuration(milliseconds: number): string {

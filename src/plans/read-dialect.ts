@@ -1,7 +1,7 @@
 import { readMarkdown } from "./markdown/read-markdown.ts";
 import type { ReadContext, Reading } from "./reading.ts";
 
-const FRONT_MATTER = /^\ufeff?---[ \t]*\r?\n.*?(?=^---)/ms;
+const FRONT_MATTER = /^\ufeff?---[ \t]*[\r\n].*?(?=^---)/ms;
 
 /**
  * Reads a plan in whichever dialect it has, leaving what is wrong in `context`.
@@ -17,7 +17,7 @@ export async function readDialect(text: string, context: ReadContext): Promise<R
     return readYamlPlan(text, context);
   }
   const frontMatter = FRONT_MATTER.exec(text);
-  if (frontMatter?.index === 0 && /^todos:\s*\n\s*- /m.test(frontMatter[0])) {
+  if (frontMatter?.index === 0 && /^todos:[^\S\r\n]*[\r\n]\s*-\s/m.test(frontMatter[0])) {
     const { readCursorPlan } = await import("./structured/cursor.ts");
     return readCursorPlan(text, frontMatter[0].length, context);
   }

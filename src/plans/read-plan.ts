@@ -14,7 +14,7 @@ export interface ReadOptions {
 
 /** Reads a plan in any dialect. Throws an `InputError` that lists every problem. */
 export async function readPlan(file: string, options: ReadOptions = {}): Promise<Plan> {
-  const text = await loadPlanText(file, options.shownAs ?? file);
+  const text = loadPlanText(file, options.shownAs ?? file);
   return parsePlan(text, file, options);
 }
 

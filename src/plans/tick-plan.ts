@@ -12,7 +12,7 @@ import type { Edit, ReadContext } from "./reading.ts";
  * of those that it ticked.
  */
 export async function tickPlan(file: string, tasks: { id: string; digest: string }[]): Promise<string[]> {
-  const text = await loadPlanText(file, file);
+  const text = loadPlanText(file, file);
   const context: ReadContext = { name: file, problems: [], warnings: [] };
   const reading = await readDialect(text, context);
   if (reading.tasks.length === 0)

@@ -32,7 +32,7 @@ test.each([
 
 test("refuses YAML that cannot be read, with its place", () => {
   expect(() => parseSpec("outcome: a\nscope: [\n", "shop.yaml")).toThrow(/shop.yaml:3: /);
-  expect(() => parseSpec("outcome: *.js\n", "shop.yaml")).toThrow(/shop.yaml: .*\n {2}Fix: /);
+  expect(() => parseSpec("outcome: *.js\n", "shop.yaml")).toThrow(/shop.yaml:1: The alias .*\n {2}Fix: /);
 });
 
 test("a skeleton keeps the brief as text, and cannot be run", () => {

@@ -1,11 +1,9 @@
 import { basename } from "node:path";
+import { splitCommands } from "../../core/shell.ts";
 
 const DEEPEST_NESTING = 4;
 
 const HERE_DOCUMENT = /<<-?\s*(['"]?)(\w+)\1([^\n]*)\n(?:.*?\n)??\t*\2(?=\n|$)/gs;
-/** A comment, an operator between commands, or one word with its quotes. */
-const TOKEN = /#[^\n]*|[;&|()`\n]|(?:'[^']*'|"(?:\\.|[^"\\])*"|\\.|[<>]&|[^\s;&|()`])+/gs;
-const OPERATOR = /^[;&|()`\n]$/;
 const QUOTED = /'([^']*)'|"((?:\\.|[^"\\])*)"|\\(.)/gs;
 const SUBSTITUTION = /\$\(([^()]*)\)/g;
 
@@ -20,13 +18,11 @@ const SHELL = /^(ba|z|da)?sh$/;
  */
 export function listCommands(script: string, depth = 0): string[] {
   if (depth > DEEPEST_NESTING) return [];
-  const tokens = script.replace(HERE_DOCUMENT, "$3").replaceAll("\\\n", " ").match(TOKEN) ?? [];
-  const groups: string[][] = [[]];
-  for (const token of tokens) {
-    if (OPERATOR.test(token)) groups.push([]);
-    else if (!token.startsWith("#")) groups.at(-1)?.push(token);
-  }
-  const nested = tokens.flatMap(listSubstitutions).flatMap((inner) => listCommands(inner, depth + 1));
+  const groups = splitCommands(script.replace(HERE_DOCUMENT, "$3")).map(({ words }) => words);
+  const nested = groups
+    .flat()
+    .flatMap(listSubstitutions)
+    .flatMap((inner) => listCommands(inner, depth + 1));
   return [...groups.flatMap((words) => readCommand(words.map(unquote), depth)), ...nested];
 }
 

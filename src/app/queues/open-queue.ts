@@ -3,8 +3,8 @@ import { type Config, type QueueConfig, queueSchema } from "../../config/config-
 import { loadConfig } from "../../config/load-config.ts";
 import { CONFIG_FILE } from "../../config/places.ts";
 import { queueNameSchema } from "../../config/queue-schema.ts";
+import { CONFIG_INPUT, readInputFile } from "../../config/read-input-file.ts";
 import { InputError } from "../../core/errors.ts";
-import { readTextIfPresent } from "../../process/files.ts";
 import { listQueues } from "../../queues/store/queue-queries.ts";
 import { layOver } from "../options.ts";
 import type { Session } from "../session.ts";
@@ -59,7 +59,7 @@ async function readQueueFile(
   file: string | undefined,
 ): Promise<QueueConfig & { queue?: string }> {
   if (file === undefined) return {};
-  const text = readTextIfPresent(resolve(session.folder, file));
+  const text = readInputFile(resolve(session.folder, file), file, CONFIG_INPUT);
   if (text === undefined) {
     const fix = `Check the path, or set the queue under \`queues\` in ${CONFIG_FILE}.`;
     throw new InputError({ file, message: "There is no such file.", fix });

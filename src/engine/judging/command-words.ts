@@ -1,22 +1,17 @@
 import { posix } from "node:path";
 import type { Check } from "../../core/contract.ts";
+import { splitCommands } from "../../core/shell.ts";
 
 const INTERPRETER = /^((ba|z|da)?sh|node|tsx|ts-node|bun|deno|python[\d.]*|ruby|perl|php|source|\.)$/;
 const WRAPPER =
   /^(env|cross-env|exec|command|time|timeout|nice|nohup|xvfb-run|npx|bunx|uv|poetry|run|then|do|if|!|-.*|\w+=.*|[\d.]+[smh]?)$/;
 const LOADS_NEXT = /^(-r|--require|--import|--loader|--test-reporter|-c|-o|-eo|-euo|-W|-X)$/;
 
-/** A rough split into simple commands and their words. Good for finding file names, not for running anything. */
+/** It looks inside quotes too, so it is good for finding file names and for nothing else. */
 export function simpleCommands(script: string): string[][] {
-  return script
-    .split(/&&|\|\||[;|&\n()`]/)
-    .map((command) =>
-      command
-        .replace(/["']/g, " ")
-        .split(/\s+/)
-        .filter((word) => word !== ""),
-    )
-    .filter((words) => words.length > 0 && !words[0]?.startsWith("#"));
+  return splitCommands(script)
+    .flatMap(({ words }) => splitCommands(words.join(" ").replace(/\\?["'#]/g, " ")))
+    .map(({ words }) => words);
 }
 
 /** The files that a simple command executes or loads, as far as it names them. */

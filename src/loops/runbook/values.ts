@@ -1,7 +1,8 @@
 import * as z from "zod";
-import { listOf, usdSchema } from "../../config/config-schema.ts";
+import { usdSchema } from "../../config/config-schema.ts";
 import { durationSchema } from "../../config/duration-schema.ts";
 import { foldWord } from "../../config/fold-word.ts";
+import { listOf } from "../../config/list-of.ts";
 import { HOUR, MINUTE } from "../../core/duration.ts";
 import { DAY, formatSpan } from "../../schedules/schedule.ts";
 import { cadenceOf } from "../../schedules/slots.ts";

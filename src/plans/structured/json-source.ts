@@ -1,6 +1,7 @@
+import { lineFinder } from "../../config/line-finder.ts";
 import { messageOf } from "../../core/errors.ts";
 import type { Findings } from "../reading.ts";
-import { lineFinder, type Path, type Source } from "./source.ts";
+import type { Path, Source } from "./source.ts";
 
 /** Where a value is in the text. An object's or array's span is its opening bracket. */
 interface Span {

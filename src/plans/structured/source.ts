@@ -47,17 +47,3 @@ function explainIssue(issue: z.core.$ZodIssue, source: Source, base: Path): Prob
       unknownKeys.length > 0 ? "Correct the key's spelling, or remove it." : "Give it a value of that form.",
   };
 }
-
-/** Turns offsets into line numbers, by binary search. */
-export function lineFinder(text: string): (offset: number) => number {
-  const breaks = [...text.matchAll(/\n/g)].map((match) => match.index);
-  return (offset) => {
-    let [low, high] = [0, breaks.length];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if ((breaks[middle] ?? 0) < offset) low = middle + 1;
-      else high = middle;
-    }
-    return low + 1;
-  };
-}

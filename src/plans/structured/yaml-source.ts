@@ -1,47 +1,23 @@
-import { type Document, isMap, isNode, isScalar, parseDocument, visit } from "yaml";
-import { messageOf } from "../../core/errors.ts";
+import { isMap, isNode, isScalar } from "yaml";
+import { lineFinder } from "../../config/line-finder.ts";
+import { offsetOf, readYaml } from "../../config/read-yaml.ts";
 import type { Edit, Findings } from "../reading.ts";
-import { lineFinder, type Path, type Source } from "./source.ts";
+import type { Source } from "./source.ts";
 
 export function openYaml(text: string, findings: Findings): Source | undefined {
   const lineAt = lineFinder(text);
-  const report = (offset: number, cause: string): void => {
-    findings.problems.push({
-      line: lineAt(offset),
-      message: `The plan is not valid YAML: ${cause}.`,
-      fix: "Correct the syntax. Quote any text that holds a colon or starts with a symbol.",
-    });
-  };
-  const document = parseDocument(text, { prettyErrors: false, merge: true });
-  for (const error of document.errors) report(error.pos[0], error.message);
-  if (document.errors.length > 0) return undefined;
-  keepNumbersAsWritten(document);
-  try {
-    return {
-      value: document.toJS(),
-      lineOf: (path) => lineAt(offsetOf(document, path)),
-      set: (path, key, value) => setKey(text, document.getIn(path, true), key, String(value)),
-    };
-  } catch (error) {
-    // An alias has no anchor, or aliases expand without bound.
-    report(0, messageOf(error));
+  const yaml = readYaml(text, { keepsNumbersAsWritten: true });
+  if ("faults" in yaml) {
+    for (const { offset, cause, fix } of yaml.faults)
+      findings.problems.push({ line: lineAt(offset), message: `The plan is not valid YAML: ${cause}.`, fix });
     return undefined;
   }
-}
-
-/** The id `1.10` is not the number 1.1, and `007` is not 7. */
-function keepNumbersAsWritten(document: Document): void {
-  visit(document, {
-    Scalar(_key, node) {
-      if (typeof node.value === "number" && String(node.value) !== node.source) node.value = node.source;
-    },
-  });
-}
-
-function offsetOf(document: Document, path: Path): number {
-  if (path.length === 0) return 0;
-  const node = document.getIn(path, true);
-  return (isNode(node) ? node.range?.[0] : undefined) ?? offsetOf(document, path.slice(0, -1));
+  const { document, value } = yaml;
+  return {
+    value,
+    lineOf: (path) => lineAt(offsetOf(document, path)),
+    set: (path, key, next) => setKey(text, document.getIn(path, true), key, String(next)),
+  };
 }
 
 function setKey(text: string, map: unknown, key: string, value: string): Edit {

@@ -19,8 +19,9 @@ export function findFlaws(spec: Spec): Flaw[] {
 function findRepeatedIds(spec: Spec): Flaw[] {
   return (["requirements", "backlog", "decisions"] as const).flatMap((part) => {
     const ids = spec[part].map(({ id }) => id);
+    const firsts = new Map(ids.map((id, index) => [id, index] as const).reverse());
     return ids.flatMap((id, index) => {
-      if (id === "" || ids.indexOf(id) === index) return [];
+      if (id === "" || firsts.get(id) === index) return [];
       return { path: [part, index, "id"], message: `${id} is used twice`, fix: "Give each its own id." };
     });
   });
@@ -55,8 +56,9 @@ function findStrayItems({ requirements, backlog }: Spec): Flaw[] {
 }
 
 function findScopeClashes({ scope }: Spec): Flaw[] {
+  const included = new Set(scope.in);
   return scope.out.flatMap((capability, index) => {
-    if (capability === "" || !scope.in.includes(capability)) return [];
+    if (capability === "" || !included.has(capability)) return [];
     return { path: ["scope", "out", index], message: "It is in scope too", fix: "Keep it in one list." };
   });
 }

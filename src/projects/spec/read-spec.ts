@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { parseSettings } from "../../config/parse-config.ts";
+import { CONFIG_INPUT, readInputFile } from "../../config/read-input-file.ts";
 import { InputError } from "../../core/errors.ts";
-import { readTextIfPresent } from "../../process/files.ts";
 import { specFileOf } from "../project-names.ts";
 import { findFlaws } from "./find-flaws.ts";
 import { type Spec, specShape } from "./spec-schema.ts";
@@ -13,14 +13,14 @@ const specSchema = specShape.superRefine((spec, context) => {
 });
 
 export function parseSpec(text: string, file: string): Spec {
-  return parseSettings(text, file, specSchema, "docs/projects.md");
+  return parseSettings(text, file, specSchema, "docs/projects.md", { keepsNumbersAsWritten: true });
 }
 
 /** From the user's checkout, committed or not. What is wrong with it is returned, as the pinned contract may do. */
 export function readSpec(root: string, project: string): Spec | InputError | undefined {
   const file = specFileOf(project);
-  const text = readTextIfPresent(join(root, file));
   try {
+    const text = readInputFile(join(root, file), file, { ...CONFIG_INPUT, noun: "spec" });
     return text === undefined ? undefined : parseSpec(text, file);
   } catch (error) {
     if (error instanceof InputError) return error;

@@ -1,4 +1,6 @@
 import * as z from "zod";
+import { foldWord } from "../../config/fold-word.ts";
+import { listOf } from "../../config/list-of.ts";
 import { PROJECT_TYPES } from "./project-types.ts";
 
 export const COMPLETION_RULE = "every-requirement-passes";
@@ -19,22 +21,22 @@ const id = text.refine((value) => /^[\p{L}\p{N}_.-]{0,40}$/u.test(value), {
   params: { fix: "Use up to 40 letters, digits, dots, - and _." },
 });
 
-function listOf<T extends z.ZodType>(item: T): z.ZodType<z.output<T>[]> {
-  return z.preprocess((value) => (value === undefined ? [] : [value].flat()), z.array(item));
+function anyOf<T extends z.ZodType>(item: T): z.ZodType<z.output<T>[]> {
+  return listOf(item).default([]);
 }
 
 function someOf<T extends z.ZodType>(item: T, fix: string): z.ZodType<z.output<T>[]> {
-  return listOf(item).refine((list) => list.length > 0, { message: "There is none", params: { fix } });
+  return anyOf(item).refine((list) => list.length > 0, { message: "There is none", params: { fix } });
 }
 
 const requirement = z.strictObject({
   id,
   text,
-  kind: z.enum(KINDS).default("functional"),
+  kind: z.preprocess(foldWord, z.enum(KINDS)).default("functional"),
   items: someOf(id, "Name the backlog items that deliver it."),
   check: text,
   /** Files that the final tree must hold. */
-  evidence: listOf(text),
+  evidence: anyOf(text),
 });
 
 const item = z.strictObject({
@@ -43,21 +45,21 @@ const item = z.strictObject({
   goal: text.optional(),
   /** Absent: the item is a milestone by itself. */
   milestone: text.optional(),
-  needs: listOf(id),
-  files: listOf(text),
+  needs: anyOf(id),
+  files: anyOf(text),
   checks: someOf(text, "Give a command that passes once the item is done."),
 });
 
-const decision = z.strictObject({ id, question: text, authority: text, blocks: listOf(id) });
+const decision = z.strictObject({ id, question: text, authority: text, blocks: anyOf(id) });
 
 export const specShape = z.strictObject({
-  type: z.enum(PROJECT_TYPES).default("code_project"),
+  type: z.preprocess(foldWord, z.enum(PROJECT_TYPES)).default("code_project"),
   brief: z.string().default(""),
   outcome: text,
-  scope: z.strictObject({ in: someOf(text, "List what the project delivers."), out: listOf(text) }),
+  scope: z.strictObject({ in: someOf(text, "List what the project delivers."), out: anyOf(text) }),
   requirements: someOf(requirement, "List all that must be true at the end, each with its check."),
   backlog: someOf(item, "List the work that meets the requirements."),
-  decisions: listOf(decision),
+  decisions: anyOf(decision),
   /** There is one rule. The file states it for its readers. */
   completion: z.literal(COMPLETION_RULE).default(COMPLETION_RULE),
   /** Whether items land on the user's branch, and not on one of the project's own. */

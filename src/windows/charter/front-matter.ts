@@ -1,6 +1,8 @@
-import { isMap, isNode, type Pair, parseDocument } from "yaml";
+import { isMap, isNode, type Pair } from "yaml";
 import * as z from "zod";
 import { durationSchema } from "../../config/duration-schema.ts";
+import { listOf } from "../../config/list-of.ts";
+import { readYaml } from "../../config/read-yaml.ts";
 import { InputError } from "../../core/errors.ts";
 import type { CharterProblem } from "./charter.ts";
 import { MAX_FRONT_MATTER_LENGTH, MAX_LENGTH_MS, MAX_TENETS } from "./limits.ts";
@@ -9,7 +11,7 @@ import { readDuration } from "./read-duration.ts";
 import type { Range, SourceText } from "./source-text.ts";
 
 const name = z.string().trim().min(1).max(1000);
-const names = z.preprocess((value) => [value].flat(), z.array(name).max(MAX_TENETS));
+const names = listOf(name, MAX_TENETS);
 const duration = z
   .preprocess((value) => {
     const inWords = typeof value === "string" ? readDuration(value.normalize("NFKC")) : undefined;
@@ -51,6 +53,7 @@ const ALIASES: Record<string, string> = { duration: "length", sink: "sinks", age
 
 /** What site generators put there. Any other unknown key may be a mistyped setting. */
 const PAGE_KEYS = /^(description|cover|authors?|date|tags|layout|slug|summary|version|name|status)$/;
+const KEY = /^\s*(?:\{|"?[\p{L}\d_-]+"?\s*[:：])/u;
 const FRONT_MATTER = /^(\ufeff?---[ \t]*(?:\r\n?|\n))((?:[^\r\n]*(?:\r\n?|\n))*?)---[ \t]*(?=[\r\n]|$)/;
 
 export interface FrontMatter {
@@ -59,6 +62,8 @@ export interface FrontMatter {
   end: number;
   problems: CharterProblem[];
 }
+
+type Complain = (range: Range, message: string, fix?: string) => void;
 
 export function readFrontMatter(source: SourceText): FrontMatter {
   const [whole = "", opening = "", body = ""] = FRONT_MATTER.exec(source.text) ?? [];
@@ -70,14 +75,12 @@ export function readFrontMatter(source: SourceText): FrontMatter {
       fix: "Keep only the settings between the two --- lines.",
     });
   }
-  const document = parseDocument(body.replace(/[\u00a0\u3000]/g, " "), { prettyErrors: false });
+  const first = body.split(/[\r\n]/).find((line) => /^\s*[^\s#]/.test(line));
   // Prose between two rules is not front matter, and may hold duties.
-  if (!isMap(document.contents)) {
-    return { settings: {}, end: document.contents === null ? whole.length : 0, problems: [] };
-  }
+  if (first !== undefined && !KEY.test(first)) return { settings: {}, end: 0, problems: [] };
 
   const problems: CharterProblem[] = [];
-  const complain = (range: Range, message: string, fix?: string): void => {
+  const complain: Complain = (range, message, fix) => {
     const excerpt = body.slice(range.start, range.end).trimEnd();
     const start = opening.length + range.start;
     const span = source.spanOf({ start, end: start + excerpt.length });
@@ -85,14 +88,28 @@ export function readFrontMatter(source: SourceText): FrontMatter {
     problems.push({ code: "bad-setting", span, excerpt, message, fixes: [{ kind: "rewrite", text }] });
   };
 
-  const [error] = document.errors;
-  if (error !== undefined) {
-    complain({ start: 0, end: body.length }, `The front matter is not YAML: ${error.message}.`);
+  const yaml = readYaml(body);
+  if ("faults" in yaml) {
+    complain({ start: 0, end: body.length }, `The front matter is not YAML: ${yaml.faults[0]?.cause}.`);
     return { settings: {}, end: whole.length, problems };
   }
 
+  const { contents } = yaml.document;
+  if (contents !== null && !isMap(contents))
+    complain(
+      { start: 0, end: body.length },
+      "The front matter needs a plain colon and a space after each key.",
+    );
+  return {
+    settings: readSettings(isMap(contents) ? contents.items : [], complain),
+    end: whole.length,
+    problems,
+  };
+}
+
+function readSettings(pairs: Pair[], complain: Complain): Settings {
   const settings: Settings = {};
-  for (const pair of document.contents.items) {
+  for (const pair of pairs) {
     const written = String(pair.key).normalize("NFKC").toLowerCase().replace(/[-_]/g, "");
     const key = KEYS.find((each) => each.toLowerCase() === (ALIASES[written] ?? written));
     if (key === undefined) {
@@ -104,7 +121,7 @@ export function readFrontMatter(source: SourceText): FrontMatter {
     if (parsed.success) Object.assign(settings, parsed.data);
     else complain(rangeOf(pair), `${key}: ${parsed.error.issues[0]?.message}.`, `${key}: ${EXAMPLES[key]}`);
   }
-  return { settings, end: whole.length, problems };
+  return settings;
 }
 
 function rangeOf({ key, value }: Pair): Range {

@@ -1,8 +1,7 @@
-import { isUtf8 } from "node:buffer";
-import { readFileSync, statSync } from "node:fs";
 import { isAbsolute, relative } from "node:path";
+import { readInputFile } from "../../config/read-input-file.ts";
 import { sha256 } from "../../core/digest.ts";
-import { hasCode, InputError, messageOf } from "../../core/errors.ts";
+import { InputError } from "../../core/errors.ts";
 import type { Source } from "./charter.ts";
 import type { Span } from "./duty.ts";
 import { MAX_SOURCE_BYTES } from "./limits.ts";
@@ -63,23 +62,11 @@ export function nameFrom(root: string, path: string): string {
 }
 
 export function readSource(path: string, role: Source["role"], root: string): SourceText {
-  const refuse = (message: string, fix: string): InputError =>
-    new InputError({ file: nameFrom(root, path), message, fix });
-  let bytes: Buffer;
-  try {
-    const stats = statSync(path);
-    if (!stats.isFile())
-      throw refuse("This is not a regular file.", `Name the Markdown file of the ${role}.`);
-    if (stats.size > MAX_SOURCE_BYTES)
-      throw refuse(`It is larger than the limit of ${MAX_SOURCE_BYTES / 1024} KB.`, "Keep only the duties.");
-    bytes = readFileSync(path);
-  } catch (error) {
-    if (error instanceof InputError) throw error;
-    const cause = hasCode(error, "ENOENT", "ENOTDIR") ? "There is no such file." : messageOf(error);
-    throw refuse(cause, `Check the path of the ${role}. \`pawl window init\` writes a charter.`);
-  }
-  if (!isUtf8(bytes) || bytes.includes(0)) throw refuse("It is not UTF-8 text.", "Save it as UTF-8.");
-  return new SourceText(path, role, bytes.toString("utf8"), root);
+  const file = nameFrom(root, path);
+  const text = readInputFile(path, file, { noun: "charter", largestBytes: MAX_SOURCE_BYTES });
+  if (text !== undefined) return new SourceText(path, role, text, root);
+  const fix = `Check the path of the ${role}. \`pawl window init\` writes a charter.`;
+  throw new InputError({ file, message: "There is no such file.", fix });
 }
 
 /** Spaces in place of text, so that every offset and line stays where it was. */

@@ -45,7 +45,7 @@ test.each([
   ["---\nlenght: 2h\n---\nReport hourly.", "bad-setting", "# lenght: 2h"],
   ["---\nlength: soon\n---\nReport hourly.", "bad-setting", "length: 12h"],
   ["---\nlength: [\n---\nReport hourly.", "bad-setting", "# length: ["],
-  ["---\nsinks: *a\n---\nReport hourly.", "bad-setting", "sinks: []"],
+  ["---\nsinks: *a\n---\nReport hourly.", "bad-setting", "# sinks"],
   ["Report hourly.\n```\nNever touch docs.\n", "open-fence", "```"],
   ["# Title", "no-duties", "I approve before close."],
 ])("%j is %s, and each of its fixes compiles", (text, code, best) => {
