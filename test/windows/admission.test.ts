@@ -166,14 +166,14 @@ test("an approval must be of this operator's credential", () => {
 
 test("native admission stores its exact input and output, once for each result", () => {
   const { home, charter, doAll } = setUp();
-  const refused = admitNatively(home, "w", charter);
+  const refused = admitNatively(home, "w", { ...charter, settings: {} });
   const { seq } = home.journal.head();
-  admitNatively(home, "w", charter);
+  admitNatively(home, "w", { ...charter, settings: {} });
   expect(home.journal.head().seq).toBe(seq);
   expect(readLatestAdmission(home.journal, "w")).toEqual(refused);
 
   const records = doAll().map(({ id }) => id);
-  admitNatively(home, "w", charter);
+  admitNatively(home, "w", { ...charter, settings: {} });
 
   const { adapter, input, output, digest } = readLatestAdmission(home.journal, "w") ?? refused;
   expect(input).toEqual({ package: charter, requires: RITUAL });

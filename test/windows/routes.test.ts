@@ -120,6 +120,18 @@ test("the gate answers 409 with its issues until the operator approves", async (
   expect((await call("POST /window-lifecycle/native-admission")).body.output.admitted).toBe(true);
 });
 
+test("an approval holds however the same plan is named, and the gate says how to approve another", async ({
+  project,
+}) => {
+  const { app, call } = await setUp(project);
+  const check = (plan: string) => call("POST /gate/between-window-admission", { ...PACKAGE, plan });
+  project.write({ "charter.md": "For the next 2 hours run this plan.\n", "other.md": planOf(1) });
+  await app.call("window.admission.approve", PACKAGE);
+
+  expect((await check("plan.md")).status).toBe(200);
+  expect((await check("other.md")).body.issues[0].fix).toMatch(/approve \S+charter.md'? --plan \S+other.md/);
+});
+
 test("a registration binds identities for good, on this machine alone", async ({ project }) => {
   const { app, call, statusOf } = await setUp(project);
   await call("POST /window-lifecycle/compile", PACKAGE);

@@ -2,6 +2,7 @@ import * as z from "zod";
 import { REAFFIRMATION_PHASES } from "../../config/window-schema.ts";
 import { InputError } from "../../core/errors.ts";
 import { requireOperator } from "../../gates/operator.ts";
+import { packageOf } from "../../windows/admission/admission-record.ts";
 import { evaluateAdmission } from "../../windows/admission/evaluate-admission.ts";
 import { historyClaim } from "../../windows/admission/history-claim.ts";
 import {
@@ -45,7 +46,11 @@ export const admissionCheck = defineOperation({
   output: admissionView.extend({ digest: z.string() }),
   async run(input, session) {
     const { authority, charter } = await openPackage(session, input);
-    const request = { package: charter, requires: authority.settings.admission, records: input.records };
+    const request = {
+      package: packageOf(charter),
+      requires: authority.settings.admission,
+      records: input.records,
+    };
     return { ...evaluateAdmission(authority, request), digest: charter.digest };
   },
 });

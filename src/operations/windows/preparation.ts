@@ -6,6 +6,7 @@ import { type Caller, type OpenAuthority, openAuthority } from "../../app/window
 import { launchCarrier, runCarrier, saveOpening } from "../../app/windows/run-carrier.ts";
 import { slugOf } from "../../core/names.ts";
 import { isLocked } from "../../journal/lock.ts";
+import { packageOf } from "../../windows/admission/admission-record.ts";
 import type { Authority } from "../../windows/authority.ts";
 import { CARRIER_STATES, type Carrier, isCarrying } from "../../windows/preparation/carrier-record.ts";
 import {
@@ -76,7 +77,7 @@ export const preparationStart = defineOperation({
     const { topic = slugOf(basename(request.file, extname(request.file))), history, ...flags } = input;
     const charge = {
       topic,
-      package: { digest: charter.digest, sources: charter.sources },
+      package: packageOf(charter),
       history: locateHistory(session, history),
     };
     session.createJournal().transaction(() => {
@@ -102,11 +103,17 @@ export const preparationCarry = defineOperation({
   output: carrierView,
   async run(input, session, host) {
     const authority = await usePreparation(session, input);
-    const { topic } = findCarrier(authority, input.topic);
+    const { topic, package: approved } = findCarrier(authority, input.topic);
     await runCarrier(session, authority, {
       topic,
       host,
-      open: async (own, opening) => windowOpen.run({ ...opening, drive: true }, own, host),
+      async open(own, opening) {
+        // Opening approves what it compiles, and the same words can name other commands and files by now.
+        const { charter } = await openPackage(own, opening);
+        if (charter.digest !== approved.digest)
+          throw new Error("The charter no longer compiles to what was approved. Prepare it again.");
+        return windowOpen.run({ ...opening, drive: true }, own, host);
+      },
     });
     return viewCarrier(authority, input.topic);
   },

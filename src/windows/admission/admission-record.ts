@@ -4,7 +4,11 @@ import type { Charter } from "../charter/charter.ts";
 export type ReaffirmationPhase = (typeof REAFFIRMATION_PHASES)[number];
 
 /** The exact content that records are about. */
-export type CharterPackage = Pick<Charter, "digest" | "sources">;
+export type CharterPackage = Pick<Charter, "digest" | "sources"> & { plan?: string };
+
+export function packageOf({ digest, sources, settings }: Charter): CharterPackage {
+  return { digest, sources, plan: settings.plan };
+}
 
 /** What a history read covered. Pawl works out all of it. */
 export interface CorpusFacts {

@@ -1,4 +1,5 @@
 import { REAFFIRMATION_PHASES } from "../../config/window-schema.ts";
+import { shellQuote } from "../../core/shell.ts";
 import { readFingerprint } from "../../gates/operator.ts";
 import type { Authority } from "../authority.ts";
 import { findStaleSources } from "../charter/find-stale-sources.ts";
@@ -53,6 +54,13 @@ function chooseRecords(
   return { records: own.filter(({ id }) => named.includes(id)), issues };
 }
 
+/** With the plan and the tenets, since a record that is made without them is about other content. */
+function spellCommand(verb: string, { package: { sources, plan } }: AdmissionRequest): string {
+  const files = sources.map(({ path, role }) => `${role === "tenets" ? "--tenets " : ""}${shellQuote(path)}`);
+  const flags = plan === undefined ? [] : ["--plan", shellQuote(plan)];
+  return ["pawl window admission", verb, ...files, ...flags].join(" ");
+}
+
 function checkSources({ package: { sources } }: AdmissionRequest): AdmissionIssue[] {
   return findStaleSources(sources).map((source) => ({
     code: "source-changed",
@@ -68,7 +76,7 @@ function checkApproval(
   records: AdmissionRecord[],
 ): AdmissionIssue[] {
   const approval = records.findLast((record) => record.kind === "approval");
-  const fix = `Read ${request.package.sources[0].path}, then run \`pawl window admission approve\` on it.`;
+  const fix = `Read ${request.package.sources[0].path}, then run \`${spellCommand("approve", request)}\`.`;
   if (approval === undefined)
     return [
       {
@@ -88,7 +96,7 @@ function checkReaffirmations(request: AdmissionRequest, records: AdmissionRecord
   let previous = -1;
   for (const phase of REAFFIRMATION_PHASES.filter((each) => request.requires.reaffirmations.includes(each))) {
     const path = `reaffirmations.${phase}`;
-    const fix = `Run \`pawl window admission reaffirm --phase ${phase}\`.`;
+    const fix = `Run \`${spellCommand("reaffirm", request)} --phase ${phase} --recital TEXT\`.`;
     const index = records.findLastIndex(
       (record) => record.kind === "reaffirmation" && record.phase === phase,
     );
@@ -114,9 +122,10 @@ function checkReaffirmations(request: AdmissionRequest, records: AdmissionRecord
 
 function checkHistoryReads(
   { journal }: Home,
-  { requires }: AdmissionRequest,
+  request: AdmissionRequest,
   records: AdmissionRecord[],
 ): AdmissionIssue[] {
+  const { requires } = request;
   // An observer's latest read stands for them, so one observer never counts twice.
   const byObserver = new Map<string, RecordOf<"history-read">>();
   for (const record of records) {
@@ -132,7 +141,7 @@ function checkHistoryReads(
       code: "history-read-missing",
       path: `historyReads[${reads.length + index}]`,
       message: `Observer ${reads.length + index + 1} of ${requires.observers} has not read the history.`,
-      fix: "Run `pawl window admission history-read`.",
+      fix: `Run \`${spellCommand("history-read", request)} --observer NAME --quotes TEXT --assessment TEXT\`.`,
     }),
   );
   return [...faults.flat(), ...missing];

@@ -2,6 +2,7 @@ import { digestOf, sha256 } from "../../core/digest.ts";
 import { InputError } from "../../core/errors.ts";
 import type { Operator } from "../../gates/operator.ts";
 import type { Authority } from "../authority.ts";
+import type { Charter } from "../charter/charter.ts";
 import { identifyMachine } from "../machine.ts";
 import {
   ADMISSION_STREAM,
@@ -10,6 +11,7 @@ import {
   type AdmissionRecord,
   type CharterPackage,
   type NativeAdmission,
+  packageOf,
   type ReaffirmationPhase,
   type RecordContent,
   type RecordOf,
@@ -73,16 +75,9 @@ export function recordHistoryRead(home: Home, charter: CharterPackage, claim: Hi
  * Runs the gate for a window with the config's requirements, and stores its exact input and output.
  * It may be called at every tick: a repeat of the latest result is not stored again.
  */
-export function admitNatively(
-  authority: Authority,
-  window: string,
-  charter: CharterPackage,
-): NativeAdmission {
+export function admitNatively(authority: Authority, window: string, charter: Charter): NativeAdmission {
   const { journal, places, settings } = authority;
-  const input = {
-    package: { digest: charter.digest, sources: charter.sources },
-    requires: settings.admission,
-  };
+  const input = { package: packageOf(charter), requires: settings.admission };
   return journal.transaction(() => {
     const output = evaluateAdmission(authority, input);
     const digest = sha256(JSON.stringify([ADAPTER, input, output]));

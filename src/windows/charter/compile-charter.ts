@@ -58,7 +58,9 @@ export function compileCharter({
     scope,
   };
   const sources: Charter["sources"] = [charter.source, ...tenets.map(({ source }) => source)];
-  const digest = sha256(JSON.stringify([sources.map((source) => source.sha256), settings, duties]));
+  // Not how a name was resolved: an approval holds whether the same plan is found or given.
+  const terms = duties.map(({ resolutions: _, ...duty }) => duty);
+  const digest = sha256(JSON.stringify([sources.map((source) => source.sha256), settings, terms]));
   const challengeFacts = [
     ...[charter, ...tenets].map(({ name, source }) => ({ name: `sha256 of ${name}`, value: source.sha256 })),
     { name: "length", value: spellDuration(lengthMs) },

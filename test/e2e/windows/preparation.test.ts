@@ -1,4 +1,9 @@
+import { join } from "node:path";
 import { expect } from "vitest";
+import { openAuthority } from "../../../src/app/windows/open-authority.ts";
+import { requireOperator } from "../../../src/gates/operator.ts";
+import { recordApproval } from "../../../src/windows/admission/record-admission.ts";
+import { requireCharter } from "../../../src/windows/charter/load-charter.ts";
 import { AWAIT, type Project, planOf, test, until, WRITE } from "../../support/project.ts";
 import { startServer } from "../../support/server.ts";
 import { forgetShells, openApp } from "../../windows/window-app.ts";
@@ -73,6 +78,26 @@ test("an agent's wrong answers make no record, and the carrier is bounded", asyn
     checklist: { length: 4 },
   });
   expect(project.lines("asked")).toHaveLength(2);
+});
+
+test("a carrier does not open a charter that has come to mean something else", async ({ project }) => {
+  const smoke = "#!/bin/sh\n";
+  project.init({
+    "charter.md": "---\nlength: 1h\n---\nRun the smoke test at start.\n",
+    "scripts/smoke.sh": smoke,
+  });
+  const app = await openApp(project);
+  await project.pawl("window", "preparation", "start", "charter.md");
+  const read = async () => (await app.call("window.preparation.status", { topic: "charter" })).body;
+  const approved = await requireCharter({ file: join(project.root, "charter.md"), root: project.root }, 0);
+
+  project.git("rm", "-q", "scripts/smoke.sh");
+  project.write({ "package.json": '{"scripts": {"smoke": "true"}}' });
+  recordApproval(await openAuthority(app.session, {}), approved, requireOperator(app.session.places));
+
+  await until(async () => (await read()).state === "terminalized");
+  expect((await read()).reason).toContain("no longer compiles to what was approved");
+  expect((await app.get("/window-lifecycle")).status).toBe(404);
 });
 
 test("terminalizing a carrier stops its agent", async ({ project }) => {
