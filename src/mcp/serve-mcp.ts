@@ -6,14 +6,8 @@ import { messageOf } from "../core/errors.ts";
 import { createMask } from "../core/secrets.ts";
 import type { Operation } from "../operations/operation.ts";
 import { listOperations } from "../operations/registry.ts";
-import { callAtOnce, callDetached } from "./call-tool.ts";
+import { callAtOnce, callDetached, type McpSettings } from "./call-tool.ts";
 import { TOOLS, type Tool } from "./tools.ts";
-
-export interface McpSettings {
-  folder: string;
-  /** The operator's flags, for each tool that starts work. */
-  flags: Record<string, unknown>;
-}
 
 const INSTRUCTIONS =
   "Pawl runs coding agents unattended, and accepts only work that passes checks. Use it only when the user asks. " +
@@ -40,21 +34,21 @@ export function operationOf({ name, operation }: Tool, operations: Operation[]):
   return found;
 }
 
-function offer(server: McpServer, tool: Tool, operation: Operation, { folder, flags }: McpSettings): void {
+function offer(server: McpServer, tool: Tool, operation: Operation, settings: McpSettings): void {
   const readOnlyHint = tool.readOnly ?? operation.readOnly ?? false;
   const config = {
-    description: [operation.summary, tool.advice].filter(Boolean).join(" "),
+    description: tool.description ?? operation.summary,
     annotations: { readOnlyHint },
   };
   if (readOnlyHint || operation.lasting === undefined) {
     server.registerTool(tool.name, { ...config, inputSchema: z.strictObject(tool.input) }, (input) =>
-      resultOf(callAtOnce(operation, { ...input, ...tool.fixed }, folder)),
+      resultOf(callAtOnce(operation, { ...input, ...tool.fixed }, settings.folder)),
     );
     return;
   }
   const inputSchema = z.strictObject({ ...tool.input, waitSeconds });
   server.registerTool(tool.name, { ...config, inputSchema }, ({ waitSeconds: wait, ...input }) =>
-    resultOf(callDetached(operation, { ...flags, ...input, ...tool.fixed }, folder, wait)),
+    resultOf(callDetached(tool, input, settings, wait)),
   );
 }
 

@@ -37,7 +37,7 @@ describe.concurrent("pawl mcp", () => {
 
     const { tools } = await client.listTools();
     const readOnly = tools.filter(({ annotations }) => annotations?.readOnlyHint).map(({ name }) => name);
-    expect(readOnly).toEqual(expect.arrayContaining(["check_plan", "run_status", "classify_message"]));
+    expect(readOnly).toEqual(expect.arrayContaining(["overview", "run_status", "classify_message"]));
     expect(readOnly).not.toContain("route_message");
     expect(readOnly).not.toContain("start_run");
 
@@ -53,6 +53,29 @@ describe.concurrent("pawl mcp", () => {
     project.release("go");
     await until(() => hasEnded(project));
     expect(project.landed().sort()).toEqual(["1", "2"]);
+  });
+
+  test("resumes the operator's run under the operator's flags, and shows how things stand", async ({
+    project,
+  }) => {
+    project.init({ "plan.md": planOf(1) });
+    await project.run(WRITE, "--hold");
+    const { client, call } = await connect(project, ["--agent-command", WRITE]);
+
+    const { output } = await call("start_run", { plan: "./plan.md", waitSeconds: 50 });
+    expect([output.outcome, project.landed()]).toEqual(["held", []]);
+    for (const outside of ["../plan.md", ".claude/commands/plan.md", "hook.sh"])
+      expect((await call("draft_plan", { brief: "Plan", output: outside })).error).toContain(
+        "below this folder",
+      );
+
+    expect((await call("overview", { since: "1h" })).needs).toMatchObject([{ state: "held" }]);
+    expect((await call("show_task", { task: "1" })).checks[0].verdict).toBe("passed");
+    expect((await call("task_diff", { task: "1" })).files[0].path).toBe("1.txt");
+    expect((await call("loop_status")).loops).toEqual([]);
+    expect((await call("list_windows")).windows).toEqual([]);
+    expect((await call("window_status")).error).toContain("Fix:");
+    await client.close();
   });
 
   test("refuses to offer an operator's action", async () => {

@@ -57,7 +57,7 @@ function recordAmendment(journal: Journal, run: string, digest: string, message:
   recordPlanEvent(journal, run, { type: "plan.amended", digest, message });
 }
 
-function recallStart(journal: Journal, run: RunRecord): RunOptions {
+export function recallStart(journal: Journal, run: RunRecord): RunOptions {
   const order = readPlanOrder(journal, run.id);
   if (order?.options !== undefined) return order.options as RunOptions;
   throw new InputError({

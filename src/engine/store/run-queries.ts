@@ -36,6 +36,11 @@ export function findRun(journal: Journal, name = ""): RunRecord {
   );
 }
 
+export function readLatestRunOf(journal: Journal, source: string): RunRecord | undefined {
+  const query = "SELECT record FROM runs WHERE record ->> 'source' = ? ORDER BY started DESC LIMIT 1";
+  return readRecords<RunRecord>(journal, query, source)[0];
+}
+
 /** The named run, or else the newest that has this task. */
 export function findRunOfTask(journal: Journal, task: string, name?: string): RunRecord {
   const query =
