@@ -20,7 +20,9 @@ export function agentFlagsOf(agent: RunPlanOptions["agent"], root: string): Agen
     });
   }
 
-  const file = agent.module instanceof URL ? fileURLToPath(agent.module) : resolve(root, agent.module);
+  // `import.meta.resolve` gives a URL as a string.
+  const name = String(agent.module);
+  const file = name.startsWith("file:") ? fileURLToPath(name) : resolve(root, name);
   if (!existsSync(file))
     throw new InputError({ file, message: "There is no such agent module.", fix: "Correct its path." });
   return { agentCommand: `${moduleLoaderCommand()} ${shellQuote(file)}` };

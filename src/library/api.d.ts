@@ -28,7 +28,7 @@ export interface RunPlanOptions extends CheckPlanOptions {
   dayBudget?: number;
   /** Sinks of the config to tell, in place of its `notify` list. */
   notify?: string[];
-  /** Your own sinks, by name. Each hears of failures, gates and the ending. */
+  /** Your own sinks, by name. Each hears of progress, failures, gates and the ending. */
   sinks?: Record<string, Sink>;
   /** Called once each event is in the journal. What it throws is passed to `onNote`, and the run goes on. */
   onEvent?(event: RunEvent): void;

@@ -12,10 +12,11 @@ export function createLibraryHost({ sinks = {}, onEvent, onNote = () => {}, sign
   return {
     notify: onNote,
     async stream() {},
-    onEvent({ event, at }) {
+    // Async, so that a hook that rejects is caught like one that throws.
+    async onEvent({ event, at }) {
       const task = "task" in event ? event.task : undefined;
       try {
-        onEvent?.({ type: event.type, task, at: new Date(at), line: describeEvent(event) });
+        await onEvent?.({ type: event.type, task, at: new Date(at), line: describeEvent(event) });
       } catch (error) {
         onNote(`warning: onEvent threw: ${messageOf(error)}`);
       }

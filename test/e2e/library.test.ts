@@ -42,9 +42,9 @@ describe.concurrent("the library", () => {
       const [tries, events, notes] = [[], [], []];
       const run = await runPlan({
         plan: "plan.md",
-        agent: { module: new URL("./it's an agent.mjs", import.meta.url) },
+        agent: { module: import.meta.resolve("./it's an agent.mjs") },
         sinks: { mine(notice) { if (notice.kind === "ending" && tries.push(notice) === 1) throw new Error("Down"); } },
-        onEvent(event) { events.push(event); if (event.type === "run.start") throw new Error("My bug"); },
+        async onEvent(event) { events.push(event); if (event.type === "run.start") throw new Error("My bug"); },
         onNote: (line) => notes.push(line),
       });
       const plan = await checkPlan({ plan: "plan.md" });
@@ -83,7 +83,7 @@ describe.concurrent("the library", () => {
       });
       const resumed = await runPlan({ plan: "plan.md", agent: { command: ${JSON.stringify(WRITE)} } });
       const refusals = [];
-      for (const bad of [{ jobs: 0 }, { agent() {} }, { agent: { module: "none.mjs" } }])
+      for (const bad of [{ jobs: 0 }, { budjet: 1 }, { agent() {} }, { agent: { module: "none.mjs" } }])
         await runPlan({ plan: "plan.md", ...bad }).catch((e) => refusals.push(e instanceof InputError && e.message));
       console.log(JSON.stringify([stopped.outcome, resumed.outcome, ...refusals]));`;
 
@@ -91,6 +91,7 @@ describe.concurrent("the library", () => {
       "interrupted",
       "success",
       expect.stringContaining("Bad value for jobs"),
+      expect.stringContaining('no option "budjet"'),
       expect.stringContaining("default export"),
       expect.stringContaining("no such agent module"),
     ]);
