@@ -1,5 +1,6 @@
 import MarkdownIt from "markdown-it";
 import { afterAll, beforeAll, expect, test, vi } from "vitest";
+import { configOf } from "../e2e/queues/support.ts";
 import { Project, planOf, WRITE } from "../support/project.ts";
 import { read } from "./support.ts";
 
@@ -116,10 +117,24 @@ test("a report tells the same account, and no text in it is markup", async () =>
     expect(page).toContain(
       "<td>&lt;script&gt;alert(1)&lt;/script&gt; | [link](http://example.invalid) *loud* &amp; more</td>",
     );
+    expect(page).toContain("<code>cat noise; false</code> failed");
     expect(page).toContain("&lt;/pre&gt;&lt;i&gt;");
     for (const fact of ["Which colour?", "$1.25 + unknown", project.head(), "redo-task"])
       expect(page).toContain(fact);
     expect(page).not.toMatch(/<(script|a|i|em|link|img)\b/);
   }
   expect(await project.pawl("report", "--out", "no/such/folder.md")).toMatchObject({ code: 2 });
+});
+
+test("a queue's accepted work needs its user until it is applied", async ({ onTestFinished }) => {
+  const queued = new Project().init(configOf(WRITE));
+  onTestFinished(() => queued.remove());
+  await queued.pawl("queue", "route", "--route", "--confirm-execute", "--local", "--message", "loop: write");
+  const next = expect.stringMatching(/^pawl code .*--task-id q1/);
+  expect((await read(queued, "overview")).needs).toMatchObject([{ state: "ready_to_apply", next }]);
+  expect(await read(queued, "run.show")).toMatchObject({ next });
+
+  await queued.pawl("code", "patch-export", "--task-id", "q1");
+  await queued.pawl("code", "patch-apply", "--task-id", "q1", "--confirm-apply");
+  expect((await read(queued, "overview")).needs).toEqual([]);
 });

@@ -35,7 +35,7 @@ function askAboutRun({ run }: Target): Partial<Record<SteeringAction, Question>>
       label: "Run again",
       title: "Run this again?",
       explanation:
-        "It starts with the flags that it had. What has landed stays done, and the rest carries on.",
+        "It starts with the flags that it had. What has landed stays done, and the rest carries on, canceled tasks included.",
       confirm: "Start the run",
       act: () => retry({ run }),
     },
@@ -57,7 +57,7 @@ function askAboutTask({ run, task, isQueued }: Target): Record<SteeringAction, Q
       title: `Retry task ${task}?`,
       explanation: isQueued
         ? "It runs again now, unless its queue is busy. If its work was refused, a revision takes it up, and needs something new to try."
-        : "It starts afresh, with the tasks that were skipped for it. If its run has ended, that starts again.",
+        : "It starts afresh, with the tasks that were skipped for it. If its run has ended, that starts again, with every task that failed or was canceled.",
       field: { label: "What should be different this time?", isRequired: false },
       confirm: "Retry the task",
       act: (message) => retry({ run, task, message }),

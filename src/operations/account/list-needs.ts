@@ -2,6 +2,9 @@ import type { Session } from "../../app/session.ts";
 import { listQueueTaskActions, listRunActions } from "../../app/steering/list-actions.ts";
 import type { RunRecord } from "../../engine/state/run-record.ts";
 import { listGates } from "../../gates/gate-store.ts";
+import { readCodeTask } from "../../queues/code/code-task.ts";
+import { stageOf } from "../../queues/code/readiness.ts";
+import type { QueueTask } from "../../queues/queue-task.ts";
 import { readQueueTaskOfRun } from "../../queues/store/queue-queries.ts";
 import type { NeedView } from "../views/overview-view.ts";
 import type { RunDigestView } from "../views/run-digest-view.ts";
@@ -49,9 +52,16 @@ export function findRunNeed(session: Session, run: RunRecord, view: RunDigestVie
       actions: listRunActions(session, run),
     };
   }
-  const actions = listQueueTaskActions(queued);
-  if (!actions.includes("retry") || queued.state === "parked") return undefined;
-  const { outcome: state = outcome, summary: detail, next: step } = queued.judgement ?? {};
   const subject = { kind: "task", id: queued.id, run: run.id } as const;
-  return { ...need, state, detail, next: step, ...answered, subject, actions: ["retry"] };
+  const { outcome: state = outcome, summary: detail } = queued.judgement ?? {};
+  if (outcome === "held" && isUnapplied(session, queued))
+    return { ...need, state, detail, subject, actions: [] };
+  if (!listQueueTaskActions(queued).includes("retry") || queued.state === "parked") return undefined;
+  return { ...need, state, detail, ...answered, subject, actions: ["retry"] };
+}
+
+/** Accepted work that is on no branch of the user's, and that they have neither applied nor cleaned up. */
+function isUnapplied({ journal }: Session, task: QueueTask): boolean {
+  const subject = readCodeTask(journal, task);
+  return subject.review.cleanup === undefined && ["ready", "exported", "applying"].includes(stageOf(subject));
 }

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { html, raw } from "hono/html";
 import { formatDuration } from "../../core/duration.ts";
 import type { TimelineView } from "../views/timeline-view.ts";
-import type { Block } from "./document.ts";
+import { type Block, splitAtCode } from "./document.ts";
 
 /** Every value that goes into one of these is escaped. */
 type Markup = ReturnType<typeof html>;
@@ -16,6 +16,7 @@ dl { display: grid; grid-template-columns: max-content 1fr; gap: .2rem 1.25rem; 
 dt, th, figcaption { color: light-dark(#5c6168, #a2a7ae); font-weight: 500; }
 table { border-collapse: collapse; width: 100%; margin: 1rem 0; font-size: .9rem; overflow-wrap: break-word; }
 th, td { text-align: left; vertical-align: top; padding: .35rem .75rem .35rem 0; border-bottom: 1px solid var(--line); }
+code { font-size: .85em; }
 pre { white-space: pre-wrap; font-size: .8rem; padding: .75rem; border: 1px solid var(--line); border-radius: 6px; }
 figure { margin: 0; } figcaption { font-size: .85rem; } text { font-size: 12px; fill: currentColor; }
 rect { fill: light-dark(#dcdad4, #3a3f45); stroke: light-dark(#fbfaf8, #15171a); }
@@ -47,11 +48,13 @@ function writeBlock(block: Block): Markup {
     case "heading":
       return html`<h${block.level}>${block.text}</h${block.level}>`;
     case "paragraph":
-      return html`<p>${block.text}</p>`;
+      return html`<p>${writeText(block.text)}</p>`;
     case "facts":
-      return html`<dl>${block.rows.map(([label, value]) => html`<dt>${label}</dt><dd>${value}</dd>`)}</dl>`;
+      return html`<dl>${block.rows.map(([label, value]) => html`<dt>${label}</dt><dd>${writeText(value)}</dd>`)}</dl>`;
     case "table": {
-      const rows = block.rows.map((row) => html`<tr>${row.map((cell) => html`<td>${cell}</td>`)}</tr>\n`);
+      const rows = block.rows.map(
+        (row) => html`<tr>${row.map((cell) => html`<td>${writeText(cell)}</td>`)}</tr>\n`,
+      );
       return html`<table><tr>${block.head.map((cell) => html`<th>${cell}</th>`)}</tr>\n${rows}</table>`;
     }
     case "output":
@@ -59,6 +62,10 @@ function writeBlock(block: Block): Markup {
     case "timeline":
       return writeTimeline(block.timeline);
   }
+}
+
+function writeText(text: string): (Markup | string)[] {
+  return splitAtCode(text).map((piece, index) => (index % 2 === 1 ? html`<code>${piece}</code>` : piece));
 }
 
 function writeTimeline({ attempts, slots, from, to, pauses }: TimelineView): Markup {

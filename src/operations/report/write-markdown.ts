@@ -1,7 +1,7 @@
 import { formatDuration } from "../../core/duration.ts";
 import { groupBy } from "../../plans/graph/group-by.ts";
 import type { TimelineView } from "../views/timeline-view.ts";
-import type { Block } from "./document.ts";
+import { type Block, splitAtCode } from "./document.ts";
 
 export function writeMarkdown(blocks: Block[]): string {
   return `${blocks.map(writeBlock).join("\n\n")}\n`;
@@ -24,12 +24,13 @@ function writeBlock(block: Block): string {
   }
 }
 
-/** One line in which nothing is markup, a link or a mention. */
+const MARKUP = /[\\`*_[\]<>|~&#@]|:(?=\/\/)|(?<=www)\./g;
+
+/** One line in which nothing is a link, a mention, or other markup than a command set as code. */
 function escapeText(text: string): string {
-  return text
-    .replace(/\s+/g, " ")
-    .trim()
-    .replace(/[\\`*_[\]<>|~&#@]|:(?=\/\/)|(?<=www)\./g, "\\$&");
+  return splitAtCode(text.replace(/\s+/g, " ").trim())
+    .map((piece, index) => (index % 2 === 1 ? `\`${piece}\`` : piece.replace(MARKUP, "\\$&")))
+    .join("");
 }
 
 function writeTable(head: string[], rows: string[][]): string {
