@@ -13,13 +13,15 @@ const tick = (project: Project) => project.json("loop", "run", "intake");
 const prompt = (project: Project) => project.lines("prompt").join("\n");
 
 describe.concurrent("tracker intake", () => {
-  test("blocks an unclear item with its question, and builds it once that is answered", async ({
+  test("blocks an unclear item with its question, builds it once that is answered, and survives a kill", async ({
     project,
   }) => {
     project.init();
+    const tracker = `"${process.execPath}" "${PAWL}" --root "${project.root}" tracker`;
+    const meddle = `${tracker} add Mine --ready 2> /dev/null; echo $? > "$OUT/code"`;
     await addLoop(
       project,
-      `if grep -q "Use blue" "$OUT/prompt"; then ${WRITE}; else echo "Which colour?"; fi`,
+      `if grep -q "Use blue" "$OUT/prompt"; then await go; ${meddle}; ${WRITE}; else echo "Which colour?"; fi`,
     );
     await project.pawl(
       "tracker",
@@ -38,32 +40,17 @@ describe.concurrent("tracker intake", () => {
 
     await project.pawl("tracker", "comment", "1", "Use blue.\nAcceptance: `test -f 1.2.txt`");
     await project.pawl("tracker", "label", "#1", "status:ready");
-    expect(await tick(project)).toMatchObject({ outcome: "change-proved" });
-    const item = await project.json("tracker", "show", "1");
-    expect(item).toMatchObject({ closedAs: "completed", labels: ["status:done"] });
-    expect(item.comments.at(-1).body).toContain("passed  test -f 1.2.txt");
-    expect(project.landed()).toEqual(["1.2"]);
-  });
-
-  test("adopts the work of a tick that was killed, and lets no agent change the tracker", async ({
-    project,
-  }) => {
-    project.init();
-    const pawl = `"${process.execPath}" "${PAWL}" --root "${project.root}" tracker`;
-    const tries = ["add Mine --ready", "list"];
-    const script = tries
-      .map((words) => `${pawl} ${words} > /dev/null 2>&1; echo $? >> "$OUT/codes"`)
-      .join("\n");
-    await addLoop(project, `await go\n${script}\n${WRITE}`, "--check", "true");
-    await project.pawl("tracker", "add", "First", "--ready");
     const killed = project.start(["loop", "run", "intake"]);
-    await until(() => project.lines("calls").length > 0);
+    await until(() => project.lines("calls").length === 2);
     await killed.kill();
     project.release("go");
 
     expect(await tick(project)).toMatchObject({ outcome: "change-proved" });
-    expect(project.lines("calls")).toEqual(["1 start"]);
-    expect(project.lines("codes")).toEqual(["2", "0"]);
+    expect([project.lines("calls"), project.lines("code")]).toEqual([["1 start", "1.2 start"], ["2"]]);
+    const item = await project.json("tracker", "show", "1");
+    expect(item).toMatchObject({ closedAs: "completed", labels: ["status:done"] });
+    expect(item.comments.at(-1).body).toContain("passed  test -f 1.2.txt");
+    expect(project.landed()).toEqual(["1.2"]);
   });
 
   test("takes a stranger's issue through review, rejection and merge, and runs none of its commands", async ({

@@ -74,7 +74,7 @@ describe.concurrent("--land pr", () => {
     expect(github.count(/^(POST|PUT|PATCH)/)).toBe(0);
   });
 
-  test("feeds failed CI back, checks again on a base that moved, and merges that very tree", async ({
+  test("killed at each step, it feeds failed CI back, checks again on a moved base, and merges that very tree once", async ({
     project,
     github,
   }) => {
@@ -91,16 +91,21 @@ describe.concurrent("--land pr", () => {
         .map((line) => `2030-01-01T00:00:00.0000000Z ${line}`)
         .join("\n"),
     });
-    github.befall(/^PATCH \/pulls/, () => pushFromElsewhere(project, "main", "other.txt"));
     const agent = `${WRITE}; cat > "$OUT/prompt"
       if [ "$PAWL_TASK_ID $PAWL_ACTION" = "mend-ci-1 start" ]; then mkdir .github; touch .github/ci.yml; else rm -rf .github; fi`;
 
-    const { code, run } = await project.run(agent);
-    expect([code, run.pullRequest.state, run.tasks.map(({ state }) => state)]).toEqual([
-      0,
-      "merged",
-      ["landed", "landed"],
-    ]);
+    let current = project.startRun(agent);
+    const steps = [/^POST \/pulls/, /logs$/, /^PATCH/, /^PUT/];
+    for (const step of steps) github.befall(step, () => void current.kill());
+    for (const step of steps) {
+      expect((await current.ended).code).toBe(null);
+      if (step.test("PATCH")) pushFromElsewhere(project, "main", "other.txt");
+      current = project.start(["pr", "watch"]);
+    }
+    const { code } = await current.ended;
+    const [run] = (await project.json("status")).runs;
+    expect([pulls.rows.length, github.count(/^PUT/)]).toEqual([1, 1]);
+    expect([code, run.pullRequest]).toMatchObject([0, { state: "merged", revisions: 1 }]);
     expect(project.lines("calls")).toEqual(["1 start", "mend-ci-1 start", "mend-ci-1 revise"]);
     const prompt = project.lines("prompt").join("\n");
     for (const part of [
@@ -203,21 +208,6 @@ describe.concurrent("--land pr", () => {
       "main",
     );
     expect(history).toBe("GitHub q1\nGitHub 1\nTest");
-  });
-
-  test("survives a kill at each step, and does nothing twice", async ({ project, github }) => {
-    configure(project, github, { merge: "merge" });
-    github.pulls.ci = untilMended;
-    let current = project.startRun(WRITE, ...PR);
-    const steps = [/^POST \/pulls/, /logs$/, /^PATCH/, /^PUT/];
-    for (const step of steps) github.befall(step, () => void current.kill());
-    for (const _ of steps) {
-      expect((await current.ended).code).toBe(null);
-      current = project.start(["pr", "watch", "--json"]);
-    }
-    expect(JSON.parse((await current.ended).stdout)).toMatchObject({ state: "merged", revisions: 1 });
-    expect(project.lines("calls")).toEqual(["1 start", "mend-ci-1 start"]);
-    expect([github.pulls.rows.length, github.count(/^PUT/)]).toEqual([1, 1]);
   });
 
   test("a queue's task is published at once, and the scheduler takes it to its merge", async ({
