@@ -2,10 +2,17 @@ import type { Destination, Notice } from "../outbox/notice.ts";
 import { queueNotices } from "../outbox/queue-notices.ts";
 import { listTroubles } from "./duties/write-report.ts";
 import type { Step } from "./ledger/advance.ts";
-import type { Evaluation } from "./ledger/evaluate.ts";
+import type { Assessment, Evaluation } from "./ledger/evaluate.ts";
 import { NO_DRIVER } from "./ledger/executors.ts";
 import { periodOf } from "./ledger/period.ts";
-import { isClosed, isTroubled, scopeOf, type Window } from "./ledger/window.ts";
+import {
+  type InstanceRecord,
+  isClosed,
+  isTroubled,
+  NO_RECORD,
+  scopeOf,
+  type Window,
+} from "./ledger/window.ts";
 import type { WindowSite } from "./site.ts";
 import { logOf } from "./window-log.ts";
 
@@ -32,11 +39,9 @@ export function listNews(before: Window, { events, evaluation }: Step): News[] {
   const changed = new Set(
     events.flatMap((event) => (event.type === "duty.assessed" ? event.changes.map(({ id }) => id) : [])),
   );
-  const wasTroubled = (id: string): boolean => isTroubled(before.records[id]?.status ?? "pending");
-  const worse = instances.filter(({ id, status }) => changed.has(id) && isTroubled(status));
-  const better = instances.filter(
-    ({ id, status }) => changed.has(id) && wasTroubled(id) && status === "pending",
-  );
+  const assessed = instances.filter(({ id }) => changed.has(id));
+  const worse = assessed.filter((each) => isWorse(before.records[each.id] ?? NO_RECORD, each));
+  const better = assessed.filter((each) => isMended(before.records[each.id] ?? NO_RECORD, each));
   const troubles = [
     ...listTroubles(worse.filter(({ reason }) => reason !== NO_DRIVER)),
     ...listNewObjections(before, evaluation),
@@ -59,6 +64,16 @@ export function listNews(before: Window, { events, evaluation }: Step): News[] {
   if (isClosed(window.state) && !isClosed(before.state))
     news.push({ kind: "ending", text: `ended ${window.state}. ${window.summary}` });
   return news;
+}
+
+/** A retry that meets the same fault is no news. */
+function isWorse({ block }: InstanceRecord, { status, reason }: Assessment): boolean {
+  return isTroubled(status) && !(status === "blocked" && reason === block);
+}
+
+/** Nor is the start of a retry: only its proof says that the fault has passed. */
+function isMended(was: InstanceRecord, { status }: Assessment): boolean {
+  return was.block === undefined ? isTroubled(was.status) && status === "pending" : status === "satisfied";
 }
 
 /** What admission objects to that is new, and that no instance's status has told of. */

@@ -25,6 +25,7 @@ import { openQueue, type Queue } from "../queues/open-queue.ts";
 import type { TickFlags } from "../queues/tick-flags.ts";
 import type { TickOrder } from "../queues/tick-queue.ts";
 import type { Session } from "../session.ts";
+import { refuseIfBlocked } from "../windows/guard-action.ts";
 import { syncProject } from "./plan-project.ts";
 
 /** A tick that is cut short this often in a row has met a fault that another tick will not clear. */
@@ -155,6 +156,7 @@ async function checkRequirements(runner: Runner, { project, tip }: Facts): Promi
 
   const checkErrors = chooseConfirmations(config, true)?.checkErrors ?? [];
   const acceptance = judgeRequirements(project, tip.commit, gathered, checkErrors);
+  if (acceptance.findings.every(({ isMet }) => isMet)) await refuseIfBlocked(session, "completion");
   recordProjectEvent(session.journal, { type: "project.checked", project: name, acceptance });
   runner.hasChecked = true;
 }

@@ -1,3 +1,4 @@
+import type { Config } from "../../config/config-schema.ts";
 import { loadConfig } from "../../config/load-config.ts";
 import { formatDuration } from "../../core/duration.ts";
 import { InputError } from "../../core/errors.ts";
@@ -68,12 +69,27 @@ async function vetWork(
   host: Host,
 ): Promise<void> {
   const { plan } = charter.settings;
-  if (plan !== undefined)
-    await preflight(session, { ...options, plan, land: "local" }, { notify: host.notify });
-  else if (charter.duties.some(isForAgent)) {
-    const config = overrideConfig(await loadConfig(session.place.root), options);
-    await chooseCrew(await openRepository(session.place), config, options, []);
-  }
+  if (plan === undefined && !charter.duties.some(isForAgent)) return;
+  const config = overrideConfig(await loadConfig(session.place.root), options);
+  refuseUnprovable(config, options);
+  if (plan === undefined) await chooseCrew(await openRepository(session.place), config, options, []);
+  else await preflight(session, { ...options, plan }, { notify: host.notify });
+}
+
+/** Duties are proved on the target here, by all of the plan. */
+function refuseUnprovable({ land }: Config, { hold, only, from }: WindowStart["options"]): void {
+  if (hold)
+    throw new InputError({ message: "A window's work must land to be proved.", fix: "Leave out --hold." });
+  if (land === "pr")
+    throw new InputError({
+      message: "A window's work must land in this repository to be proved, and not as a pull request.",
+      fix: "Pass --land local, with --onto BRANCH if you will open a pull request from that afterwards.",
+    });
+  if (only !== undefined || from !== undefined)
+    throw new InputError({
+      message: "A window owes its whole plan.",
+      fix: "Leave out --only and --from, and mark the other tasks as done in the plan.",
+    });
 }
 
 function describeOpening(site: WindowSite, root: string): string[] {

@@ -67,12 +67,14 @@ function renderDuties({ duties, instances }: WindowView): string {
   return table([["DUTY", "STATUS", "PROVED", "NEXT DUE", "STATEMENT"], ...rows]);
 }
 
-export function renderInstance({ id, status, executor, dueAt, reason, evidence }: InstanceView): string {
+export function renderInstance(instance: InstanceView): string {
+  const { id, status, executor, dueAt, reason, evidence, observations } = instance;
   const proofs = evidence.map((proof) => {
     const marks = [proof.class, proof.late && "late", !proof.holds && "not found again"].filter(Boolean);
     return `${proof.at} ${proof.summary} (${marks.join(", ")})`;
   });
-  const details = reason === undefined ? proofs : [reason, ...proofs];
+  const seen = observations.map((each) => `${each.summary} (${each.class})`);
+  const details = [...(reason === undefined ? [] : [reason]), ...proofs, ...seen];
   return [`${id}: ${status}, ${executor}, due ${dueAt}`, ...details.map((line) => indent(line))].join("\n");
 }
 

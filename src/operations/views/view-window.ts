@@ -11,6 +11,7 @@ import type { WindowRequest } from "../../windows/ledger/request.ts";
 import { isLost } from "../../windows/ledger/transition.ts";
 import { type DutyStatus, isClosed, isTroubled, type Window } from "../../windows/ledger/window.ts";
 import { readLiveness } from "../../windows/liveness/liveness-store.ts";
+import { listObservations } from "../../windows/observe/list-observations.ts";
 import { findOpenGate, runOf } from "../../windows/observe/observe-window.ts";
 import { listEpisodes } from "../../windows/remediation/episode-store.ts";
 import type { WindowSite } from "../../windows/site.ts";
@@ -54,7 +55,7 @@ export function viewWindow(site: WindowSite, evaluation: Evaluation): WindowView
   const { journal, places, repository } = site;
   const { window, facts } = evaluation;
   const { charter, admission, agentId, scope } = window;
-  const instances = evaluation.instances.map((each) => viewInstance(site, window, each));
+  const instances = evaluation.instances.map((each) => viewInstance(site, evaluation, each));
   const gates = [
     ...new Set([...listOpenGates(journal, window.id), ...instances.flatMap(({ gate }) => gate ?? [])]),
   ];
@@ -115,7 +116,8 @@ function standingOfTrigger({ state }: Window, gap: string | undefined): Pick<Dut
   return { status: gap === undefined ? "pending" : "open-unexecuted", reason: gap };
 }
 
-function viewInstance(site: WindowSite, window: Window, instance: Assessment): InstanceView {
+function viewInstance(site: WindowSite, evaluation: Evaluation, instance: Assessment): InstanceView {
+  const { window } = evaluation;
   const { id, duty, phase, executor, record, proofs } = instance;
   // What drives a window now says nothing of one that has closed.
   const { status, reason } =
@@ -133,6 +135,7 @@ function viewInstance(site: WindowSite, window: Window, instance: Assessment): I
     reason,
     executor,
     gate: findOpenGate(site, window, instance, record.lastTry),
+    observations: listObservations(site, evaluation, instance),
     evidence: proofs.map(
       ({ nonce, at, passed, isLate, requery, summary, producer, payloadHash, ...proof }) => ({
         nonce,

@@ -40,6 +40,8 @@ const instanceView = z.object({
   executor: z.enum(EXECUTOR_CLASSES),
   /** Its open gate. */
   gate: z.string().optional(),
+  /** What shows that it is in hand. None of it proves it. */
+  observations: z.array(z.object({ class: z.enum(EVIDENCE_CLASSES), summary: z.string() })),
   evidence: z.array(proofView),
 });
 

@@ -8,7 +8,6 @@ import { driveWindow, ensureDriver, tickAndTell } from "../../app/windows/drive-
 import { type OpenSite, openSite } from "../../app/windows/open-site.ts";
 import { beginWindow, prepareWindow } from "../../app/windows/open-window.ts";
 import { WindowDriver } from "../../app/windows/window-driver.ts";
-import { InputError } from "../../core/errors.ts";
 import type { CharterRequest } from "../../windows/charter/charter.ts";
 import { loadWindow } from "../../windows/site.ts";
 import { refuseIfOff, refuseUnlessLive } from "../../windows/steer-window.ts";
@@ -37,8 +36,6 @@ function prepare(
   endsWithPlan: boolean,
 ): Promise<OpenSite> {
   const { charter, plan, tenets, agentId, scope, ...options } = input;
-  if (options.hold)
-    throw new InputError({ message: "A window's work must land to be proved.", fix: "Leave out --hold." });
   const request = locate(session, { charter, plan, tenets });
   return prepareWindow(session, { request, options, caller: { agentId, scope }, endsWithPlan }, host);
 }

@@ -21,6 +21,7 @@ import {
   refuseUnlessLive,
   shortenWindow,
 } from "../../windows/steer-window.ts";
+import { refuseIfAmbiguous } from "../../windows/store/window-queries.ts";
 import { defineOperation } from "../operation.ts";
 import { viewRequest } from "../views/view-window.ts";
 import { requestView, type WindowView, windowView } from "../views/window-view.ts";
@@ -172,6 +173,7 @@ export const windowClose = defineOperation({
   input: closeInput,
   output: windowView,
   async run({ early, abandon, ...input }, session, host) {
+    if (early || abandon !== undefined) refuseIfAmbiguous(session.journal, input.window);
     const site = await (abandon === undefined ? useRunningWindow : useAnyWindow)(session, input);
     await betweenTicks(site, async (window) => {
       if (abandon !== undefined) return abandonWindow(site, abandon);

@@ -31,7 +31,7 @@ export async function attendInstance(
       if (instance.proofs.some(({ passed, requery }) => passed && requery.holds)) return;
       const finding =
         binding.kind === "plan"
-          ? findPlanEnding(site, window, instance)
+          ? await findPlanEnding(site, window, instance, binding.path)
           : await findChange(site, window, instance);
       const isNews = (at: number): boolean =>
         !instance.proofs.some((proof) => proof.passed && proof.at === at);

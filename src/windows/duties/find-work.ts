@@ -1,6 +1,7 @@
 import { matchPlaces } from "../../config/match-places.ts";
+import { InputError } from "../../core/errors.ts";
 import { shortCommit } from "../../core/names.ts";
-import { readRun } from "../../engine/store/run-queries.ts";
+import { listTasks, readRun } from "../../engine/store/run-queries.ts";
 import { diffTrees } from "../../git/trees.ts";
 import type { Assessment } from "../ledger/evaluate.ts";
 import type { Instance } from "../ledger/instances.ts";
@@ -48,7 +49,12 @@ export async function findChange(
 }
 
 /** How the plan's latest run attempt ended, whoever started it, if that is news. */
-export function findPlanEnding(site: WindowSite, window: Window, instance: Assessment): Finding | undefined {
+export async function findPlanEnding(
+  site: WindowSite,
+  window: Window,
+  instance: Assessment,
+  plan: string,
+): Promise<Finding | undefined> {
   const run = readRun(site.journal, runOf(site, window, instance) ?? "");
   if (run?.ending === undefined || run.endedAt === undefined || run.endedAt < instance.eligibleAt)
     return undefined;
@@ -56,6 +62,26 @@ export function findPlanEnding(site: WindowSite, window: Window, instance: Asses
   const isKnown = instance.proofs.some(({ basis }) => basis.kind === "run" && basis.attempt === run.attempt);
   if (isKnown || !["success", "failed", "canceled"].includes(outcome)) return undefined;
   const passed = outcome === "success";
+  if (passed && (await leavesTasksOut(site, run.id, plan))) return undefined;
   const tip = (passed ? run.head?.tip : undefined) ?? tipOf(window);
   return { basis: { kind: "run", run: run.id, attempt: run.attempt, tip }, at: run.endedAt, passed, summary };
+}
+
+/** As a run with `--only` does, or one that began before a task was added. */
+async function leavesTasksOut(
+  { journal, repository }: WindowSite,
+  run: string,
+  file: string,
+): Promise<boolean> {
+  const { readPlan } = await import("../../plans/read-plan.ts");
+  const { selectTasks } = await import("../../plans/select-tasks.ts");
+  const done = new Set(listTasks(journal, run).map(({ id }) => id));
+  try {
+    const { tasks } = selectTasks(await readPlan(file, { checkout: repository.root }), {});
+    return tasks.some(({ id }) => !done.has(id));
+  } catch (error) {
+    // A plan's last task may be to put the plan away.
+    if (error instanceof InputError) return false;
+    throw error;
+  }
 }

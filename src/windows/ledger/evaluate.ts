@@ -1,6 +1,7 @@
 import { formatDuration } from "../../core/duration.ts";
 import { classifyExecutor, type ExecutorClass, findExecutorGap } from "./executors.ts";
 import type { Facts } from "./facts.ts";
+import { followTarget } from "./follow-target.ts";
 import { deadlineOf, type Instance, isStanding, listInstances } from "./instances.ts";
 import { meets, type Proof, type Requery } from "./proof.ts";
 import { digestOfPayload, type Permit } from "./request.ts";
@@ -33,11 +34,11 @@ type Standing = Pick<Assessment, "status" | "reason">;
 /** The status of every instance. It trusts no stored status. */
 export function evaluate(window: Window, facts: Facts): Evaluation {
   const waivers = listWaivers(window, facts);
-  const instances = listInstances(window, facts.now).map((instance): Assessment => {
-    const record = window.records[instance.id] ?? NO_RECORD;
-    const proofs = record.proofs
-      .filter((proof) => isBoundTo(proof, window, instance))
-      .map((proof) => weigh(proof, instance, facts));
+  const instances = listInstances(window, facts.now).map((listed): Assessment => {
+    const record = window.records[listed.id] ?? NO_RECORD;
+    const bound = record.proofs.filter((proof) => isBoundTo(proof, window, listed));
+    const { instance, current } = followTarget(window, listed, bound);
+    const proofs = current.map((proof) => weigh(proof, instance, facts));
     const isSatisfied = isProved(instance, proofs);
     const gap = isSatisfied ? undefined : findExecutorGap(instance, facts);
     const waiver = instance.duty.core ? undefined : waivers.get(instance.id);

@@ -108,7 +108,10 @@ export function reduceInstance(
       return { ...record, proofs: [...record.proofs, event.proof] };
     case "duty.assessed": {
       const change = event.changes.find((each) => each.id === id);
-      return change === undefined ? record : { ...record, status: change.status, reason: change.reason };
+      if (change === undefined) return record;
+      const { status, reason } = change;
+      const kept = status === "pending" ? record.block : undefined;
+      return { ...record, status, reason, block: status === "blocked" ? reason : kept };
     }
     default:
       return record;

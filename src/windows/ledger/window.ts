@@ -67,6 +67,8 @@ export interface InstanceRecord {
   proofs: Proof[];
   tries: number;
   lastTry?: Try;
+  /** Why it was last `blocked`. It stays while the next try is under way, which may meet the same fault. */
+  block?: string;
 }
 
 export interface WindowOccurrence extends Occurrence {

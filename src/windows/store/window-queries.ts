@@ -1,4 +1,5 @@
 import { InputError } from "../../core/errors.ts";
+import { listSome } from "../../core/text.ts";
 import { readRecords } from "../../engine/store/run-queries.ts";
 import type { Journal } from "../../journal/journal.ts";
 import {
@@ -55,7 +56,14 @@ export function findWindowRecord(journal: Journal, name = ""): WindowRecord {
   return record;
 }
 
-/** The same, with what has befallen its instances. */
+/** For what cannot be undone, the newest is not a good enough guess. */
+export function refuseIfAmbiguous(journal: Journal, name = ""): void {
+  const ids = listOpenWindows(journal).flatMap(({ id }) => (id.startsWith(name) ? id : []));
+  if (ids.length > 1)
+    throw new InputError({ message: `Windows ${listSome(ids)} are open.`, fix: "Name one by its id." });
+}
+
+/** As `findWindowRecord`, with what has befallen its instances. */
 export function findWindow(journal: Journal, name = ""): Window {
   const record = findWindowRecord(journal, name);
   const rows = journal.sql("SELECT id, record FROM window_instances WHERE window = ?").raw().all(record.id);

@@ -83,6 +83,19 @@ describe.concurrent("a window", () => {
     expect(statusesOf(view)).toMatchObject({ plan: "satisfied", run: "failed", approve: "pending" });
   });
 
+  test("hears of each task that fails, and takes no run of part of its plan for the whole", async ({
+    project,
+  }) => {
+    initStory(project, "Run this plan. Whenever a task fails, report.\n");
+    await project.pawl("window", "open", "charter.md", "--no-drive", ...agentOf());
+    await project.pawl("window", "tick");
+    expect((await project.run(WRITE, "--only", "1")).run.outcome).toBe("success");
+    expect(statusesOf(await project.json("window", "tick")).plan).toBe("open-unexecuted");
+    const view = await project.json("run", "plan.md", "--charter", "charter.md", ...agentOf("exit 1"));
+    expect(view).toMatchObject({ state: "closed_failed", total: 2 });
+    expect(statusesOf(view)).toEqual({ plan: "failed", report: "satisfied" });
+  });
+
   test("gives the agent its duties, and holds it to them", async ({ project }) => {
     const charter = `The agent must recite \`TENETS.md\` before start.
 The agent must update \`NOTES.md\` after each landing.

@@ -1,6 +1,6 @@
 import { expect } from "vitest";
 import { test } from "../../support/project.ts";
-import { rigOf, statuses } from "./rig.ts";
+import { CHAT, rigOf, statuses } from "./rig.ts";
 
 const TENETS = "# Tenets\n\nSmall steps.\nPlain words.\nTrue reports.\nGreen trees.\n";
 const RECITAL = "The agent must recite `TENETS.md` at start and close. <!-- pawl: id=tenets -->";
@@ -120,4 +120,42 @@ test("a change of duties waits for the operator, and cannot erase a miss", async
   await rig.after("7h");
   edit("every 3 hours", "every 12 hours");
   await expect(rig.call("window.compile")).rejects.toThrow("would erase");
+});
+
+test.for([
+  ["fine.txt", "satisfied", "window-approval"],
+  ["migrations/2.sql", "pending", "window-breach"],
+  ["junk", "failed", undefined],
+])(
+  "when %s is committed hours after the closing checks, they are owed again",
+  async ([file, status, asked], { project }) => {
+    const charter = `Never touch migrations. I approve before close.
+\`test ! -e junk\` must always pass. <!-- pawl: id=tidy -->`;
+    const rig = rigOf(project, charter, { "migrations/1.sql": "a" });
+    await rig.open();
+    await rig.after("12h");
+    const check = () => rig.call("window.evidence", { instance: "tidy" });
+    expect(statuses(await check())).toEqual(["satisfied", "pending", "satisfied"]);
+    project.commit({ [file]: "x" });
+    expect(statuses(await rig.after("8h"))[2]).toBe("pending");
+
+    const view = await check();
+    expect(view.instances[file === "junk" ? 2 : 0].status).toBe(status);
+    const gates = await Promise.all(view.gates.map((id) => rig.call("gate.show", { id })));
+    expect(gates.map(({ kind }) => kind)).toEqual(asked ? [asked] : []);
+    if (file === "fine.txt") expect((await rig.answer(view)).state).toBe("closed_clean");
+  },
+);
+
+test("a row in the outbox and a live driver are evidence of their own classes, and prove nothing", async ({
+  project,
+}) => {
+  const rig = rigOf(project, "Report every 12 hours.", { ".pawl/config.yaml": CHAT });
+  expect((await rig.open()).instances).toMatchObject([
+    { status: "pending", observations: [{ class: "runtime-registry-proof" }] },
+  ]);
+  project.write({ ".pawl/config.yaml": CHAT.replace(" }", ", muted: true }") });
+  expect((await rig.after("12h")).instances).toMatchObject([
+    { status: "open-unexecuted", evidence: [], observations: [{ class: "native-local-store-presence" }] },
+  ]);
 });

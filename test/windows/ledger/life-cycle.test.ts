@@ -165,6 +165,23 @@ test("closing early drops only the intervals that never began", async ({ project
   expect((await rig.answer(view)).summary).toContain("It ended early, before 2 later intervals began.");
 });
 
+test("of two open windows, neither is abandoned on a guess", async ({ project }) => {
+  const rig = rigOf(project, "Report every 3 hours.", { "other.md": "I approve before close.\n" });
+  await rig.open();
+  await rig.call("window.compile", { charter: "other.md" });
+  await expect(rig.call("window.close", { abandon: "x" })).rejects.toThrow("are open");
+  expect((await rig.call("window.close", { abandon: "x", window: "other" })).state).toBe("closed_failed");
+});
+
+test("a closed window's record does not follow its target", async ({ project }) => {
+  const rig = rigOf(project, "I approve before close.");
+  await rig.open();
+  await rig.answer(await rig.after("12h"));
+  project.commit({ "later.txt": "x" });
+  await expect(rig.call("window.transition", { to: "close_due" })).rejects.toThrow("cannot go");
+  expect(statuses(await rig.call("window.status"))).toEqual(["satisfied"]);
+});
+
 test("an abandoned window is a failed one", async ({ project }) => {
   const rig = rigOf(project, "Report every 3 hours.");
   await rig.open();
