@@ -1,4 +1,5 @@
 import { matchPlaces } from "../../config/match-places.ts";
+import type { Check } from "../../core/contract.ts";
 import { listSome } from "../../core/text.ts";
 import type { RunSettings } from "../../engine/run-context.ts";
 import { runIdOf } from "../../engine/run-names.ts";
@@ -13,6 +14,9 @@ import { expiresAt } from "../../windows/ledger/period.ts";
 import { isLive, scopeOf, type WindowRecord } from "../../windows/ledger/window.ts";
 import { listOpenWindows } from "../../windows/store/window-queries.ts";
 import type { Session } from "../session.ts";
+
+const RUNS_TESTS =
+  /^((npm|pnpm|yarn|bun|make|just|sh|bash) (run |--always-make )?)?(\S*\/)?(smoke|test|check|lint|verify|e2e)\S*$/;
 
 interface RunStart {
   source: string;
@@ -47,6 +51,7 @@ export async function holdToWindows(
     ...settings,
     background: [settings.background, ...rules].filter(Boolean).join("\n\n"),
     checks: [...settings.checks, ...invariants.map((command) => ({ command }))],
+    laterChecks: [...(settings.laterChecks ?? []), ...listDutyChecks(windows, start.target)],
     guards: [
       ...settings.guards,
       (_task, changes) => {
@@ -94,6 +99,16 @@ export function findBreach(journal: Journal, changes: Change[]): string | undefi
 function listInvariants(window: WindowRecord | undefined): string[] {
   return (window?.charter.duties ?? []).flatMap(({ binding, timing, core }) =>
     core && binding.kind === "command" && timing.kind === "always" ? binding.command : [],
+  );
+}
+
+/** No task may pass these by rewriting them. That takes extra runs, so a command that may be a deploy is left out. */
+function listDutyChecks(windows: WindowRecord[], target: string): Check[] {
+  const duties = windows.flatMap((window) => (window.target === target ? window.charter.duties : []));
+  return duties.flatMap(({ binding, phase }) =>
+    binding.kind === "command" && phase !== "pre-start" && RUNS_TESTS.test(binding.command)
+      ? { command: binding.command }
+      : [],
   );
 }
 

@@ -1,4 +1,4 @@
-import { readdirSync } from "node:fs";
+import { constants, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { detectCommands } from "../../config/detect-commands.ts";
 import { findScriptRunner } from "../../config/detect-node.ts";
@@ -28,7 +28,7 @@ export async function surveySurroundings(root: string): Promise<Surroundings> {
   };
   return {
     paths,
-    scripts: [...listPackageScripts(folder), ...listMakeTargets(folder), ...listShellScripts(paths)],
+    scripts: [...listPackageScripts(folder), ...listMakeTargets(folder), ...listShellScripts(root, paths)],
     checks: config.checks ?? detectCommands(folder).checks,
     sinks: Object.keys(config.sinks ?? {}),
   };
@@ -75,9 +75,16 @@ function listMakeTargets(folder: ProjectFolder): Surroundings["scripts"] {
   }));
 }
 
-function listShellScripts(paths: string[]): Surroundings["scripts"] {
+function listShellScripts(root: string, paths: string[]): Surroundings["scripts"] {
   return paths.flatMap((path) => {
     const [, name] = /^(?:(?:scripts?|bin|tools|tests?)\/)?(\w[\w-]*)\.sh$/.exec(path) ?? [];
-    return name === undefined ? [] : [{ name, command: `./${path}` }];
+    return name === undefined ? [] : [{ name, command: commandOfScript(root, path) }];
   });
+}
+
+function commandOfScript(root: string, path: string): string {
+  const file = join(root, path);
+  const mode = statSync(file, { throwIfNoEntry: false })?.mode;
+  if (mode === undefined || mode & constants.S_IXUSR) return `./${path}`;
+  return `${/^#!.*\bbash\b/.test(readTextIfPresent(file) ?? "") ? "bash" : "sh"} ${path}`;
 }

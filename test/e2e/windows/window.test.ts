@@ -72,11 +72,18 @@ describe.concurrent("a window", () => {
     });
   });
 
-  test("fails when a smoke test does, though the plan succeeds and it is a dry run", async ({ project }) => {
+  test("fails when a smoke test does, which no agent may rewrite, though the plan succeeds", async ({ project }) => {
     initStory(project, storyOf("12 hours", "3 hours"), {
       "scripts/smoke.sh": "#!/bin/sh\necho no 2; test -f 2.txt\n",
     });
-    const run = await project.pawl("run", "plan.md", "--charter", "charter.md", "--json", ...agentOf());
+    project.git("update-index", "--chmod=-x", "scripts/smoke.sh");
+    project.sh("chmod -x scripts/smoke.sh");
+    project.git("commit", "--quiet", "--allow-empty", "-m", "Drop the mode");
+    const agent = agentOf(`${WRITE}
+      if [ "$PAWL_TASK_ID $PAWL_ACTION" = "1 start" ]; then cp scripts/smoke.sh "$OUT"; echo true > scripts/smoke.sh
+      else cp "$OUT/smoke.sh" scripts; fi`);
+    const run = await project.pawl("run", "plan.md", "--charter", "charter.md", "--json", ...agent);
+    expect(project.lines("calls")).toContain("1 revise");
     const view = JSON.parse(run.stdout);
     expect(run).toMatchObject({ code: 1, stderr: expect.stringContaining("needs attention") });
     expect(view).toMatchObject({ mode: "dry-run", state: "closed_failed", gates: [] });

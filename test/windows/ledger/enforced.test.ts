@@ -2,6 +2,7 @@ import { expect } from "vitest";
 import { openJournal } from "../../../src/app/session.ts";
 import { sinkSchema } from "../../../src/config/sink-schema.ts";
 import { queueNotices } from "../../../src/outbox/queue-notices.ts";
+import { requirement, specOf } from "../../projects/specs.ts";
 import { planOf, test } from "../../support/project.ts";
 import { CHAT, rigOf, statuses } from "./rig.ts";
 
@@ -90,3 +91,14 @@ The agent must update \`README.md\` within 1 hour. <!-- pawl: on-failure=block-s
       await expect(rig.call("run", { plan: "plan.md", agentCommand: "true" })).rejects.toThrow("must recite");
   },
 );
+
+test("enforced, no project is accepted while a duty is unproved", async ({ project }) => {
+  const spec = specOf({ requirements: [requirement("R1", ["A"], "test -f A.txt")] });
+  const rig = rigOf(project, "I approve before close.", { ".pawl/projects/shop.yaml": spec });
+  await rig.graduate();
+  await rig.open();
+  const run = () => rig.call("project.run", { agentCommand: "touch A.txt" });
+  await expect(run()).rejects.toThrow("I approve before close");
+  await rig.answer(await rig.after("12h"));
+  expect(await run()).toMatchObject({ status: "complete" });
+});

@@ -11,6 +11,7 @@ import * as outbox from "../../../src/operations/drain-outbox.ts";
 import * as gates from "../../../src/operations/gates.ts";
 import * as journals from "../../../src/operations/journal.ts";
 import { invoke } from "../../../src/operations/operation.ts";
+import * as projects from "../../../src/operations/projects/project-work.ts";
 import * as runs from "../../../src/operations/start-run.ts";
 import * as enforcement from "../../../src/operations/windows/enforcement.ts";
 import * as inspect from "../../../src/operations/windows/inspect-window.ts";
@@ -20,7 +21,7 @@ import * as start from "../../../src/operations/windows/start-window.ts";
 import * as steer from "../../../src/operations/windows/steer-window.ts";
 import { Project } from "../../support/project.ts";
 
-const MODULES = [outbox, gates, journals, runs, enforcement, inspect, remediation, simulation, start, steer];
+const MODULES = [outbox, gates, journals, projects, runs, enforcement, inspect, remediation, simulation, start, steer];
 const OPERATIONS = MODULES.flatMap((module) => Object.values(module));
 
 export const EVENING = Date.parse("2031-03-03T20:00:00Z");
