@@ -7,8 +7,8 @@ import type { Duty } from "./charter/duty.ts";
 import type { WindowEvent } from "./ledger/events.ts";
 import type { Facts } from "./ledger/facts.ts";
 import type { Requery } from "./ledger/proof.ts";
-import type { Window } from "./ledger/window.ts";
-import { findWindow } from "./store/window-queries.ts";
+import type { Window, WindowRecord } from "./ledger/window.ts";
+import { findWindow, findWindowRecord } from "./store/window-queries.ts";
 import { tickLockFile } from "./tick-serializer.ts";
 
 /** One window, and all that its ticks read and write. */
@@ -27,6 +27,11 @@ export interface WindowSite extends Authority {
 
 export function loadWindow({ journal, window }: WindowSite): Window {
   return findWindow(journal, window);
+}
+
+/** Without its instances' records, of which there may be thousands. */
+export function loadRecord({ journal, window }: WindowSite): WindowRecord {
+  return findWindowRecord(journal, window);
 }
 
 export function writeWindow(site: WindowSite, events: WindowEvent[], at = site.now()): void {

@@ -9,7 +9,7 @@ import { isClosed, isLive } from "./ledger/window.ts";
 import { noteLandings } from "./observe/note-landings.ts";
 import { needsAdmission, observeWindow } from "./observe/observe-window.ts";
 import { settleRequests } from "./requests/settle-requests.ts";
-import { ledgerLockFile, loadWindow, type WindowSite } from "./site.ts";
+import { ledgerLockFile, loadRecord, type WindowSite } from "./site.ts";
 import { TickSerializer } from "./tick-serializer.ts";
 
 // One proof or transition may make another duty ready. A chain is never longer than the order at close.
@@ -20,7 +20,7 @@ const ticks = new TickSerializer<Evaluation>();
 /** Collects proofs, does what is brief, and moves the window as far as it may go. Long work is the driver's. */
 export function tickWindow(site: WindowSite): Promise<Evaluation> {
   return ticks.run(ledgerLockFile(site), async () => {
-    if (!isLive(loadWindow(site).state) || announceMode(site) === "off") return observeWindow(site);
+    if (!isLive(loadRecord(site).state) || announceMode(site) === "off") return observeWindow(site);
     settleRequests(site);
     for (let round = 1; ; round++) {
       const { evaluation, isSettled } = await takeRound(site);
@@ -34,11 +34,10 @@ async function takeRound(site: WindowSite): Promise<{ evaluation: Evaluation; is
   const now = site.now();
   const before = await collectProofs(site, now);
   const isEnforced = readMode(site, now) === "enforced";
-  let step = advance(before.evaluation.window, before.evaluation.facts, isEnforced);
+  let step = advance(before.evaluation, isEnforced);
   if (site.recent !== undefined && isClosed(step.evaluation.window.state)) {
     // No window ends on a remembered answer.
-    const { window, facts } = await observeWindow({ ...site, recent: undefined }, now);
-    step = advance(window, facts, isEnforced);
+    step = advance(await observeWindow({ ...site, recent: undefined }, now), isEnforced);
     site.recent.clear();
   }
   commitStep(site, before.evaluation.window, step);

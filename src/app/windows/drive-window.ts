@@ -1,7 +1,7 @@
 import { SECOND } from "../../core/duration.ts";
 import { Courier, SHORT_WAIT_MS } from "../../outbox/courier.ts";
 import { isLive, scopeOf } from "../../windows/ledger/window.ts";
-import { loadWindow } from "../../windows/site.ts";
+import { loadRecord } from "../../windows/site.ts";
 import { tickWindow } from "../../windows/tick-window.ts";
 import { LOG_CHANNEL } from "../../windows/window-log.ts";
 import { startDetached } from "../detached/start-detached.ts";
@@ -41,7 +41,7 @@ export async function driveWindow(
 
 /** Starts a driver in the background, unless one lives or the scheduler is about to start one. */
 export async function ensureDriver(session: Session, site: OpenSite): Promise<void> {
-  if (site.readDriver() === undefined && isLive(loadWindow(site).state))
+  if (site.readDriver() === undefined && isLive(loadRecord(site).state))
     await startDriver(session, site.window);
 }
 

@@ -9,7 +9,7 @@ import type { Evaluation } from "../../windows/ledger/evaluate.ts";
 import { findNextMoment, listErrands, waitsForPerson } from "../../windows/ledger/plan-work.ts";
 import { isLive } from "../../windows/ledger/window.ts";
 import { watchAsDriver } from "../../windows/liveness/watch-run.ts";
-import { betweenTicks, loadWindow } from "../../windows/site.ts";
+import { betweenTicks, loadRecord } from "../../windows/site.ts";
 import { announce } from "../../windows/speak-up.ts";
 import { shortenWindow } from "../../windows/steer-window.ts";
 import { tickWindow } from "../../windows/tick-window.ts";
@@ -54,7 +54,7 @@ export class WindowDriver {
     if (this.#lock === undefined) return false;
     const last = readHeartbeat(places, window);
     this.#beat();
-    if (last !== undefined && isLive(loadWindow(this.site).state)) {
+    if (last !== undefined && isLive(loadRecord(this.site).state)) {
       const text = `lost its driver, last seen at ${new Date(last.at).toISOString()}. Another has taken over.`;
       announce(this.site, { kind: "failure", text });
     }
@@ -71,7 +71,7 @@ export class WindowDriver {
       const startedAt = Date.now();
       const turn = await this.#takeTurn().catch((fault: unknown) => this.#complain(messageOf(fault)));
       onTick();
-      const window = loadWindow(this.site);
+      const window = loadRecord(this.site);
       if (!isLive(window.state) || readMode(this.site, Date.now()) === "off") return "ended";
       if (mayLeave && turn?.isIdle && journal.head().seq === seq && waitsForPerson(turn.evaluation))
         return "waiting";

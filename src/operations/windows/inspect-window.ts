@@ -34,7 +34,7 @@ export const windowEvaluate = defineOperation({
   async run(input, session) {
     const site = await useWindow(session, input);
     const evaluation = await observeWindow(site);
-    const step = advance(evaluation.window, evaluation.facts, readMode(site, site.now()) === "enforced");
+    const step = advance(evaluation, readMode(site, site.now()) === "enforced");
     return { ...viewWindow(site, evaluation), wouldMoveTo: step.evaluation.window.state };
   },
 });

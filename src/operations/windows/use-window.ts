@@ -5,22 +5,22 @@ import { loadConfig } from "../../config/load-config.ts";
 import { settleAuthority } from "../../windows/authority-settings.ts";
 import { refuseOtherMachine } from "../../windows/machine.ts";
 import { observeWindow } from "../../windows/observe/observe-window.ts";
-import { loadWindow } from "../../windows/site.ts";
-import { findWindow, listWindows } from "../../windows/store/window-queries.ts";
+import { loadRecord } from "../../windows/site.ts";
+import { findWindowRecord, listWindows } from "../../windows/store/window-queries.ts";
 import { viewWindow } from "../views/view-window.ts";
 import type { WindowView } from "../views/window-view.ts";
 
 /** The window that a request names, if it is this machine's. */
 export async function useWindow(session: Session, input: Caller & { window?: string }): Promise<OpenSite> {
   const site = await useAnyWindow(session, input);
-  refuseOtherMachine(site.places, loadWindow(site));
+  refuseOtherMachine(site.places, loadRecord(site));
   return site;
 }
 
 /** A foreign caller is refused first, whether or not there is a window. */
 export async function useAnyWindow(session: Session, input: Caller & { window?: string }): Promise<OpenSite> {
   await refuseStranger(session, input);
-  const window = findWindow(session.journal, input.window);
+  const window = findWindowRecord(session.journal, input.window);
   refuseForeign(window, input);
   return openSite(session, window.id);
 }

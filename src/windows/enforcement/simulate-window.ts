@@ -65,7 +65,7 @@ export function simulateWindow(charter: Charter, id: string, startsAt: number, o
       .filter((each) => !window.records[each.id]?.proofs.length)
       .map((each) => prove(window, each));
     window = applyEvents(window, proofs, now);
-    const { evaluation } = advance(window, imagineFacts(window, now), true);
+    const { evaluation } = advance(evaluate(window, imagineFacts(window, now)), true);
     window = evaluation.window;
     if (now === startsAt) audit(evaluation, "start");
     if (now === midpoint) audit(evaluation, "new-scope");

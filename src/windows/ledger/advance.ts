@@ -24,9 +24,9 @@ export interface Step {
 }
 
 /** Moves a window as far as the facts allow. */
-export function advance(window: Window, facts: Facts, isEnforced: boolean): Step {
-  let step = takeStock(evaluate(window, facts));
-  const visited = new Set([window.state]);
+export function advance(start: Evaluation, isEnforced: boolean): Step {
+  let step = takeStock(start);
+  const visited = new Set([start.window.state]);
   while (isLive(step.evaluation.window.state)) {
     const { evaluation } = step;
     const to = [...NEXT_STATES[evaluation.window.state], "closed_failed" as const].find(

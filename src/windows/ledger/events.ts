@@ -37,9 +37,10 @@ export type WindowEvent =
   | { type: "duty.assessed"; changes: StatusChange[] }
   | GateEvent;
 
-/** The instances whose records an event changes. */
-export function instancesTouchedBy(event: WindowEvent): string[] {
-  if (event.type === "duty.assessed") return event.changes.map(({ id }) => id);
+/** The instances whose records an event changes, each with its own part of the event. */
+export function splitByInstance(event: WindowEvent): [id: string, part: WindowEvent][] {
+  if (event.type === "duty.assessed")
+    return event.changes.map((change) => [change.id, { ...event, changes: [change] }]);
   const isOfDuty = event.type === "duty.tried" || event.type === "duty.left" || event.type === "duty.proved";
-  return isOfDuty ? [event.id] : [];
+  return isOfDuty ? [[event.id, event]] : [];
 }

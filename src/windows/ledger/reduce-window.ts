@@ -1,4 +1,4 @@
-import { instancesTouchedBy, type WindowEvent } from "./events.ts";
+import { splitByInstance, type WindowEvent } from "./events.ts";
 import {
   type InstanceRecord,
   isClosed,
@@ -32,8 +32,8 @@ export function applyEvents(window: Window, events: WindowEvent[], at: number): 
   let record: WindowRecord = window;
   for (const event of events) {
     record = reduceWindow(record, event, at);
-    for (const id of instancesTouchedBy(event))
-      records[id] = reduceInstance(id, records[id] ?? NO_RECORD, event, at);
+    for (const [id, part] of splitByInstance(event))
+      records[id] = reduceInstance(records[id] ?? NO_RECORD, part, at);
   }
   return { ...record, records };
 }
@@ -91,12 +91,8 @@ export function reduceWindow(window: WindowRecord, event: WindowEvent, at: numbe
   }
 }
 
-export function reduceInstance(
-  id: string,
-  record: InstanceRecord,
-  event: WindowEvent,
-  at: number,
-): InstanceRecord {
+/** `event` is the part that `splitByInstance` gives the instance. */
+export function reduceInstance(record: InstanceRecord, event: WindowEvent, at: number): InstanceRecord {
   switch (event.type) {
     case "duty.tried": {
       const { tip, deliveries, gate } = event;
@@ -107,7 +103,7 @@ export function reduceInstance(
     case "duty.proved":
       return { ...record, proofs: [...record.proofs, event.proof] };
     case "duty.assessed": {
-      const change = event.changes.find((each) => each.id === id);
+      const [change] = event.changes;
       if (change === undefined) return record;
       const { status, reason } = change;
       const kept = status === "pending" ? record.block : undefined;

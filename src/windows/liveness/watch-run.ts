@@ -1,5 +1,5 @@
 import { tickCadence } from "../cadence/tick-cadence.ts";
-import { loadWindow, type WindowSite } from "../site.ts";
+import { loadRecord, type WindowSite } from "../site.ts";
 import { findStall } from "./find-stall.ts";
 import { readLiveness } from "./liveness-store.ts";
 import { observePlan } from "./observe-run.ts";
@@ -10,7 +10,7 @@ import { findWatchTime } from "./watch-time.ts";
 
 /** Registers the window's run if that is not done yet, and ticks it if that is due. */
 export async function watchRun(site: LivenessSite): Promise<void> {
-  const dueAt = findWatchTime(site, loadWindow(site));
+  const dueAt = findWatchTime(site, loadRecord(site));
   if (dueAt === undefined || dueAt > site.now()) return;
   if (readLiveness(site.journal, site.window) === undefined) registerRun(site);
   await (site.settings.cadence.enabled ? tickCadence : tickLiveness)(site);

@@ -1,11 +1,11 @@
 import { branchRef, isReachable, resolveCommit } from "../../git/refs.ts";
 import { isClosed, tipOf, type WindowOccurrence, type WindowRecord } from "../ledger/window.ts";
-import { loadWindow, type WindowSite, writeWindow } from "../site.ts";
+import { loadRecord, type WindowSite, writeWindow } from "../site.ts";
 import { listSightings } from "../store/window-queries.ts";
 
 /** Records where the target has moved, and the landings and failures that trigger duties. Any run's count. */
 export async function noteLandings(site: WindowSite): Promise<void> {
-  const window = loadWindow(site);
+  const window = loadRecord(site);
   if (isClosed(window.state)) return;
   // The tip first: a landing that comes in between is then left whole for the next tick.
   const tip = (await resolveCommit(site.repository, branchRef(window.target))) ?? tipOf(window);

@@ -7,14 +7,14 @@ import { listInstances } from "../ledger/instances.ts";
 import { digestOfPayload, type Terms, type WindowRequest } from "../ledger/request.ts";
 import { isLive, type Window } from "../ledger/window.ts";
 import { readAnswerOf } from "../observe/requery-proof.ts";
-import { loadWindow, type WindowSite, writeWindow } from "../site.ts";
+import { loadRecord, loadWindow, type WindowSite, writeWindow } from "../site.ts";
 import { announce } from "../speak-up.ts";
 import { adoptCharter, vetRecompile } from "./recompile.ts";
 import { vetWaiver } from "./request-waiver.ts";
 
 /** Applies each request that the operator has approved, once. The caller holds the window's lock. */
 export function settleRequests(site: WindowSite): void {
-  for (const request of loadWindow(site).requests.filter(({ state }) => state === "open"))
+  for (const request of loadRecord(site).requests.filter(({ state }) => state === "open"))
     site.journal.transaction(() => settle(site, loadWindow(site), request));
 }
 

@@ -2,7 +2,7 @@ import type { EngineEvent } from "../../engine/state/events.ts";
 import { listTasks, readRun } from "../../engine/store/run-queries.ts";
 import type { StoredEvent } from "../../journal/event.ts";
 import type { Journal, Projection } from "../../journal/journal.ts";
-import { instancesTouchedBy, type WindowEvent } from "../ledger/events.ts";
+import { splitByInstance, type WindowEvent } from "../ledger/events.ts";
 import { newWindow, reduceInstance, reduceWindow } from "../ledger/reduce-window.ts";
 import type { WindowRecord } from "../ledger/window.ts";
 import { hasOpenWindow, readInstanceRecord, readWindowRecord, type Sighting } from "./window-queries.ts";
@@ -37,8 +37,8 @@ function project(journal: Journal, { stream, seq, at, event }: StoredEvent<Windo
       .run(stream, seq, record.state, JSON.stringify(record));
     return;
   }
-  for (const id of instancesTouchedBy(event)) {
-    const record = reduceInstance(id, readInstanceRecord(journal, stream, id), event, at);
+  for (const [id, part] of splitByInstance(event)) {
+    const record = reduceInstance(readInstanceRecord(journal, stream, id), part, at);
     journal.sql("REPLACE INTO window_instances VALUES (?, ?, ?)").run(stream, id, JSON.stringify(record));
   }
   const before = event.type.startsWith("duty.") ? undefined : readWindowRecord(journal, stream);

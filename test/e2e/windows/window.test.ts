@@ -72,7 +72,9 @@ describe.concurrent("a window", () => {
     });
   });
 
-  test("fails when a smoke test does, which no agent may rewrite, though the plan succeeds", async ({ project }) => {
+  test("fails when a smoke test does, which no agent may rewrite, though the plan succeeds", async ({
+    project,
+  }) => {
     initStory(project, storyOf("12 hours", "3 hours"), {
       "scripts/smoke.sh": "#!/bin/sh\necho no 2; test -f 2.txt\n",
     });

@@ -4,6 +4,7 @@ import { EVIDENCE_CLASSES } from "../../../src/windows/charter/duty.ts";
 import { imagineFacts } from "../../../src/windows/enforcement/ideal-facts.ts";
 import { advance, transition } from "../../../src/windows/ledger/advance.ts";
 import { bindProof } from "../../../src/windows/ledger/bind-proof.ts";
+import { evaluate } from "../../../src/windows/ledger/evaluate.ts";
 import { deadlineOf, listInstances, performAt } from "../../../src/windows/ledger/instances.ts";
 import { expiresAt } from "../../../src/windows/ledger/period.ts";
 import { meets } from "../../../src/windows/ledger/proof.ts";
@@ -94,7 +95,7 @@ function live(charter, landings: number[], isEnforced: boolean, victim?: { index
     }
     const facts = imagineFacts(window, now);
     delete facts.requeries.vanished;
-    window = advance(window, facts, isEnforced).evaluation.window;
+    window = advance(evaluate(window, facts), isEnforced).evaluation.window;
     states
       .add(window.state)
       .add(transition(window, facts, "closed_clean", isEnforced).evaluation.window.state);

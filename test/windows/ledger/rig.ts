@@ -21,7 +21,31 @@ import * as start from "../../../src/operations/windows/start-window.ts";
 import * as steer from "../../../src/operations/windows/steer-window.ts";
 import { Project } from "../../support/project.ts";
 
-const MODULES = [outbox, gates, journals, projects, runs, enforcement, inspect, remediation, simulation, start, steer];
+// Only the build has the supervisor's program.
+vi.mock("../../../src/process/jobs/supervisor.ts", async (load) => {
+  const real = await load<typeof import("../../../src/process/jobs/supervisor.ts")>();
+  const program = join(import.meta.dirname, "../../../dist/supervisor.js");
+  class Supervisor extends real.Supervisor {
+    constructor(_program: string, environment) {
+      super(program, environment);
+    }
+  }
+  return { ...real, Supervisor };
+});
+
+const MODULES = [
+  outbox,
+  gates,
+  journals,
+  projects,
+  runs,
+  enforcement,
+  inspect,
+  remediation,
+  simulation,
+  start,
+  steer,
+];
 const OPERATIONS = MODULES.flatMap((module) => Object.values(module));
 
 export const EVENING = Date.parse("2031-03-03T20:00:00Z");

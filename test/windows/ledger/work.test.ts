@@ -22,7 +22,10 @@ test("a command that cannot run is blocked, which is told once however often it 
   });
   await rig.open();
   const retry = () => rig.call("window.evidence", { instance: "ready" });
-  expect(statuses(await retry())).toEqual(["blocked"]);
+  expect((await retry()).instance).toMatchObject({
+    status: "blocked",
+    reason: expect.stringContaining("126"),
+  });
   // What a tick sees while the next try is under way.
   rig.sql("UPDATE window_instances SET record = json_remove(record, '$.lastTry.fault')");
   expect(statuses(await rig.after("1s"))).toEqual(["pending"]);
