@@ -7,7 +7,14 @@ import { evaluate } from "./ledger/evaluate.ts";
 import type { WindowEvent } from "./ledger/events.ts";
 import { closesAt } from "./ledger/period.ts";
 import { applyEvents } from "./ledger/reduce-window.ts";
-import { isClosed, isLive, type Objection, type WindowRecord, type WindowState } from "./ledger/window.ts";
+import {
+  isClosed,
+  isLive,
+  type Objection,
+  type Window,
+  type WindowRecord,
+  type WindowState,
+} from "./ledger/window.ts";
 import { observeWindow } from "./observe/observe-window.ts";
 import { loadWindow, type WindowSite, writeWindow } from "./site.ts";
 import { collectProofs } from "./tick-window.ts";
@@ -59,6 +66,14 @@ export function shortenWindow(site: WindowSite, reason: string): void {
   const window = loadWindow(site);
   if (!window.state.startsWith("active_")) return;
   if (site.now() < closesAt(window, site.now())) writeWindow(site, [{ type: "window.shortened", reason }]);
+}
+
+/** A plan that has failed is owed afresh, while the period lasts. No driver does this unasked: it would pay again. */
+export function renewFailedPlan(site: WindowSite, window: Window): void {
+  if (!window.state.startsWith("active_") || site.now() >= closesAt(window, site.now())) return;
+  const plan = window.charter.duties.find(({ binding }) => binding.kind === "plan");
+  if (plan !== undefined && window.records[plan.id]?.status === "failed")
+    writeWindow(site, [{ type: "window.renewed", duty: plan.id }]);
 }
 
 /** Ends a window as the failure that it is. */

@@ -9,7 +9,7 @@ import type { CharterRequest } from "../../windows/charter/charter.ts";
 import { paraphraseDuty } from "../../windows/charter/explain-duty.ts";
 import { isForAgent } from "../../windows/ledger/instances.ts";
 import { betweenTicks, loadWindow, type WindowSite, writeWindow } from "../../windows/site.ts";
-import { refuseIfOff } from "../../windows/steer-window.ts";
+import { refuseIfOff, renewFailedPlan } from "../../windows/steer-window.ts";
 import { windowLogFile } from "../../windows/window-files.ts";
 import { LOG_CHANNEL } from "../../windows/window-log.ts";
 import type { Host } from "../host.ts";
@@ -44,10 +44,13 @@ export async function prepareWindow(session: Session, opening: Opening, host: Ho
 
   const id = await recordDraft(session, draft);
   const sinks = draft.sinks.length > 0 ? draft.sinks : (earlier?.sinks ?? []);
-  saveStart(session.places, id, { folder: session.folder, options, sinks, endsWithPlan });
+  saveStart(session.places, id, { folder: session.folder, options, sinks });
   const site = await openSite(session, id);
+  // In this order, a driver that is at work takes up the plan with the new flags, and before it may end with the plan.
+  await betweenTicks(site, (window) => renewFailedPlan(site, window));
+  saveStart(session.places, id, { ...site.start, endsWithPlan });
   for (const line of describeOpening(site, request.root)) host.notify(line);
-  return site;
+  return openSite(session, id);
 }
 
 /** The operator's command is their approval of the charter, as it was compiled. */

@@ -23,6 +23,8 @@ export type WindowEvent =
   | { type: "window.compiled"; facts: WindowFacts; texts: Record<string, string> }
   /** `renewed` names the duties that are new or changed. */
   | { type: "window.recompiled"; charter: Charter; texts: Record<string, string>; renewed: string[] }
+  /** The operator has asked for another go at a duty that failed. */
+  | { type: "window.renewed"; duty: string }
   | { type: "window.staled"; paths: string[] }
   | { type: "window.admitted"; admission: Admission }
   | { type: "window.moved"; to: WindowState; summary: string }

@@ -48,6 +48,8 @@ export function reduceWindow(window: WindowRecord, event: WindowEvent, at: numbe
         renewedAt: { ...window.renewedAt, ...Object.fromEntries(event.renewed.map((id) => [id, at])) },
         stale: [],
       };
+    case "window.renewed":
+      return { ...window, renewedAt: { ...window.renewedAt, [event.duty]: at } };
     case "window.staled":
       return { ...window, stale: event.paths };
     case "window.admitted":

@@ -109,7 +109,7 @@ export interface WindowRecord extends WindowFacts {
   admission?: Admission;
   /** The digests of the charters that were in force before this one. */
   earlierCharters: string[];
-  /** By duty: when a recompile added or changed it. */
+  /** By duty: when a recompile added or changed it, or the operator had it tried afresh. */
   renewedAt: Record<string, number>;
   stale: string[];
   /** Each place that the target was seen to move to, in order. */

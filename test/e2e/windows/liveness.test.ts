@@ -83,6 +83,9 @@ test("under `pawl serve`, a killed runner is started again once, and pays for no
   const { log } = (await app.get("/window-lifecycle")).body;
   await until(() => readFileSync(log, "utf8").match(/lost its driver/g)?.length === 2);
   await until(() => readFileSync(log, "utf8").includes("is stalled"));
+  expect((await app.get("/window-lifecycle")).body.duties).toContainEqual(
+    expect.objectContaining({ status: "open-unexecuted", reason: expect.stringContaining("not restarted") }),
+  );
   expect((await project.json("status")).runs[0].attempt).toBe(2);
   expect(project.lines("calls")).toEqual(["1"]);
 });

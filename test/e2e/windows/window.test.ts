@@ -105,6 +105,20 @@ describe.concurrent("a window", () => {
     expect(statusesOf(view)).toEqual({ plan: "failed", report: "satisfied" });
   });
 
+  test("runs a failed plan again when the operator repeats the command, and not before", async ({
+    project,
+  }) => {
+    initStory(project, "Run this plan.\n");
+    await project.pawl("window", "open", "charter.md", ...agentOf("exit 1"));
+    await untilWindow(
+      () => project.json("window", "status"),
+      (view) => statusesOf(view).plan === "failed",
+    );
+    const run = await project.pawl("run", "plan.md", "--charter", "charter.md", "--json", ...agentOf());
+    expect(JSON.parse(run.stdout).state).toBe("closed_clean");
+    expect(project.landed()).toEqual(["1", "2"]);
+  });
+
   test("gives the agent its duties, and holds it to them", async ({ project }) => {
     const charter = `The agent must recite \`TENETS.md\` before start.
 The agent must update \`NOTES.md\` after each landing.
