@@ -88,6 +88,12 @@ test("hundreds of a plan's tasks may share one anchor", async () => {
   expect((await parsePlan(text, "plan.yaml")).tasks).toHaveLength(201);
 });
 
+test("a plan's full-width box is a box, and its full-width id gets a warning", async () => {
+  const { tasks, warnings } = await parsePlan("- ［x］ a\n- ［ ］ T００２ b\n", "plan.md");
+  expect(tasks.map(({ done }) => done)).toEqual([true, false]);
+  expect(warnings).toMatchObject([{ line: 2, message: expect.stringContaining("Full-width") }]);
+});
+
 test("a spec keeps the ids 1.1 and 1.10 apart", () => {
   const text = specOf({
     backlog: [item("1.1"), item("1.10")],

@@ -10,7 +10,7 @@ export interface Line {
   number: number;
   /** Where it starts in the plan's text. */
   offset: number;
-  /** With odd spaces made plain, and as long as the original so that offsets hold. */
+  /** With odd spaces and boxes made plain, and as long as the original so that offsets hold. */
   text: string;
   /** `opening` starts a fence and `code` is the rest of it; `hidden` is a comment or front matter. */
   kind: "prose" | "opening" | "code" | "hidden";
@@ -18,6 +18,7 @@ export interface Line {
 }
 
 const ODD_SPACE = /[\u00a0\u2000-\u200b\u202f\u2028\u2029\u3000]/g;
+const WIDE_BOX = /(?<=^[ \t]{0,40}[-*+] ?)［([ xX]?)］/gm;
 const LIST_MARKER = /^\s*(?:>\s*)*(?:[-*+•]|\d+[.)])\s+/;
 const BOX = /^(\s*(?:>\s*)*(?:[-*+•]|\d+[.)])\s*|(?=\[[ xX]\] ))\[([ xX✓✔~/-]?)\](?![([])(\\?\*(?!\*))?\s*/;
 
@@ -26,6 +27,7 @@ export function splitLines(text: string): Line[] {
   const parts = text
     .slice(offset)
     .replace(ODD_SPACE, " ")
+    .replace(WIDE_BOX, "[$1]")
     .split(/(\r\n|\n|\r)/);
   const lines: Line[] = [];
   for (let index = 0; index < parts.length; index += 2) {

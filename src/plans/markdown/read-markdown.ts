@@ -14,7 +14,7 @@ import { readItem } from "./read-item.ts";
 import { ReferenceReader } from "./references.ts";
 import { scanLines } from "./scan-lines.ts";
 import { statementsOfContext, statementsOfItem } from "./statements.ts";
-import { warnOfStrays } from "./warn-of-strays.ts";
+import { warnOfStrays, warnOfWideIds } from "./warn-of-strays.ts";
 
 /** Reads every dialect that is written in Markdown. */
 export function readMarkdown(text: string, context: ReadContext): Reading {
@@ -28,7 +28,7 @@ export function readMarkdown(text: string, context: ReadContext): Reading {
   const holders = new Set(items.flatMap((item) => [...item.ancestors, item]));
   const owned = new Set([...holders].flatMap(({ head, body }) => [head, ...body]));
   const rest = lines.filter((line) => !owned.has(line));
-  context.warnings = context.warnings.concat(warnOfStrays(rest));
+  context.warnings = context.warnings.concat(warnOfStrays(rest), warnOfWideIds(lines));
   const itemContext = { shared: findSharedChecks(rest), checkout: context.checkout };
   const read = items.map((outlined) => {
     const item = { ...outlined, body: joinWrappedCode(outlined.body) };

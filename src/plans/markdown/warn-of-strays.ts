@@ -17,6 +17,15 @@ export function warnOfStrays(rest: Line[]): PlanWarning[] {
   return warnings;
 }
 
+const WIDE_ID = /^\s*(?:#+ (?:task|step) |[-*+] \[.?\]\*? )[\w.* ]{0,12}[０-９［]/i;
+
+/** The task's own words are never folded, so an id or a tag that is typed so reads as a part of its title. */
+export function warnOfWideIds(lines: Line[]): PlanWarning[] {
+  const line = lines.find(({ kind, text }) => kind === "prose" && WIDE_ID.test(text));
+  const message = "Full-width digits and brackets are not read as a task's id or tag. Type plain ones.";
+  return line === undefined ? [] : [{ line: line.number, message }];
+}
+
 function describeStray(line: Line): string | undefined {
   if (readBox(line)?.ticked === false) return "checkbox";
   const isCheck = readFields(line).some(({ kind, value }) => kind === "acceptance" && value.startsWith("`"));
