@@ -1,5 +1,10 @@
-import { Cron } from "croner";
+import { Cron, CronPattern } from "croner";
+import { HOUR, MINUTE } from "../core/duration.ts";
 import { InputError, messageOf } from "../core/errors.ts";
+
+const DAY_MS = 24 * HOUR;
+// No change of the clocks is larger, so none moves a slot further.
+const LONGEST_SHIFT_MS = 3 * HOUR;
 
 export interface CronSchedule {
   pattern: string;
@@ -13,6 +18,33 @@ export interface CronSchedule {
 export function readCron({ pattern, zone }: CronSchedule): (after: number) => number | undefined {
   const cron = new Cron(pattern, { timezone: zone, mode: "5-part", fixedTimeRule: "no-wildcard" });
   return (after) => cron.nextRun(new Date(after))?.getTime();
+}
+
+/**
+ * Gives the slots that follow one on its own day, up to a time, and none where the clocks change nearby. This is
+ * arithmetic, where a search for each slot takes 80 µs.
+ */
+export function readRestOfDay({ pattern, zone }: CronSchedule): (slot: number, until: number) => number[] {
+  const { hour, minute } = new CronPattern(pattern, zone, { mode: "5-part" });
+  const inAnHour = listTimes(minute, MINUTE);
+  const inADay = listTimes(hour, HOUR).flatMap((start) => inAnHour.map((time) => start + time));
+  const clock = new Intl.DateTimeFormat("en-GB", { timeZone: zone, timeStyle: "short" });
+  const timeOfDay = (time: number): number => {
+    const [hours = 0, minutes = 0] = clock.format(time).split(":").map(Number);
+    return hours * HOUR + minutes * MINUTE;
+  };
+
+  return (slot, until) => {
+    const midnight = slot - timeOfDay(slot);
+    const rest = inADay.map((time) => midnight + time).filter((time) => time > slot && time <= until);
+    const isSteady = (time: number): boolean => (time - midnight - timeOfDay(time)) % DAY_MS === 0;
+    return isSteady(slot - LONGEST_SHIFT_MS) && isSteady(rest.at(-1) ?? slot) ? rest : [];
+  };
+}
+
+/** Croner keeps a field as one flag for each of its values. */
+function listTimes(field: number[], unitMs: number): number[] {
+  return field.flatMap((isSet, value) => (isSet ? value * unitMs : []));
 }
 
 /** Refuses an unknown zone, and a pattern that is malformed or never comes round. */

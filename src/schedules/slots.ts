@@ -1,4 +1,4 @@
-import { readCron } from "./cron.ts";
+import { type CronSchedule, readCron, readRestOfDay } from "./cron.ts";
 import type { Schedule } from "./schedule.ts";
 
 /** Consecutive slots of a schedule, in epoch milliseconds. */
@@ -36,7 +36,7 @@ export function cadenceOf(timetable: Timetable, now: number): number {
 /** The slots from `dueAt`, which is one, up to `now`. */
 export function listDueSlots(timetable: Timetable, dueAt: number, now: number): DueSlots {
   const { schedule } = timetable;
-  if (schedule.kind === "cron") return walkSlots(readCron(schedule), dueAt, now);
+  if (schedule.kind === "cron") return walkSlots(schedule, dueAt, now);
   const stepMs = cadenceOf(timetable, now);
   const count = Math.floor((now - dueAt) / stepMs);
   const latest = dueAt + count * stepMs;
@@ -44,9 +44,16 @@ export function listDueSlots(timetable: Timetable, dueAt: number, now: number): 
   return { earlier, latest, next: latest + stepMs };
 }
 
-function walkSlots(after: (time: number) => number | undefined, dueAt: number, now: number): DueSlots {
+/** A day at a time. */
+function walkSlots(schedule: CronSchedule, dueAt: number, now: number): DueSlots {
+  const after = readCron(schedule);
+  const restOfDay = readRestOfDay(schedule);
   let due: DueSlots = { latest: dueAt, next: after(dueAt) };
-  for (let count = 1; due.next !== undefined && due.next <= now; count += 1)
-    due = { earlier: { first: dueAt, last: due.latest, count }, latest: due.next, next: after(due.next) };
+  while (due.next !== undefined && due.next <= now) {
+    const slots = [due.next, ...restOfDay(due.next, now)];
+    const latest = slots.at(-1) ?? due.next;
+    const count = (due.earlier?.count ?? 0) + slots.length;
+    due = { earlier: { first: dueAt, last: slots.at(-2) ?? due.latest, count }, latest, next: after(latest) };
+  }
   return due;
 }

@@ -66,6 +66,33 @@ test("the due slots are all the slots up to now, each once", () => {
   fc.assert(property, { seed: 1, numRuns: 60 });
 });
 
+test.each([
+  ["Europe/Berlin", "2027-03-26"],
+  ["Europe/Berlin", "2027-10-29"],
+  ["America/Nuuk", "2027-03-26"],
+  ["America/Santiago", "2027-04-02"],
+  ["Australia/Lord_Howe", "2027-10-01"],
+])("missed cron slots, counted by the day, are those that come one by one: %s from %s", (zone, date) => {
+  for (const pattern of ["*/40 * * * *", "10,50 1-3,23 * * *", "30 2,23 * * SAT,MON", "@hourly"]) {
+    const after = readCron({ pattern, zone });
+    const now = Date.parse(date) + 110 * HOUR;
+    const all = [after(Date.parse(date))];
+    while (all.at(-1) <= now) all.push(after(all.at(-1)));
+    const [last, latest, next] = all.slice(-3);
+    expect(listDueSlots({ schedule: { kind: "cron", pattern, zone } }, all[0], now)).toEqual({
+      earlier: { first: all[0], last, count: all.length - 2 },
+      latest,
+      next,
+    });
+  }
+});
+
+test("a year of missed minutes is counted exactly", () => {
+  const schedule = { kind: "cron", pattern: "* * * * *", zone: "Europe/Berlin" } as const;
+  const { earlier } = listDueSlots({ schedule }, Date.parse("2027-01-01"), Date.parse("2028-01-01"));
+  expect(earlier?.count).toBe(365 * 24 * 60);
+});
+
 describe("the adaptive rule", () => {
   test.each([
     ["backlog", 10, 0, 5],

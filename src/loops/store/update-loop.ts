@@ -9,7 +9,7 @@ export type Update = LoopEvent | GateEvent;
 
 /**
  * Appends what `decide` makes of the loop, and decides again if another process changed it meanwhile.
- * Deciding stays outside the journal's lock, as counting a long absence's cron slots can take seconds.
+ * Deciding stays outside the journal's lock, as counting a long absence's cron slots takes a while.
  */
 export function updateLoop(
   journal: Journal,
