@@ -1,3 +1,4 @@
+import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { runFolder, runLockFile } from "../config/places.ts";
 import { safeName } from "../core/names.ts";
@@ -9,6 +10,8 @@ import { Workspace } from "../engine/workspaces/workspace.ts";
 import { branchRef, deleteRefs, isAncestor, listRefs, resolveCommit } from "../git/refs.ts";
 import { openRepository, type Repository } from "../git/repository.ts";
 import { tryLock, withLock } from "../journal/lock.ts";
+import { loopFolderOf, tickFolderOf } from "../loops/loop.ts";
+import { listEveryLoop, readTick } from "../loops/store/loop-queries.ts";
 import { listFolder } from "../process/files.ts";
 import { removeFolder } from "../process/remove-folder.ts";
 import { listOpenAttempts } from "../remote/worker/open-attempts.ts";
@@ -25,7 +28,7 @@ export interface Collected {
   kept: string[];
 }
 
-/** Frees idle workspaces, and the snapshots and transcripts of landed tasks. Work that has not landed stays. */
+/** Frees idle workspaces, old ticks' output, and landed tasks' snapshots and transcripts. Unlanded work stays. */
 export async function collectGarbage(session: Session, olderThanMs: number): Promise<Collected> {
   const repository = await openRepository(session.place);
   const collected: Collected = { workspaces: 0, refs: 0, transcripts: 0, kept: [] };
@@ -36,6 +39,7 @@ export async function collectGarbage(session: Session, olderThanMs: number): Pro
       await unlessRunning(session, run.id, () => collectRun(session, repository, run, collected));
     }
     await unlessRunning(session, DRAFTS, () => collectDrafts(session, olderThanMs, collected));
+    await collectTicks(session, olderThanMs, collected);
   });
   return collected;
 }
@@ -111,6 +115,24 @@ async function collectDrafts({ places }: Session, olderThanMs: number, collected
   for (const name of listFolder(folder).filter((each) => Date.now() - Number(each) >= olderThanMs)) {
     await removeFolder(join(folder, name));
     collected.transcripts++;
+  }
+}
+
+/** A tick that is under way has not ended, so this needs no loop's lock. */
+async function collectTicks(
+  { journal, places }: Session,
+  olderThanMs: number,
+  collected: Collected,
+): Promise<void> {
+  for (const { name, last } of listEveryLoop(journal)) {
+    for (const tick of listFolder(loopFolderOf(places, name)).map(Number)) {
+      const endedAt = readTick(journal, name, tick)?.endedAt;
+      // The last one explains the state that the loop is in.
+      if (tick === last?.tick || endedAt === undefined || Date.now() - endedAt < olderThanMs) continue;
+      // Not `removeFolder`, which starts a process: there may be thousands.
+      await rm(tickFolderOf(places, name, tick), { recursive: true, force: true });
+      collected.transcripts++;
+    }
   }
 }
 

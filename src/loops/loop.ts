@@ -155,6 +155,10 @@ export function loopLockFile({ state }: Places, name: string): string {
   return join(state, "locks", `loop-${safeName(name)}`);
 }
 
-export function tickFolderOf({ state }: Places, name: string, tick: number): string {
-  return join(state, "loops", safeName(name), String(tick));
+export function loopFolderOf({ state }: Places, name: string): string {
+  return join(state, "loops", safeName(name));
+}
+
+export function tickFolderOf(places: Places, name: string, tick: number): string {
+  return join(loopFolderOf(places, name), String(tick));
 }

@@ -34,9 +34,12 @@ export function findRegisteredLoop(journal: Journal, name: string): Loop {
 
 /** The fleet: whatever is registered. */
 export function listLoops(journal: Journal): Loop[] {
-  return readRecords<Loop>(journal, "SELECT record FROM loops ORDER BY name").filter(
-    (loop) => !loop.isRetired,
-  );
+  return listEveryLoop(journal).filter((loop) => !loop.isRetired);
+}
+
+/** Also those that were torn down. */
+export function listEveryLoop(journal: Journal): Loop[] {
+  return readRecords(journal, "SELECT record FROM loops ORDER BY name");
 }
 
 export function countLoops(journal: Journal): number {

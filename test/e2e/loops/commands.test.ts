@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { rmSync, writeFileSync } from "node:fs";
+import { readdirSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join, resolve } from "node:path";
@@ -25,6 +25,10 @@ test.concurrent("a plain command needs no config, and is stale with no scheduler
   expect((await project.json("doctor")).findings).toContainEqual(
     expect.objectContaining({ topic: "loops", status: "problem" }),
   );
+
+  expect((await project.json("gc")).transcripts).toBe(0);
+  expect((await project.json("gc", "--all")).transcripts).toBe(1);
+  expect(readdirSync(join(project.root, ".git/pawl/loops/nightly"))).toEqual(["2"]);
 });
 
 test.concurrent("a killed runner's tick gets its outcome, and its command does not live on", async ({
