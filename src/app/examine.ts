@@ -5,7 +5,6 @@ import { loadConfig } from "../config/load-config.ts";
 import { CONFIG_FILE, runLockFile } from "../config/places.ts";
 import { describeCheck } from "../core/contract.ts";
 import { formatDuration, MINUTE } from "../core/duration.ts";
-import { hasCode } from "../core/errors.ts";
 import { count } from "../core/text.ts";
 import { listRuns } from "../engine/store/run-queries.ts";
 import { gitDirOf } from "../git/checkouts.ts";
@@ -14,6 +13,7 @@ import { openRepository, type Repository } from "../git/repository.ts";
 import { isLocked } from "../journal/lock.ts";
 import { chooseChecks } from "./choose-checks.ts";
 import { confirmGit, findUsersBranch } from "./choose-target.ts";
+import { isDamage } from "./damaged-journal.ts";
 import { asProblems, type Finding, type Observation } from "./finding.ts";
 import { examineLoops } from "./loops/examine-loops.ts";
 import { examineQueues } from "./queues/examine-queues.ts";
@@ -129,7 +129,7 @@ export async function examine(session: Session): Promise<Finding[]> {
 
 /** A damaged journal has a finding of its own, which every topic that reads it would only repeat. */
 function unlessDamagedJournal(error: unknown): Observation[] {
-  return hasCode(error, "SQLITE_NOTADB", "SQLITE_CORRUPT") ? [] : asProblems(error);
+  return isDamage(error) ? [] : asProblems(error);
 }
 
 function freeBytesAt(path: string): number {

@@ -1,5 +1,6 @@
-import { hasCode, messageOf } from "../core/errors.ts";
+import { messageOf } from "../core/errors.ts";
 import { type JournalVerdict, verifyJournal } from "../journal/verify-journal.ts";
+import { isDamage } from "./damaged-journal.ts";
 import type { Session } from "./session.ts";
 
 /** A file that SQLite cannot even open is a finding, not a crash. */
@@ -7,7 +8,7 @@ export function verifyJournalOf(session: Session): JournalVerdict {
   try {
     return verifyJournal(session.journal);
   } catch (error) {
-    if (!hasCode(error, "SQLITE_CORRUPT", "SQLITE_NOTADB")) throw error;
+    if (!isDamage(error)) throw error;
     return {
       ok: false,
       events: 0,

@@ -1,4 +1,5 @@
 import type * as z from "zod";
+import { explainDamage } from "../app/damaged-journal.ts";
 import type { Host } from "../app/host.ts";
 import { Session } from "../app/session.ts";
 import { InputError, type Problem } from "../core/errors.ts";
@@ -49,6 +50,8 @@ export async function invoke<Input, Output>(
     if (operation.authority !== "anyone")
       (await import("../gates/operator.ts")).requireOperator(session.places);
     return await operation.run(parsed, session, host);
+  } catch (error) {
+    throw explainDamage(error, session);
   } finally {
     session.close();
   }

@@ -1,6 +1,7 @@
 import { fileURLToPath } from "node:url";
 import { setFlagsFromString } from "node:v8";
 import * as z from "zod";
+import { explainDamage } from "../app/damaged-journal.ts";
 import { keepScheduling } from "../app/scheduler/keep-scheduling.ts";
 import { prepareScheduler } from "../app/scheduler/prepare-scheduler.ts";
 import { schedulerLockFile } from "../app/scheduler/scheduler-state.ts";
@@ -47,7 +48,11 @@ export async function serve(folder: string, input: unknown, face: ServerFace): P
   requireOperator(places);
   if (asService) adoptServiceVariables(places);
   const { token, file } = obtainToken(places, process.env.PAWL_TOKEN);
-  session.createJournal();
+  try {
+    session.createJournal();
+  } catch (error) {
+    throw explainDamage(error, session);
+  }
   const lock = await becomeScheduler(places);
 
   const ending = new AbortController();

@@ -110,4 +110,8 @@ test("`pawl journal verify` exits 1 for a table that was edited, and for a damag
     code: 1,
     stdout: expect.stringContaining("is damaged"),
   });
+  for (const command of ["status", "serve"])
+    expect((await project.pawl(command)).stderr).toMatch(/journal\.db: The journal is damaged.*\n {2}Fix: /);
+  project.sh("mv .git/pawl/journal.db* ..");
+  expect((await project.run(WRITE)).code).toBe(0);
 });
