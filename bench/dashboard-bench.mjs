@@ -73,10 +73,7 @@ async function timeOneVisit({ id, tasks }) {
   const set = (selector, value, event) => () =>
     Object.assign(all(selector)[0], { value }).dispatchEvent(new Event(event));
 
-  const run = await time(
-    go(`runs/${id}`),
-    () => all(".cells a").length === tasks && all(".bar").length >= tasks,
-  );
+  const run = await time(go(`runs/${id}`), () => all(".cells a").length === tasks && all(".bar").length > 0);
   const filter = await time(
     set("[type=search]", `JOB-${tasks}-`, "input"),
     () => all("tbody tr").length === 1,

@@ -28,9 +28,9 @@ export function Heading({ title, trail = [], badge, actions, children }: Heading
       <div class="heading-line">
         <h1>{title}</h1>
         {badge}
-        {actions && <div class="actions">{actions}</div>}
       </div>
       {children && <p class="lede">{children}</p>}
+      {actions && <div class="actions">{actions}</div>}
     </div>
   );
 }
@@ -82,17 +82,22 @@ interface RowProps {
   lead?: ComponentChildren;
   title: string;
   href?: string;
+  /** Beside the title, so that what follows has the whole width. */
+  badge?: ComponentChildren;
   side?: ComponentChildren;
   children?: ComponentChildren;
 }
 
 /** One item of a `ul.rows`. */
-export function Row({ lead, title, href, side, children }: RowProps): VNode {
+export function Row({ lead, title, href, badge, side, children }: RowProps): VNode {
   return (
     <li class="row">
       {lead}
       <div class="row-body">
-        <div class="row-title">{href === undefined ? title : <a href={href}>{title}</a>}</div>
+        <div class="row-head">
+          <div class="row-title">{href === undefined ? title : <a href={href}>{title}</a>}</div>
+          {badge}
+        </div>
         {children}
       </div>
       {side && <div class="row-side">{side}</div>}

@@ -28,7 +28,7 @@ export function Meter({ counts }: { counts: Record<string, number> }): VNode {
 export function RunRow({ run }: { run: RunDigestView }): VNode {
   const isRunning = run.outcome === "running";
   return (
-    <Row title={run.title} href={linkTo("runs", run.id)} side={<Badge word={run.outcome} />}>
+    <Row title={run.title} href={linkTo("runs", run.id)} badge={<Badge word={run.outcome} />}>
       <p class="muted clamp">
         <Sentence text={run.summary} />
       </p>

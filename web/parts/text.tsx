@@ -48,6 +48,15 @@ export function Sentence({ text }: { text: string }): VNode {
   return <>{pieces.map((piece, index) => (index % 2 === 1 ? <code key={index}>{piece}</code> : piece))}</>;
 }
 
+/** Some of Pawl's advice ends in a bare command, which is set as code too. */
+export function NextStep({ text }: { text: string }): VNode {
+  return (
+    <>
+      <strong>Next:</strong> <Sentence text={text.replace(/(?<=^|: )pawl [^`]*$/, "`$&`")} />
+    </>
+  );
+}
+
 export function Codes({ items }: { items: string[] }): VNode {
   return (
     <ul class="codes">

@@ -3,12 +3,12 @@ import { useState } from "preact/hooks";
 import { describeCost } from "../../../src/core/usage.ts";
 import type { NeedView, OverviewView } from "../../../src/operations/views/overview-view.ts";
 import { useQuery } from "../../api/use-query.ts";
-import { Badge, Mark, spell } from "../../parts/badge.tsx";
+import { Badge, Mark, spell, toneOf } from "../../parts/badge.tsx";
 import { Heading, Row, Section } from "../../parts/layout.tsx";
 import { RunRow } from "../../parts/run-row.tsx";
 import { Empty, Loaded } from "../../parts/states.tsx";
 import { Steering } from "../../parts/steering.tsx";
-import { Hash, Sentence, When } from "../../parts/text.tsx";
+import { Hash, NextStep, Sentence, When } from "../../parts/text.tsx";
 import { linkTo, linkToSubject, linkToTask } from "../../shell/routes.ts";
 
 const PERIODS = {
@@ -54,34 +54,36 @@ function Overview({ overview }: { overview: OverviewView }): VNode {
           {cost.costUsd !== null && cost.unpriced > 0 && <small> + {cost.unpriced} unpriced</small>}
         </Figure>
       </dl>
-      <Section title="Needs you" count={needs.length}>
-        {needs.length === 0 && (
-          <Empty title="Nothing needs you">Gates, broken loops and unmet duties show here.</Empty>
-        )}
-        <ul class="rows">{needs.map(showNeed)}</ul>
-      </Section>
-      <Section title="Running" count={underWay}>
-        {underWay === 0 && (
-          <Empty title="Nothing is running">
-            Start a plan with <code>pawl run plan.md</code>.
-          </Empty>
-        )}
-        <ul class="rows">
-          {running.map((run) => (
-            <RunRow key={run.id} run={run} />
-          ))}
-          {standing.map(showStanding)}
-        </ul>
-      </Section>
-      <div class="columns">
-        <Section title="Ended" count={ended.count} aside={<a href={linkTo("runs")}>All runs</a>}>
-          {ended.count === 0 && <Empty title="No run ended in this period" />}
-          <ul class="rows">
-            {ended.runs.map((run) => (
-              <RunRow key={run.id} run={run} />
-            ))}
-          </ul>
-        </Section>
+      <div class="home">
+        <div class="page">
+          <Section title="Needs you" count={needs.length}>
+            {needs.length === 0 && (
+              <Empty title="Nothing needs you">Gates, broken loops and unmet duties show here.</Empty>
+            )}
+            <ul class="rows">{needs.map(showNeed)}</ul>
+          </Section>
+          <Section title="Running" count={underWay}>
+            {underWay === 0 && (
+              <Empty title="Nothing is running">
+                Start a plan with <code>pawl run plan.md</code>.
+              </Empty>
+            )}
+            <ul class="rows">
+              {running.map((run) => (
+                <RunRow key={run.id} run={run} />
+              ))}
+              {standing.map(showStanding)}
+            </ul>
+          </Section>
+          <Section title="Ended" count={ended.count} aside={<a href={linkTo("runs")}>All runs</a>}>
+            {ended.count === 0 && <Empty title="No run ended in this period" />}
+            <ul class="rows">
+              {ended.runs.map((run) => (
+                <RunRow key={run.id} run={run} />
+              ))}
+            </ul>
+          </Section>
+        </div>
         <Landed landed={landed} />
       </div>
     </>
@@ -97,7 +99,7 @@ function Figure(props: { label: string; isUrgent?: boolean; children: ComponentC
   );
 }
 
-function showNeed({ subject, state, title, detail, since, actions }: NeedView): VNode {
+function showNeed({ subject, state, title, detail, next, since, actions }: NeedView): VNode {
   const href = linkToSubject(subject);
   const target =
     subject.kind === "task" ? { run: subject.run, task: subject.id, isQueued: true } : { run: subject.id };
@@ -110,10 +112,21 @@ function showNeed({ subject, state, title, detail, since, actions }: NeedView): 
       actions.length > 0 && <Steering actions={actions} {...target} />
     );
   return (
-    <Row key={href + title} lead={<Mark word={state} />} title={title} href={href} side={side}>
+    <Row
+      key={href + title}
+      lead={<Mark word={state} tone={toneOf(state) === "bad" ? "bad" : "attention"} />}
+      title={title}
+      href={href}
+      side={side}
+    >
       {detail && (
         <p class="muted clamp">
           <Sentence text={detail} />
+        </p>
+      )}
+      {next && !side && (
+        <p class="muted">
+          <NextStep text={next} />
         </p>
       )}
       <p class="meta">
@@ -132,7 +145,7 @@ function showStanding({ subject, state, title, detail = "" }: NeedView): VNode {
       key={href}
       title={title}
       href={href}
-      side={<Badge word={`${subject.kind} ${state}`} tone="active" />}
+      badge={<Badge word={`${subject.kind} ${state}`} tone="active" />}
     >
       <p class="muted clamp">
         <Sentence text={detail} />
@@ -152,7 +165,7 @@ function Landed({ landed: { count, tasks } }: { landed: OverviewView["landed"] }
             lead={<Mark word="landed" />}
             title={title}
             href={linkToTask(run, id)}
-            side={unverified && <Badge word="unverified" />}
+            badge={unverified && <Badge word="unverified" />}
           >
             <p class="meta">
               <span>

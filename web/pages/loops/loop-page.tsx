@@ -7,9 +7,11 @@ import { Badge } from "../../parts/badge.tsx";
 import { Facts, Heading, Section } from "../../parts/layout.tsx";
 import { Packet } from "../../parts/packet.tsx";
 import { Loaded, Notice } from "../../parts/states.tsx";
-import { Sentence, When } from "../../parts/text.tsx";
+import { formatTime, Sentence, When } from "../../parts/text.tsx";
 import { linkTo } from "../../shell/routes.ts";
 import { Reference, Strip, Ticks } from "./ticks.tsx";
+
+const UTC_TIME = /(?<= )\d{4}-\d\d-\d\dT[\d:.]+Z(?=[.,; ])/g;
 
 export function LoopPage({ name }: { name: string }): VNode {
   return (
@@ -32,7 +34,7 @@ function Loop({ loop }: { loop: LoopView }): VNode {
         badge={<Badge word={health} />}
         actions={actions}
       >
-        <Sentence text={`${expected} ${observed}`} />
+        <Sentence text={`${expected} ${observed}`.replace(UTC_TIME, (at) => formatTime(Date.parse(at)))} />
       </Heading>
       {remedy && (
         <Notice tone="attention">

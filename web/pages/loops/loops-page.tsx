@@ -30,7 +30,7 @@ export function LoopsPage(): VNode {
 
 function showLoop({ name, health, observed, last, recent, dueAt, isRunning }: LoopView): VNode {
   return (
-    <Row key={name} title={name} href={linkTo("loops", name)} side={<Badge word={health} />}>
+    <Row key={name} title={name} href={linkTo("loops", name)} badge={<Badge word={health} />}>
       <p class="muted clamp">
         <Sentence text={last?.summary ?? observed} />
       </p>

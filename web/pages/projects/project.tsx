@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import type { ProjectView } from "../../../src/operations/views/project-view.ts";
-import { Badge, Mark } from "../../parts/badge.tsx";
+import { Badge, Mark, toneOf } from "../../parts/badge.tsx";
 import { Facts, Heading, Row, Section } from "../../parts/layout.tsx";
 import { Notice } from "../../parts/states.tsx";
 import { Hash, Sentence } from "../../parts/text.tsx";
@@ -13,7 +13,7 @@ export function Project({ project }: { project: ProjectView }): VNode {
       <Heading title={name} trail={[["Projects", linkTo("projects")]]} badge={<Badge word={status} />}>
         {project.outcome}
       </Heading>
-      <Notice tone={project.isComplete ? "good" : "idle"}>
+      <Notice tone={toneOf(status)}>
         <strong>{project.summary}</strong> <Sentence text={project.next} />
       </Notice>
       {project.hasDrift && (
@@ -46,7 +46,7 @@ export function Project({ project }: { project: ProjectView }): VNode {
       >
         <ul class="rows">
           {backlog.map(({ id, title, state, task, waitsFor, isFollowUp }) => (
-            <Row key={id} title={title} side={<Badge word={state} />}>
+            <Row key={id} title={title} badge={<Badge word={state} />}>
               <p class="meta">
                 <span>{id}</span>
                 {task && <span>task {task}</span>}

@@ -50,7 +50,7 @@ function showProject({ name, status, outcome, summary, milestoneStatus, requirem
   const counts: Record<string, number> = {};
   for (const { state } of requirements) counts[state] = (counts[state] ?? 0) + 1;
   return (
-    <Row key={name} title={name} href={linkTo("projects", name)} side={<Badge word={status} />}>
+    <Row key={name} title={name} href={linkTo("projects", name)} badge={<Badge word={status} />}>
       <p class="muted clamp">{outcome}</p>
       <Meter counts={counts} />
       <p class="meta">

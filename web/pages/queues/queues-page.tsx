@@ -51,7 +51,16 @@ function showQueue({ queue, worker, counts, tasks }: Queue): VNode {
           <QueueTaskRow
             key={task.id}
             task={task}
-            side={<Steering actions={task.actions} task={task.id} isQueued />}
+            side={
+              <>
+                {task.state === "waiting" && task.judgement?.gate && (
+                  <a class="button primary" href={linkTo("gates", task.judgement.gate)}>
+                    Answer
+                  </a>
+                )}
+                <Steering actions={task.actions} task={task.id} isQueued />
+              </>
+            }
           />
         ))}
       </ul>

@@ -1,24 +1,18 @@
 import type { VNode } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import type { RunDetailView } from "../../../src/operations/account/show-run.ts";
-import type { TaskView } from "../../../src/operations/views/run-view.ts";
 import { useQuery } from "../../api/use-query.ts";
-import { MARKS, toneOf } from "../../parts/badge.tsx";
+import { toneOf } from "../../parts/badge.tsx";
 import { Icon } from "../../parts/icon.tsx";
 import { Scroller } from "../../parts/layout.tsx";
 import { Empty, Loaded } from "../../parts/states.tsx";
 import { linkToTask } from "../../shell/routes.ts";
-import { layOutGraph, NODE, type Stages } from "./lay-out-graph.ts";
+import { Cells } from "./cells.tsx";
+import { type GraphProps, layOutGraph, NODE } from "./lay-out-graph.ts";
 
 // Past these, boxes and lines no longer fit a screen, and each task becomes one cell.
 const MOST_NODES = 60;
 const MOST_ROWS = 10;
-
-interface Props {
-  run: string;
-  stages: Stages;
-  tasks: Map<string, TaskView>;
-}
 
 export function Graph({ run }: { run: RunDetailView }): VNode {
   const query = useQuery("run.graph", { run: run.id }, { version: `${run.attempt} ${run.tasks.length}` });
@@ -35,7 +29,7 @@ export function Graph({ run }: { run: RunDetailView }): VNode {
   );
 }
 
-function Boxes({ run, stages, tasks }: Props): VNode {
+function Boxes({ run, stages, tasks }: GraphProps): VNode {
   const { width, height, places, edges } = useMemo(() => layOutGraph(stages), [stages]);
   const [focus, setFocus] = useState<string>();
   return (
@@ -78,37 +72,6 @@ function Boxes({ run, stages, tasks }: Props): VNode {
           })}
         </div>
       </Scroller>
-    </div>
-  );
-}
-
-/** For the pointer. The table of tasks is the way in for the keyboard and for screen readers. */
-function Cells({ run, stages, tasks }: Props): VNode {
-  const [needs, setNeeds] = useState(new Set<string>());
-  return (
-    <div class="card padded stack">
-      <div class="cells" aria-hidden="true" onPointerLeave={() => setNeeds(new Set())}>
-        {stages.map((stage) => (
-          <div key={stage[0]?.id} class="stage">
-            {stage.map((node) => {
-              const { title = "", state = "pending" } = tasks.get(node.id) ?? {};
-              return (
-                <a
-                  key={node.id}
-                  class={`cell ${toneOf(state)}${needs.has(node.id) ? " lit" : ""}`}
-                  href={linkToTask(run, node.id)}
-                  title={`${node.id} ${title}: ${state}`}
-                  tabIndex={-1}
-                  onPointerEnter={() => setNeeds(new Set(node.needs))}
-                >
-                  {MARKS[toneOf(state)]}
-                </a>
-              );
-            })}
-          </div>
-        ))}
-      </div>
-      <p class="meta">One cell a task, grouped by stage. Point at one to see those that it needs.</p>
     </div>
   );
 }

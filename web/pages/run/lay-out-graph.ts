@@ -1,6 +1,13 @@
+import type { TaskView } from "../../../src/operations/views/run-view.ts";
 import type { Output } from "../../api/operations.ts";
 
 export type Stages = Output<"run.graph">["stages"];
+
+export interface GraphProps {
+  run: string;
+  stages: Stages;
+  tasks: Map<string, TaskView>;
+}
 
 export const NODE = { width: 192, height: 60, columnGap: 48, rowGap: 12 };
 

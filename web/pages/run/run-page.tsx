@@ -9,8 +9,8 @@ import { Badge } from "../../parts/badge.tsx";
 import { Facts, Heading, Section } from "../../parts/layout.tsx";
 import { Failure, Loaded, Notice } from "../../parts/states.tsx";
 import { Steering } from "../../parts/steering.tsx";
-import { formatAmount, Sentence, When } from "../../parts/text.tsx";
-import { linkTo } from "../../shell/routes.ts";
+import { formatAmount, NextStep, Sentence, When } from "../../parts/text.tsx";
+import { linkTo, linkToTask } from "../../shell/routes.ts";
 import { Graph } from "./graph.tsx";
 import { TaskTable } from "./task-table.tsx";
 import { Timeline } from "./timeline.tsx";
@@ -28,6 +28,7 @@ function Run({ run }: { run: RunDetailView }): VNode {
   const { id, outcome, startedAt = "", endedAt, inputTokens, outputTokens, gates, next } = run;
   const { isBusy, error, perform } = useAction();
   const end = outcome === "running" ? Date.now() : Date.parse(endedAt ?? "");
+  const failed = run.tasks.find(({ state }) => state === "quarantined");
   const actions = (
     <>
       <Steering actions={run.actions} run={id} />
@@ -54,7 +55,8 @@ function Run({ run }: { run: RunDetailView }): VNode {
       ))}
       {next !== undefined && outcome !== "waiting" && (
         <Notice tone="attention">
-          <strong>Next:</strong> <Sentence text={next} />
+          <NextStep text={next} />{" "}
+          {failed && <a href={linkToTask(id, failed.id)}>See why task {failed.id} failed</a>}
         </Notice>
       )}
       <Facts
@@ -66,7 +68,7 @@ function Run({ run }: { run: RunDetailView }): VNode {
           Time: !Number.isNaN(end) && formatDuration(end - Date.parse(startedAt)),
           Started: <When at={startedAt} />,
           Target: run.target,
-          "Run attempt": run.attempt,
+          "Run attempt": run.attempt > 1 && run.attempt,
           "Held on": outcome !== "running" && run.branch,
         }}
       />

@@ -3,20 +3,29 @@ import { useState } from "preact/hooks";
 import { formatDuration } from "../../../src/core/duration.ts";
 import { describeCost } from "../../../src/core/usage.ts";
 import type { TaskView } from "../../../src/operations/views/run-view.ts";
-import { Badge } from "../../parts/badge.tsx";
+import { Badge, type Tone, toneOf } from "../../parts/badge.tsx";
 import { Section } from "../../parts/layout.tsx";
 import { Empty } from "../../parts/states.tsx";
 import { Hash, Sentence } from "../../parts/text.tsx";
 import { linkToTask } from "../../shell/routes.ts";
 
-const PAGE = 100;
+const PAGE = 50;
+const MORE = 200;
+const PRESSING_FIRST: Tone[] = ["attention", "bad", "active"];
+
+/** In a table of several pages, what needs a person or is at work comes before the plan's order. */
+function orderTasks(tasks: TaskView[]): TaskView[] {
+  if (tasks.length <= PAGE) return tasks;
+  const pressing = PRESSING_FIRST.flatMap((tone) => tasks.filter(({ state }) => toneOf(state) === tone));
+  return [...new Set([...pressing, ...tasks])];
+}
 
 export function TaskTable({ run, tasks }: { run: string; tasks: TaskView[] }): VNode {
   const [words, setWords] = useState("");
   const [state, setState] = useState("");
   const [limit, setLimit] = useState(PAGE);
   const states = new Set([...tasks.map((task) => task.state), state].filter(Boolean));
-  const found = tasks.filter(
+  const found = orderTasks(tasks).filter(
     (task) =>
       (state === "" || task.state === state) &&
       `${task.id} ${task.title}`.toLowerCase().includes(words.trim().toLowerCase()),
@@ -57,7 +66,7 @@ export function TaskTable({ run, tasks }: { run: string; tasks: TaskView[] }): V
         </table>
       )}
       {found.length > limit && (
-        <button type="button" onClick={() => setLimit(limit + 2 * PAGE)}>
+        <button type="button" onClick={() => setLimit(limit + MORE)}>
           Show more ({found.length - limit} left)
         </button>
       )}

@@ -1,11 +1,11 @@
 import type { VNode } from "preact";
 import { formatDuration } from "../../../src/core/duration.ts";
 import type { RunDetailView } from "../../../src/operations/account/show-run.ts";
-import type { TimelineView } from "../../../src/operations/views/timeline-view.ts";
 import { MARKS, toneOf } from "../../parts/badge.tsx";
 import { Empty } from "../../parts/states.tsx";
 import { formatTime } from "../../parts/text.tsx";
 import { linkToTask } from "../../shell/routes.ts";
+import { type Bar, mergeBars } from "./merge-bars.ts";
 
 // With more than this, the keyboard reaches attempts through their tasks.
 const MOST_TAB_STOPS = 40;
@@ -20,22 +20,22 @@ export function Timeline({ run }: { run: RunDetailView }): VNode {
   const titles = new Map(run.tasks.map(({ id, title }) => [id, title]));
   if (attempts.length === 0) return <Empty title="No agent has started yet" />;
 
-  function showAttempt(attempt: TimelineView["attempts"][number]): VNode {
-    const { task, id, action, result, failure, startedAt, endedAt = to } = attempt;
+  function showBar(bar: Bar): VNode {
+    const { task, id, action, result, failure, startedAt, endedAt = to, more } = bar;
     const isRepair = action !== "start";
-    const label = `Task ${task}, ${action}, ${formatDuration(endedAt - startedAt)}: ${failure?.kind ?? result}`;
+    const own = isRepair ? action : (titles.get(task) ?? "");
+    const words = more > 0 ? `and ${more} more` : own;
+    const label = `Task ${task} ${words}, ${formatDuration(endedAt - startedAt)}: ${failure?.kind ?? result}`;
     return (
       <a
         key={`${task} ${id}`}
         class={`bar ${toneOf(result)}${isRepair ? " repair" : ""}`}
-        style={extentOf(attempt)}
+        style={extentOf(bar)}
         href={linkToTask(run.id, task, "transcript", id)}
         title={label}
         tabIndex={attempts.length > MOST_TAB_STOPS ? -1 : undefined}
       >
-        {attempt.width > 0.02 && (
-          <span aria-hidden="true">{`${MARKS[toneOf(result)]} ${task} ${isRepair ? action : (titles.get(task) ?? "")}`}</span>
-        )}
+        {bar.width > 0.02 && <span aria-hidden="true">{`${MARKS[toneOf(result)]} ${task} ${words}`}</span>}
       </a>
     );
   }
@@ -53,7 +53,7 @@ export function Timeline({ run }: { run: RunDetailView }): VNode {
                 title={`No agent worked for ${formatDuration(pause.durationMs)}`}
               />
             ))}
-            {attempts.filter(({ slot }) => slot === index + 1).map(showAttempt)}
+            {mergeBars(attempts.filter(({ slot }) => slot === index + 1)).map(showBar)}
           </div>
         </div>
       ))}

@@ -65,7 +65,7 @@ export function Lineage({ task }: { task: TaskDetailView }): VNode {
               key={id}
               title={`Attempt ${id}: ${action}`}
               href={linkToTask(task.run.id, task.id, "transcript", id)}
-              side={<Badge word={result} />}
+              badge={<Badge word={result} />}
             >
               {failure && (
                 <p class="muted">

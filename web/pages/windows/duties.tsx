@@ -40,7 +40,7 @@ export function Duties({ window, chosen }: { window: WindowView; chosen: string 
       {window.duties.map(({ id, statement, status, reason, core, actor, form, span }) => (
         <li key={id} class="row" aria-current={id === chosen}>
           <div class="row-body">
-            <div class="duty-head">
+            <div class="row-head">
               <div class="row-title">
                 <a href={linkTo("windows", window.id, id)}>
                   <Sentence text={statement} />

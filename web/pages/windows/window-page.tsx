@@ -1,13 +1,14 @@
 import type { VNode } from "preact";
 import type { WindowView } from "../../../src/operations/views/window-view.ts";
 import { useQuery } from "../../api/use-query.ts";
-import { Badge } from "../../parts/badge.tsx";
+import { toneOf } from "../../parts/badge.tsx";
 import { Facts, Heading, Section } from "../../parts/layout.tsx";
 import { Loaded, Notice } from "../../parts/states.tsx";
-import { formatTime, Sentence } from "../../parts/text.tsx";
+import { formatTime, NextStep, Sentence } from "../../parts/text.tsx";
 import { linkTo } from "../../shell/routes.ts";
 import { Charter } from "./charter.tsx";
 import { Duties } from "./duties.tsx";
+import { WindowBadge } from "./window-badge.tsx";
 
 export function WindowPage({ id, duty }: { id: string; duty: string | undefined }): VNode {
   return (
@@ -19,16 +20,21 @@ export function WindowPage({ id, duty }: { id: string; duty: string | undefined 
 
 function Window({ window, chosen }: { window: WindowView; chosen: string | undefined }): VNode {
   const { title, state, summary, next, gates, run, startedAt, endsAt, endedAt, driver } = window;
+  const troubled = window.duties.find(({ status }) => toneOf(status) === "bad");
   const end = endedAt ?? endsAt;
   return (
     <>
-      <Heading title={title} trail={[["Windows", linkTo("windows")]]} badge={<Badge word={state} />}>
+      <Heading title={title} trail={[["Windows", linkTo("windows")]]} badge={<WindowBadge state={state} />}>
         <Sentence text={summary} />
       </Heading>
       {next && (
         <Notice tone={window.troubled + gates.length > 0 ? "attention" : "idle"}>
-          <strong>Next:</strong> <Sentence text={next.replace(/\bpawl (window|gate) [^`]*$/, "`$&`")} />{" "}
-          {gates[0] && <a href={linkTo("gates", gates[0])}>Answer</a>}
+          {troubled && (
+            <p>
+              <Sentence text={`${troubled.statement} ${troubled.reason ?? ""}`} />
+            </p>
+          )}
+          <NextStep text={next} /> {gates[0] && <a href={linkTo("gates", gates[0])}>Answer</a>}
         </Notice>
       )}
       <Facts

@@ -1,12 +1,12 @@
 import type { VNode } from "preact";
 import type { WindowSummaryView } from "../../../src/operations/views/window-view.ts";
 import { useQuery } from "../../api/use-query.ts";
-import { Badge } from "../../parts/badge.tsx";
 import { Heading, Row } from "../../parts/layout.tsx";
 import { Meter } from "../../parts/run-row.tsx";
 import { Empty, Loaded } from "../../parts/states.tsx";
 import { Sentence, When } from "../../parts/text.tsx";
 import { linkTo } from "../../shell/routes.ts";
+import { WindowBadge } from "./window-badge.tsx";
 
 export function WindowsPage(): VNode {
   return (
@@ -34,12 +34,14 @@ function showWindow(window: WindowSummaryView): VNode {
   const { id, title, state, summary, charter, proved, troubled, total, endedAt, endsAt } = window;
   const counts = { satisfied: proved, failed: troubled, pending: total - proved - troubled };
   return (
-    <Row key={id} title={title} href={linkTo("windows", id)} side={<Badge word={state} />}>
+    <Row key={id} title={title} href={linkTo("windows", id)} badge={<WindowBadge state={state} />}>
       <p class="muted clamp">
         <Sentence text={summary} />
       </p>
       <Meter counts={counts} />
       <p class="meta">
+        <span>{`${proved} of ${total} proved`}</span>
+        {troubled > 0 && <span>{troubled} in trouble</span>}
         <span>{charter}</span>
         {(endedAt ?? endsAt) && (
           <span>
