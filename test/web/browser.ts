@@ -11,12 +11,14 @@ export const PHONE = { width: 390, height: 800 };
 export function launchBrowser() {
   const executablePath = findProgram("chromium");
   if (executablePath === undefined) throw new Error("These tests need `chromium` on PATH.");
-  return chromium.launch({ executablePath });
+  // With no graphics card, Chromium would emulate one in a process of its own.
+  const args = ["--disable-gpu", "--disable-software-rasterizer", "--in-process-gpu"];
+  return chromium.launch({ executablePath, args });
 }
 
 /** Signs in by the link of `pawl ui`. `faults` gathers script errors, breaches of the policy and outside requests. */
-export async function openDashboard(browser: Browser, server: Server, options = {}) {
-  const context = await browser.newContext({ viewport: DESKTOP, locale: "en-GB", ...options });
+export async function openDashboard(browser: Browser, server: Server) {
+  const context = await browser.newContext({ viewport: DESKTOP, locale: "en-GB", reducedMotion: "reduce" });
   context.setDefaultTimeout(Number(process.env.PAGE_TIMEOUT ?? 0));
   const page = await context.newPage();
   const faults: string[] = [];
@@ -42,10 +44,18 @@ export async function visit(page: Page, path: string, text: string) {
 }
 
 /** Axe's serious and critical findings. With `rules`, it runs only those. */
-export async function findBarriers(page: Page, rules?: string[]) {
+export async function findBarriers(page: Page, rules?: string[], within = "html") {
   if (await page.evaluate("typeof axe === 'undefined'")) await page.evaluate(AXE);
-  const options = { resultTypes: ["violations"], preload: false, runOnly: rules };
-  const violations = await page.evaluate(`axe.run(${JSON.stringify(options)}).then((all) => all.violations)`);
+  const options = {
+    resultTypes: ["violations"],
+    preload: false,
+    selectors: false,
+    iframes: false,
+    runOnly: rules,
+  };
+  const violations = await page.evaluate(
+    `axe.run("${within}", ${JSON.stringify(options)}).then((all) => all.violations)`,
+  );
   return violations
     .filter(({ impact }) => impact === "serious" || impact === "critical")
     .map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`);

@@ -8,6 +8,9 @@ import { stageScene } from "./scene.ts";
 /** A folder for pictures of every page. `npm run screenshots` sets it. */
 const { SCREENSHOTS } = process.env;
 
+/** Only the colours differ in the dark theme, and these pages hold them all. */
+const EVERY_COLOUR = ["run", "gate-approval", "window"];
+
 test("every page is accessible in both themes, fits a phone, and keeps to the policy", async ({
   project,
 }) => {
@@ -21,23 +24,24 @@ test("every page is accessible in both themes, fits a phone, and keeps to the po
     if (SCREENSHOTS) await page.screenshot({ path: join(SCREENSHOTS, `${name}.png`), fullPage });
   }
   for (const [name, path, words] of pages) {
-    await page.emulateMedia({ colorScheme: "light" });
     await page.setViewportSize(DESKTOP);
     await visit(page, path, words);
-    expect.soft(await findBarriers(page), name).toEqual([]);
+    // The frame is the same on every page.
+    expect.soft(await findBarriers(page, undefined, name === "home" ? "html" : "main"), name).toEqual([]);
     await photograph(`${name}-light`);
     if (name === "window")
       expect(await page.locator(".charter [aria-current=true]").textContent()).toBe("Report every 2 hours.");
     if (name === "run") await photograph("run-first-screen", false);
 
-    // Only the colours differ.
-    await page.emulateMedia({ colorScheme: "dark" });
-    expect.soft(await findBarriers(page, ["color-contrast", "link-in-text-block"]), name).toEqual([]);
-    await photograph(`${name}-dark`);
+    if (SCREENSHOTS || EVERY_COLOUR.includes(name)) {
+      await page.emulateMedia({ colorScheme: "dark" });
+      expect.soft(await findBarriers(page, ["color-contrast", "link-in-text-block"]), name).toEqual([]);
+      await photograph(`${name}-dark`);
+      await page.emulateMedia({ colorScheme: "light" });
+    }
 
     await page.setViewportSize(PHONE);
     expect.soft(await page.evaluate("document.documentElement.scrollWidth"), name).toBe(PHONE.width);
-    await page.emulateMedia({ colorScheme: "light" });
     await photograph(`${name}-phone`);
   }
 

@@ -1,9 +1,13 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { item, requirement, specOf } from "../projects/specs.ts";
 import { type Project, planOf, until } from "../support/project.ts";
 import type { Server } from "../support/server.ts";
 
 const AGENT = fileURLToPath(new URL("scene-agent.sh", import.meta.url));
+
+// Between two questions to the server, each of which costs it more than a look at a file.
+const REST_MS = 150;
 
 const LINT = `#!/bin/sh
 echo "Checking $(ls src | wc -l) files"
@@ -105,11 +109,13 @@ export async function stageScene(project: Project, startServer: () => Promise<Se
 
   const { run } = await call("run", { plan: "checkout.md", jobs: 3 });
   await until(async () => {
+    await sleep(REST_MS);
     const { tasks } = await call("run.show", { run });
     return tasks.filter(({ lastAction }) => /npm test -- (receipts|wallets)/.test(lastAction)).length === 2;
   });
   const opened = await call("window.open", { charter: "charter.md" });
   const { duties } = await until(async () => {
+    await sleep(REST_MS);
     const window = await call("window.status", { window: opened.id });
     if (window.error) throw new Error(opened.error);
     return window.proved > 0 && window;
