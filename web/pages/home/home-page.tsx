@@ -18,6 +18,9 @@ const PERIODS = {
   "30d": "Last 30 days",
 };
 
+// Nothing is wrong with these, so what to do next is all that there is to tell.
+const UNLANDED = ["held", "ready_to_apply"];
+
 export function HomePage(): VNode {
   const [since, setSince] = useState("24h");
   const query = useQuery("overview", { since }, { isMoving: ({ running }) => running.length > 0 });
@@ -111,20 +114,15 @@ function showNeed({ subject, state, title, detail, next, since, actions }: NeedV
     ) : (
       actions.length > 0 && <Steering actions={actions} {...target} />
     );
+  const tone = toneOf(state) === "bad" ? "bad" : "attention";
   return (
-    <Row
-      key={href + title}
-      lead={<Mark word={state} tone={toneOf(state) === "bad" ? "bad" : "attention"} />}
-      title={title}
-      href={href}
-      side={side}
-    >
+    <Row key={href + title} lead={<Mark word={state} tone={tone} />} title={title} href={href} side={side}>
       {detail && (
         <p class="muted clamp">
           <Sentence text={detail} />
         </p>
       )}
-      {next && !side && (
+      {next && UNLANDED.includes(state) && (
         <p class="muted">
           <NextStep text={next} />
         </p>

@@ -41,9 +41,6 @@ function Loop({ loop }: { loop: LoopView }): VNode {
           <Sentence text={remedy} />
         </Notice>
       )}
-      {matters.map((matter) => (
-        <Matter key={matter.kind + matter.what} matter={matter} />
-      ))}
       <Facts
         look="strip"
         facts={{
@@ -52,6 +49,9 @@ function Loop({ loop }: { loop: LoopView }): VNode {
           "Missed slots": missed,
         }}
       />
+      {matters.map((matter) => (
+        <Matter key={matter.kind + matter.what} matter={matter} />
+      ))}
       <div class="columns">
         <Section title="Recent outcomes">
           <Strip outcomes={history.data?.ticks.map(({ outcome }) => outcome) ?? []} />
