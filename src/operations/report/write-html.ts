@@ -17,6 +17,7 @@ dt, th, figcaption { color: light-dark(#5c6168, #a2a7ae); font-weight: 500; }
 table { border-collapse: collapse; width: 100%; margin: 1rem 0; font-size: .9rem; overflow-wrap: break-word; }
 th, td { text-align: left; vertical-align: top; padding: .35rem .75rem .35rem 0; border-bottom: 1px solid var(--line); }
 code { font-size: .85em; }
+@media (width < 40rem) { table { display: block; overflow-x: auto; } }
 pre { white-space: pre-wrap; font-size: .8rem; padding: .75rem; border: 1px solid var(--line); border-radius: 6px; }
 figure { margin: 0; } figcaption { font-size: .85rem; } text { font-size: 12px; fill: currentColor; }
 rect { fill: light-dark(#dcdad4, #3a3f45); stroke: light-dark(#fbfaf8, #15171a); }

@@ -32,11 +32,16 @@ export function CheckList({ run, checks }: { run: string; checks: CheckView[] })
     <div class="card">
       {checks.toReversed().map((check) => {
         const { seq, command, verdict, purpose, tree, durationMs, exitCode, hasOutput } = check;
+        const isRepeat = checks.some(
+          (other) =>
+            other.seq < seq && other.command === command && other.tree === tree && other.purpose === purpose,
+        );
         const summary = (
           <>
             <Badge word={verdict} />
             <code class="grows">{command}</code>
             <span class="meta">
+              {isRepeat && <span>tried again</span>}
               <span>{PURPOSES[purpose] ?? purpose}</span>
               <span>
                 tree <Hash id={tree} />
