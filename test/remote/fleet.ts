@@ -77,6 +77,14 @@ export class Fleet {
     await connection.close();
   }
 
+  /** `pawl status --json`, once it lists a worker. On a loaded machine, one may miss its turn to answer. */
+  listWorkers() {
+    return until(async () => {
+      const { workers } = await this.project.json("status");
+      return workers.length > 0 && workers;
+    });
+  }
+
   refsIn(repository: string) {
     const listing = this.project.git("-C", repository, "for-each-ref", "--format=%(refname)");
     return listing.split("\n").filter((ref) => ref.startsWith("refs/pawl/"));

@@ -20,7 +20,7 @@ describe.concurrent("on workers", () => {
     const requirements = [requirement("R1", ["A"], 'test -f A.txt -a "$WORKER" = w1')];
     project.commit({ ...configOf(agent, settings), ".pawl/projects/shop.yaml": specOf({ requirements }) });
     await fleet.serve("w1", "--label", "big");
-    expect((await project.json("status")).workers).toMatchObject([{ name: "w1" }]);
+    expect(await fleet.listWorkers()).toMatchObject([{ name: "w1" }]);
 
     await queue(project, "add", "--queue", "heavy", "--message", "Find out why", "--report");
     expect((await queue(project, "run", "--queue", "heavy")).code).toBe(0);

@@ -37,7 +37,7 @@ describe.concurrent("work on workers", () => {
       "2/1.1 1",
     ]);
 
-    expect((await project.pawl("status")).stdout).toMatch(/WORKER.*\nw1 +0 of 2 +gpu/);
+    await until(async () => /WORKER.*\nw1 +0 of 2 +gpu/.test((await project.pawl("status")).stdout));
     expect(await worker.kill("SIGTERM")).toMatchObject({ code: 0, stdout: "The worker w1 has stopped.\n" });
     expect(await project.json("status")).toMatchObject({
       workers: [],
@@ -72,7 +72,7 @@ describe.concurrent("work on workers", () => {
     await fleet.serve("w1", "--jobs", "6");
     const started = fleet.startRun(`await go; ${WRITE}`);
     await until(() => project.lines("calls").length === 6);
-    expect((await project.json("status")).workers[0].tasks).toHaveLength(6);
+    expect((await fleet.listWorkers())[0].tasks).toHaveLength(6);
     project.release("go");
     expect((await started.ended).code).toBe(0);
   });

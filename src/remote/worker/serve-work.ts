@@ -1,4 +1,5 @@
 import { mkdirSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
 import { runLockFile } from "../../config/places.ts";
 import { InputError } from "../../core/errors.ts";
 import { createMask } from "../../core/secrets.ts";
@@ -18,6 +19,8 @@ import { type Offer, pollQueues } from "./poll-queues.ts";
 import { saveLeftovers } from "./save-leftovers.ts";
 import { Slots } from "./slots.ts";
 import { claimantOfWorker, type Station } from "./station.ts";
+
+const ROSTER_RETRY_MS = 100;
 
 export interface WorkerStart
   extends Offer,
@@ -42,7 +45,7 @@ export async function serveWork(start: WorkerStart): Promise<void> {
 }
 
 async function serveOn(server: Server, start: WorkerStart): Promise<void> {
-  const { name, link, repository, places, jobs, labels, notify } = start;
+  const { name, link, repository, places, jobs } = start;
   if ((await listWorkers(server, name)).length > 0) throw nameTaken(name, `on ${link.taskQueue}`);
 
   const supervisor = startSupervisor(places, withoutCredentials(inheritedEnvironment()));
@@ -56,16 +59,22 @@ async function serveOn(server: Server, start: WorkerStart): Promise<void> {
     confidants: new Map(),
     mask: createMask(process.env),
   };
-  const offer = [count(jobs, "job"), ...labels.map((label) => `label ${label}`)].join(", ");
   try {
     await saveLeftovers(station);
-    await pollQueues(station, start, () =>
-      notify(`${name} is serving ${link.taskQueue} at ${link.address}: ${offer}.`),
-    );
+    // It only informs, so it may fail as the worker stops.
+    await pollQueues(station, start, () => announce(station, start).catch(() => {}));
   } finally {
     await supervisor.close();
     await workshop.close({ hasUnsavedWork: listOpenAttempts(places, claimantOfWorker(name)).length > 0 });
   }
+}
+
+/** Says that the worker serves once a coordinator would find it, which is a little after its first poll. */
+async function announce({ server, name, stop, notify }: Station, { jobs, labels }: Offer): Promise<void> {
+  while ((await listWorkers(server, name)).length === 0)
+    await sleep(ROSTER_RETRY_MS, undefined, { signal: stop });
+  const offer = [count(jobs, "job"), ...labels.map((label) => `label ${label}`)].join(", ");
+  notify(`${name} is serving ${server.link.taskQueue} at ${server.link.address}: ${offer}.`);
 }
 
 function nameTaken(name: string, where: string): InputError {
