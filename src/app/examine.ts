@@ -16,6 +16,7 @@ import { confirmGit, findUsersBranch } from "./choose-target.ts";
 import { isDamage } from "./damaged-journal.ts";
 import { asProblems, type Finding, type Observation } from "./finding.ts";
 import { examineLoops } from "./loops/examine-loops.ts";
+import { examineProjects } from "./projects/examine-projects.ts";
 import { examineQueues } from "./queues/examine-queues.ts";
 import { examineScheduler } from "./scheduler/examine-scheduler.ts";
 import type { Session } from "./session.ts";
@@ -77,7 +78,7 @@ const EXAMINATIONS: Record<string, Examination> = {
   },
 
   queues: examineQueues,
-
+  projects: async (session) => examineProjects(session),
   enforcement: examineEnforcement,
   loops: examineLoops,
   scheduler: async (session) => examineScheduler(session, Date.now()),

@@ -12,6 +12,7 @@ export function configTemplate({ agent = "claude", checks, setup = "npm ci", loc
     JSON.stringify(items.length > 0 ? items : [example]);
   return `# Pawl's settings for this repository. Every key is optional, and a flag overrides its key.
 # Remove the "# " before a key to set it. The values are what Pawl detected here, or else examples.
+# These are the keys that most runs need; docs/reference/config.md, in Pawl's package, has them all.
 
 ## Who works. By default, the first agent that is installed.
 # agent: ${agent}
@@ -39,23 +40,12 @@ export function configTemplate({ agent = "claude", checks, setup = "npm ci", loc
 ## In US dollars. When one is spent, no new attempt starts until you allow more.
 # budget: { task: 5, run: 50, day: 100 }
 
-## Whether pushing, deploying and the like wait for your confirmation. By default, in queues, projects and loops.
+## Whether pushing, deploying and the like wait for your confirmation.
 # confirm: true
 
 ## Who is told of failures, gates and endings. Types: slack, telegram, ntfy, webhook, command.
 # sinks: { team: { type: slack, target: C0123456789, tokenEnv: SLACK_BOT_TOKEN } }
 # notify: [team]
-
-## Settings for each queue, over those above. A queue holds its work for you unless it sets \`land\`.
-# queues: { docs: { land: true, approval: true } }
-
-## The Temporal server whose workers run agents and checks. By default, this machine does.
-# temporal: 127.0.0.1:7233
-
-## Where loops file and find work items: built-in or github.
-# tracker: built-in
-## Whether Pawl may merge the pull requests of \`--land pr\`: never, merge, squash or rebase.
-# pullRequests: { merge: never }
 
 ## What runs in a sandbox: agents, all (setup, checks and agent commands too) or none.
 # confine: agents

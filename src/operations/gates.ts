@@ -1,9 +1,13 @@
 import * as z from "zod";
 import { runLockFile } from "../config/places.ts";
+import { readRun } from "../engine/store/run-queries.ts";
 import { answerGate, answerGateInSecret } from "../gates/answer-gate.ts";
 import { findGate, listGates } from "../gates/gate-store.ts";
 import { requireOperator } from "../gates/operator.ts";
+import type { Journal } from "../journal/journal.ts";
 import { isLocked } from "../journal/lock.ts";
+import { tickCommandOf } from "../queues/queue-task.ts";
+import { readQueueTaskOfRun } from "../queues/store/queue-queries.ts";
 import { readWindowRecord } from "../windows/store/window-queries.ts";
 import { defineOperation } from "./operation.ts";
 
@@ -71,7 +75,7 @@ export const gateAnswer = defineOperation({
     answer: z.string().max(LONGEST_ANSWER),
     secret: z.boolean().default(false),
   }),
-  output: gateView.extend({ isRunLive: z.boolean() }),
+  output: gateView.extend({ isRunLive: z.boolean(), next: z.string() }),
   async run({ id, answer, secret }, session, host) {
     const { journal, places } = session;
     const operator = requireOperator(places);
@@ -81,6 +85,20 @@ export const gateAnswer = defineOperation({
     const isWindows = readWindowRecord(journal, gate.owner) !== undefined;
     if (isWindows)
       await (await import("../app/windows/drive-window.ts")).takeAnswer(session, gate.owner, host);
-    return { ...gateView.parse(gate), isRunLive: isWindows || isLocked(runLockFile(places, gate.owner)) };
+    const isRunLive = isWindows || isLocked(runLockFile(places, gate.owner));
+    const ofRun = isRunLive ? "The run goes on." : adviseOnResuming(journal, gate.owner);
+    const next = isWindows ? `See \`pawl window status ${gate.owner}\`.` : ofRun;
+    return { ...gateView.parse(gate), isRunLive, next };
   },
 });
+
+/** Speaks only of the way in that asked. A gate's owner is a run, or a stream such as `project:shop`. */
+function adviseOnResuming(journal: Journal, owner: string): string {
+  const queued = readQueueTaskOfRun(journal, owner);
+  if (queued !== undefined) return `The next \`${tickCommandOf(queued)}\` goes on with ${queued.id}.`;
+  const [, kind, name] = /^([a-z]+):([^:]+)/.exec(readRun(journal, owner)?.source ?? owner) ?? [];
+  if (kind === undefined) return "Run the plan again to go on.";
+  if (kind === "project") return `Run \`pawl project run --project ${name}\` to go on.`;
+  if (kind === "window") return `See \`pawl window status ${name}\`.`;
+  return "The loop goes on at its next tick.";
+}

@@ -5,7 +5,14 @@ import { findGate } from "../gates/gate-store.ts";
 import type { Journal } from "../journal/journal.ts";
 import { tryLock } from "../journal/lock.ts";
 import { type Delivery, OUTBOX_STREAM, type OutboxEvent } from "./notice.ts";
-import { listScopeHeads, readDelivery, readLaneHead, readPace, type Selection } from "./outbox-queries.ts";
+import {
+  listPendingBefore,
+  listScopeHeads,
+  readDelivery,
+  readLaneHead,
+  readPace,
+  type Selection,
+} from "./outbox-queries.ts";
 import { earliestSend, eventOfResult, usedAfterSend } from "./retry.ts";
 import type { Route, Router } from "./router.ts";
 import { describeSuppression, findQuietEnd } from "./silence.ts";
@@ -120,5 +127,15 @@ async function send(
   halt.removeEventListener("abort", stop);
 
   const safe = result.is === "sent" ? result : { ...result, reason: oneLine(clean(result.reason), 300) };
-  journal.append(OUTBOX_STREAM, [eventOfResult(delivery, safe, now())], now());
+  journal.transaction(() => {
+    const overtaken = result.is === "sent" && kind === "ending" ? dropOvertaken(journal, delivery) : [];
+    journal.append(OUTBOX_STREAM, [eventOfResult(delivery, safe, now()), ...overtaken], now());
+  });
+}
+
+/** Endings can be sent by themselves. A "started" that came after one would mislead; a question still stands. */
+function dropOvertaken(journal: Journal, ending: Delivery): OutboxEvent[] {
+  return listPendingBefore(journal, ending.id)
+    .filter((earlier) => earlier.notice.gate === undefined || isObsolete(journal, earlier))
+    .map(({ id }) => ({ type: "notice.dropped", id, reason: "Its ending was sent first" }));
 }

@@ -89,6 +89,13 @@ export function readLaneHead(journal: Journal, lane: string, selection: Selectio
   return readDeliveries(journal, `WHERE lane = @lane AND ${SELECTED} ORDER BY seq LIMIT 1`, values)[0];
 }
 
+/** What still waits of a notice's scope and lane, and was queued before it. */
+export function listPendingBefore(journal: Journal, id: string): Delivery[] {
+  const clause = `WHERE state = 'pending' AND (lane, scope) = (SELECT lane, scope FROM notices WHERE id = @id)
+    AND seq < (SELECT seq FROM notices WHERE id = @id) ORDER BY seq`;
+  return readDeliveries(journal, clause, { id });
+}
+
 export function readLastProgress(journal: Journal, scope: string, lane: string): Delivery | undefined {
   const clause = "WHERE scope = ? AND kind = 'progress' AND lane = ? ORDER BY seq DESC LIMIT 1";
   return readDeliveries(journal, clause, scope, lane)[0];

@@ -179,3 +179,10 @@ export function isCurrent(task: QueueTask): boolean {
 export function flagsFor({ queue, id }: Pick<QueueTask, "queue" | "id">): string {
   return `--queue ${queue} --task-id ${id}`;
 }
+
+/** The command that carries the task on. */
+export function tickCommandOf({ queue, project }: QueueTask): string {
+  return project === undefined
+    ? `pawl queue run --queue ${queue}`
+    : `pawl project run --project ${project.name}`;
+}

@@ -8,6 +8,7 @@ import {
   flagsFor,
   isStartable,
   type QueueTask,
+  tickCommandOf,
 } from "./queue-task.ts";
 import { recordFor } from "./record-for.ts";
 import { findQueueTask } from "./store/queue-queries.ts";
@@ -56,7 +57,7 @@ function adviseOn(task: QueueTask, { outcome, gate }: FinalJudgement): string | 
     case "needs_revision":
       return `pawl queue revision-next ${flags} --diagnosis "WHY IT FAILED"`;
     case "runtime_interrupted":
-      return `pawl queue run --queue ${task.queue}`;
+      return tickCommandOf(task);
     case "blocked":
     case "runtime_blocked":
       return gate === undefined

@@ -52,5 +52,11 @@ function isSameConversation({ origin, isImmediate }: QueueTask, other: Origin | 
 /** A passing remark does not throw away finished work, nor a project's item that it does not name. */
 function isSpared({ judgement, project }: QueueTask, { message }: NewTask): boolean {
   if (judgement?.outcome === "ready_for_human_review") return true;
-  return project !== undefined && !message.toLowerCase().includes(project.name.toLowerCase());
+  return project !== undefined && !isNamedIn(message, project.name);
+}
+
+/** As a word: "workshop" does not name `shop`. Chinese has no spaces, so only Latin neighbours count. */
+function isNamedIn(message: string, name: string): boolean {
+  // A project's name holds nothing that a pattern would read as syntax.
+  return new RegExp(`(?<![a-z0-9])${name}(?![a-z0-9])`, "iu").test(message);
 }

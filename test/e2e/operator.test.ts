@@ -15,7 +15,10 @@ test("a gate is listed, shown and answered once, and the answer reaches the agen
   // Starting again is no answer.
   expect([(await project.run(agent)).code, project.lines("calls").length]).toEqual([3, 2]);
 
-  expect((await project.pawl("gate", "answer", gate.id, "Teal,", "please")).code).toBe(0);
+  expect(await project.pawl("gate", "answer", gate.id, "Teal,", "please")).toMatchObject({
+    code: 0,
+    stdout: "Answered. Run the plan again to go on.\n",
+  });
   expect((await project.pawl("gate", "answer", gate.id, "Teal, please")).code).toBe(0);
   expect(await project.pawl("gate", "answer", gate.id, "Red")).toMatchObject({
     code: 2,

@@ -84,6 +84,22 @@ test("an open gate gets three hourly reminders and one after a day; a closed one
   expect(rig.deliveries()[1].state).toBe("dropped");
 });
 
+test("an ending that is sent by itself drops the older news of its scope, but no open question", async () => {
+  const { rig, service } = await hookRig();
+  const gate = { id: "g1", key: "g1", kind: "needs-input", question: "Which?", options: [], operator: "o" };
+  rig.journal.append("x", [{ type: "gate.opened", gate }]);
+  rig.queue(HOOK, { kind: "status", text: "Started." });
+  rig.queue(HOOK, { kind: "status", text: "Another started.", scope: "run:y" });
+  rig.queue(HOOK, { kind: "gate", text: "Which?", gate: "g1" });
+  rig.queue(HOOK, { kind: "ending", text: "Waiting." });
+  rig.queue(HOOK, { kind: "status", text: "Started again." });
+
+  await rig.courier({ kinds: ["ending"] }).finish({ waitMs: 0 });
+  await rig.drain();
+
+  expect(service.texts()).toEqual(["Waiting.", "Another started.", "Which?", "Started again."]);
+});
+
 test("the backoff doubles up to an hour, and then the notice fails", () => {
   const result = { is: "deferred", reason: "Down", mayHaveArrived: false } as const;
   const events = [1, 2, 3, 20, MOST_TRIES].map((tries) => eventOfResult({ id: "n", tries }, result, 0));

@@ -32,8 +32,8 @@ export function rigOf(sinks: Record<string, object>) {
   const clock = { now: 1_700_000_000_000 };
   let keys = 0;
 
-  const courier = () =>
-    new Courier({ journal, router, lockFolder: folder, selection: {}, now: () => clock.now, onOutcome() {} });
+  const courier = (selection = {}) =>
+    new Courier({ journal, router, lockFolder: folder, selection, now: () => clock.now, onOutcome() {} });
   return {
     folder,
     journal,

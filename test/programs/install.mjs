@@ -14,14 +14,21 @@ const stamp = join(links, "stamp");
 const platform = `${process.platform}-${process.arch}`;
 
 // Install scripts do not run, so native programs are taken straight from their platform packages.
-const EXECUTABLES = {
+const USUAL = {
   claude: `@anthropic-ai/claude-code-${platform}/claude`,
   codex: "@openai/codex/bin/codex.js",
+  pnpm: "pnpm/bin/pnpm.cjs",
+};
+
+// These are the package's devDependencies: half of the download, which only the full suite runs.
+const OTHERS = {
   copilot: `@github/copilot-${platform}/copilot`,
   gemini: "@google/gemini-cli/bundle/gemini.js",
   opencode: `opencode-${platform}/bin/opencode`,
-  pnpm: "pnpm/bin/pnpm.cjs",
 };
+
+const wantsAll = process.env.PAWL_TEST_ALL_AGENTS === "1";
+const executables = Object.entries(wantsAll ? { ...USUAL, ...OTHERS } : USUAL);
 
 function link(name, executable) {
   const target = join(modules, executable);
@@ -34,14 +41,16 @@ function link(name, executable) {
 
 const wanted = createHash("sha256")
   .update(readFileSync(join(folder, "package-lock.json")))
-  .update(JSON.stringify(EXECUTABLES))
+  .update(JSON.stringify([USUAL, OTHERS]))
   .digest("hex");
 
-if (!existsSync(stamp) || readFileSync(stamp, "utf8") !== wanted) {
-  execFileSync("npm", ["ci", "--ignore-scripts", "--no-audit", "--no-fund"], {
+const isCurrent = existsSync(stamp) && readFileSync(stamp, "utf8") === wanted;
+if (!isCurrent || executables.some(([name]) => !existsSync(join(links, name)))) {
+  const scope = wantsAll ? "--include=dev" : "--omit=dev";
+  execFileSync("npm", ["ci", scope, "--ignore-scripts", "--no-audit", "--no-fund"], {
     cwd: folder,
     stdio: "inherit",
   });
-  for (const [name, executable] of Object.entries(EXECUTABLES)) link(name, executable);
+  for (const [name, executable] of executables) link(name, executable);
   writeFileSync(stamp, wanted);
 }

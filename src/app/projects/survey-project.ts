@@ -13,11 +13,15 @@ import { readSpec } from "../../projects/spec/read-spec.ts";
 import { openQueue } from "../queues/open-queue.ts";
 import type { Session } from "../session.ts";
 
-/** The project that `--project` names, else the only one with a spec. */
-export function chooseProject({ place }: Session, named: string | undefined): string {
-  if (named !== undefined) return named;
+export function listSpecNames({ place }: Session): string[] {
   const files = listFolder(join(place.root, SPECS_FOLDER)).filter((file) => file.endsWith(".yaml"));
-  const names = files.map((file) => file.slice(0, -".yaml".length));
+  return files.map((file) => file.slice(0, -".yaml".length));
+}
+
+/** The project that `--project` names, else the only one with a spec. */
+export function chooseProject(session: Session, named: string | undefined): string {
+  if (named !== undefined) return named;
+  const names = listSpecNames(session);
   const [only] = names;
   if (names.length === 1 && projectNameSchema.safeParse(only).success) return String(only);
   throw new InputError(

@@ -9,6 +9,7 @@ import { gatherCase } from "../../queues/evidence/task-history.ts";
 import { contractVersionOf, type QueueTask } from "../../queues/queue-task.ts";
 import { listBegunTasks } from "../../queues/store/queue-queries.ts";
 import { asProblems, type Finding, type Observation } from "../finding.ts";
+import { examineProjects } from "../projects/examine-projects.ts";
 import type { Session } from "../session.ts";
 import { verifyJournalOf } from "../verify-session.ts";
 import { examineQueue } from "./examine-queues.ts";
@@ -37,6 +38,7 @@ export async function verifyQueues(session: Session, choice: QueueChoice): Promi
       note("queues", await examineQueue(session, repository, queue));
       note("evidence", await verifyEvidence(session, repository, queue.name));
     }
+    if (!isNamed) note("projects", examineProjects(session));
   } catch (error) {
     note("config", asProblems(error));
   }

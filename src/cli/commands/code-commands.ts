@@ -3,6 +3,7 @@ import type { ApplyPlanView } from "../../operations/apply-code.ts";
 import type { CodeTaskView } from "../../operations/views/code-view.ts";
 import { execute } from "../execute.ts";
 import { EXIT, exitCodeOf } from "../exit-codes.ts";
+import { withQueueFlag, withTaskId } from "./queue-flags.ts";
 import { example } from "./shared-flags.ts";
 
 type PlanOutput = ApplyPlanView & { task: CodeTaskView };
@@ -42,13 +43,13 @@ function addInspecting(code: Command): void {
     await execute(status, { operation: codeTaskStatus, render: renderCodeTasks });
   });
 
-  const inspect = withTaskFlags(code.command("worktree-inspect").description("show a task's files and refs"));
+  const inspect = withTaskId(code.command("worktree-inspect").description("show a task's files and refs"));
   example(inspect, "pawl code worktree-inspect --task-id q1").action(async () => {
     const { worktreeInspect, renderInspection } = await loadInspect();
     await execute(inspect, { operation: worktreeInspect, render: renderInspection });
   });
 
-  const diff = withTaskFlags(code.command("worktree-diff").description("show a task's changes"));
+  const diff = withTaskId(code.command("worktree-diff").description("show a task's changes"));
   example(diff, "pawl code worktree-diff --task-id q1").action(async () => {
     const { worktreeDiff } = await loadInspect();
     await execute(diff, {
@@ -57,7 +58,7 @@ function addInspecting(code: Command): void {
     });
   });
 
-  const exporting = withTaskFlags(
+  const exporting = withTaskId(
     code.command("worktree-export").description("write and verify a task's patch"),
   );
   example(exporting, "pawl code worktree-export --task-id q1").action(async () => {
@@ -67,7 +68,7 @@ function addInspecting(code: Command): void {
 }
 
 function addApplying(code: Command): void {
-  const flow = withTaskFlags(code.command("task-autoflow"))
+  const flow = withTaskId(code.command("task-autoflow"))
     .description("export, plan the apply, and write the review and the closeout; it applies nothing")
     .option("--until <step>", "export, apply-plan, review or closeout (default: closeout)");
   example(flow, "pawl code task-autoflow --task-id q1 --until closeout").action(async () => {
@@ -103,21 +104,13 @@ function addApplying(code: Command): void {
     });
   });
 
-  const cleanup = withTaskFlags(code.command("worktree-cleanup"))
+  const cleanup = withTaskId(code.command("worktree-cleanup"))
     .description("delete the branch and refs whose work the exported patch holds")
     .option("--confirm-cleanup", "without this, nothing is deleted");
   example(cleanup, "pawl code worktree-cleanup --task-id q1 --confirm-cleanup").action(async () => {
     const { worktreeCleanup, renderCleanup } = await loadApply();
     await execute(cleanup, { operation: worktreeCleanup, render: renderCleanup });
   });
-}
-
-function withQueueFlag(command: Command): Command {
-  return command.option("--queue <name>", "the queue");
-}
-
-function withTaskFlags(command: Command): Command {
-  return withQueueFlag(command).requiredOption("--task-id <id>", "the task");
 }
 
 function withPatchFlags(command: Command): Command {

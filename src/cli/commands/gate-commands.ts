@@ -37,10 +37,7 @@ export function addGateCommands(program: Command): void {
       await execute(answer, {
         operation: gateAnswer,
         input: { id, answer: text },
-        render({ isRunLive, kind, owner }) {
-          if (kind.startsWith("window-")) return `Answered. See \`pawl window status ${owner}\`.`;
-          return `Answered. ${isRunLive ? "The run goes on." : "Run the plan, queue, project or loop again to go on, unless it is scheduled."}`;
-        },
+        render: ({ next }) => `Answered. ${next}`,
       });
     },
   );

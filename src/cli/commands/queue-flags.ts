@@ -1,14 +1,32 @@
 import type { Command } from "commander";
 import { collect, withAgentFlags } from "./shared-flags.ts";
 
+export function withQueueFlag(command: Command, help = "the queue"): Command {
+  return command.option("--queue <name>", help);
+}
+
+export function withTaskId(command: Command): Command {
+  return withQueueFlag(command, "refuse a task of any other queue").requiredOption(
+    "--task-id <id>",
+    "the task, such as q12",
+  );
+}
+
+function withConfigFlag(command: Command): Command {
+  return command.option(
+    "--config <file>",
+    "the queue's settings in YAML or JSON, over those of .pawl/config.yaml",
+  );
+}
+
 export function withQueueFlags(command: Command): Command {
-  return command
-    .option("--queue <name>", "the queue (default: the config's defaultQueue, else default)")
-    .option("--config <file>", "the queue's settings in YAML or JSON, over those of .pawl/config.yaml");
+  return withConfigFlag(
+    withQueueFlag(command, "the queue (default: the config's defaultQueue, else default)"),
+  );
 }
 
 export function withTaskFlags(command: Command): Command {
-  return withQueueFlags(command).requiredOption("--task-id <id>", "the task, such as q12");
+  return withConfigFlag(withTaskId(command));
 }
 
 export function withRequestFlags(command: Command): Command {

@@ -17,6 +17,7 @@ export function renderTask(task: QueueTaskView, more: string[][] = []): string {
     ["forced past", revision?.overrode.join(" ")],
     ["replaces", supersedes.join(", ")],
     [judgement?.blocker === undefined ? "result" : "blocker", judgement?.summary],
+    ["patch", task.stage === "applied" ? "applied to your checkout" : undefined],
     ["pull request", pull && [pull.summary, pull.url].filter(Boolean).join(" ")],
     ...more,
     ["unmet", judgement?.unmet.join("; ")],

@@ -9,7 +9,7 @@ import { defineOperation } from "../operation.ts";
 import { ATTEMPT_EVENTS, traceAttempts } from "../views/attempt-view.ts";
 import { runDigestView, viewRunDigest } from "../views/run-digest-view.ts";
 import { runView, viewRun } from "../views/run-view.ts";
-import { actionsView, nextOfRun, titleOfRun } from "../views/subject-view.ts";
+import { actionsView, titleOfRun } from "../views/subject-view.ts";
 import { layOutTimeline, timelineView } from "../views/timeline-view.ts";
 
 const MOST_RUNS = 1000;
@@ -44,7 +44,6 @@ export function viewRunDetail(session: Session, run: RunRecord): RunDetailView {
   const view = viewRun(session, run);
   return {
     ...view,
-    next: nextOfRun(session.journal, view),
     title: titleOfRun(session.journal, run),
     checks: run.checks,
     gates: open.map(({ gate: { id, kind, question } }) => ({ id, kind, question })),

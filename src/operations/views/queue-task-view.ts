@@ -1,10 +1,11 @@
 import * as z from "zod";
 import type { Session } from "../../app/session.ts";
 import { readPull } from "../../pulls/pull-store.ts";
+import { readCodeTask } from "../../queues/code/code-task.ts";
+import { nextStepOf, STAGES, stageOf } from "../../queues/code/readiness.ts";
 import {
   contractVersionOf,
   evidenceFolderOf,
-  flagsFor,
   type Outcome,
   QUEUE_STATES,
   type QueueTask,
@@ -41,6 +42,8 @@ export const queueTaskView = z.object({
   project: z.object({ name: z.string(), item: z.string() }).optional(),
   run: z.string().optional(),
   judgement: judgementView.optional(),
+  /** How far its work has come towards the user's checkout. */
+  stage: z.enum(STAGES),
   pullRequest: pullView.optional(),
   parking: z.object({ reason: z.string(), until: z.number().optional(), next: z.string() }).optional(),
   revision: z
@@ -62,13 +65,16 @@ export type QueueTaskView = z.output<typeof queueTaskView>;
 
 export function viewQueueTask({ places, journal }: Session, task: QueueTask): QueueTaskView {
   const pull = readPull(journal, task.run ?? "");
+  const subject = readCodeTask(journal, task);
+  const next = nextStepOf(subject);
   return queueTaskView.parse({
     ...task,
+    judgement: task.judgement && { ...task.judgement, next },
+    stage: stageOf(subject),
     pullRequest: pull && viewPull(pull),
     contractVersion: contractVersionOf(task),
     addedAt: new Date(task.addedAt).toISOString(),
-    parking:
-      task.state === "parked" ? { ...task.parking, next: `pawl queue requeue ${flagsFor(task)}` } : undefined,
+    parking: task.state === "parked" ? { ...task.parking, next } : undefined,
     evidence: task.run && task.judgement && evidenceFolderOf(places, task),
   });
 }

@@ -3,7 +3,7 @@ import type { Session } from "../../app/session.ts";
 import type { RunRecord } from "../../engine/state/run-record.ts";
 import { countTasks } from "../../engine/store/run-queries.ts";
 import { runView, viewRun } from "./run-view.ts";
-import { nextOfRun, titleOfRun } from "./subject-view.ts";
+import { titleOfRun } from "./subject-view.ts";
 
 /** A run in one row. Its `tasks` are only those that are at work. */
 export const runDigestView = runView
@@ -17,7 +17,6 @@ export function viewRunDigest(session: Session, run: RunRecord): RunDigestView {
   return {
     ...view,
     title: titleOfRun(session.journal, run),
-    next: nextOfRun(session.journal, view),
     counts: countTasks(session.journal, run.id),
     tasks: view.tasks.filter(({ state }) => state === "running" || state === "verifying"),
   };

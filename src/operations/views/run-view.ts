@@ -12,6 +12,10 @@ import { listTasks } from "../../engine/store/run-queries.ts";
 import { isLocked } from "../../journal/lock.ts";
 import { readProgress } from "../../process/jobs/adopt-job.ts";
 import { readPull } from "../../pulls/pull-store.ts";
+import { readCodeTask } from "../../queues/code/code-task.ts";
+import { nextStepOf } from "../../queues/code/readiness.ts";
+import { tickCommandOf } from "../../queues/queue-task.ts";
+import { readQueueTaskOfRun } from "../../queues/store/queue-queries.ts";
 import { type PullView, pullView, viewPull } from "./pull-view.ts";
 
 // Lazy, as building these would add milliseconds to `pawl status`, which only needs their types.
@@ -104,8 +108,17 @@ export function viewRun(session: Session, run: RunRecord, { withTasks } = { with
     ...viewSpend(run.spend, [...live.values()]),
     tasks: tasks.map((task) => viewTask(task, live.get(task.id), now)),
   };
+  const advised = withQueueAdvice(session, view);
   const pull = readPull(session.journal, run.id);
-  return pull === undefined ? view : withPull(view, viewPull(pull));
+  return pull === undefined ? advised : withPull(advised, viewPull(pull));
+}
+
+/** The engine's advice is for a plan, such as to run the same command again. A queue has its own. */
+function withQueueAdvice({ journal }: Session, view: RunView): RunView {
+  const queued = view.next === undefined ? undefined : readQueueTaskOfRun(journal, view.id);
+  if (queued === undefined) return view;
+  const hasDeadWorker = queued.state === "active";
+  return { ...view, next: hasDeadWorker ? tickCommandOf(queued) : nextStepOf(readCodeTask(journal, queued)) };
 }
 
 const OUTCOMES_OF_PULL: Partial<Record<PullView["state"], RunView["outcome"]>> = {

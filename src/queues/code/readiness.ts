@@ -1,4 +1,4 @@
-import { contractVersionOf, flagsFor } from "../queue-task.ts";
+import { contractVersionOf, flagsFor, tickCommandOf } from "../queue-task.ts";
 import { type CodeTask, commitOf, isExported } from "./code-task.ts";
 
 export const STAGES = ["no_work", "not_ready", "ready", "exported", "applying", "applied", "landed"] as const;
@@ -30,19 +30,20 @@ export function stageOf(subject: CodeTask): Stage {
   return isExported(subject) ? "exported" : "ready";
 }
 
-/** The one thing to do next, if there is any. */
+/** The one thing to do next, if there is any. A judgement's own advice was true only when it was given. */
 export function nextStepOf(subject: CodeTask): string | undefined {
   const { task, review } = subject;
   const flags = flagsFor(task);
+  if (task.revisedBy !== undefined) return undefined;
+  if (task.state === "parked") return `pawl queue requeue ${flags}`;
+  if (task.judgement === undefined) return task.state === "queued" ? tickCommandOf(task) : undefined;
   switch (stageOf(subject)) {
-    case "ready":
-      return `pawl code task-autoflow ${flags} --until closeout`;
     case "exported":
     case "applying":
       return `pawl code patch-apply ${flags} --confirm-apply`;
     case "applied":
       return review.cleanup === "done" ? undefined : `pawl code worktree-cleanup ${flags} --confirm-cleanup`;
     default:
-      return task.judgement?.next;
+      return task.judgement.next;
   }
 }

@@ -41,6 +41,7 @@ test("every kind of change survives export, cleanup and apply, and the user's ow
     printf 'caf\351  \r\n' > latin.txt; printf '\0\1\377' > image.bin; echo x > "$(printf 'na\357ve')"`,
   );
   expect((await project.json("code", "task-status")).tasks).toMatchObject([{ id: "q1", stage: "ready" }]);
+  expect((await project.json("status")).runs[0].next).toContain("pawl code task-autoflow");
   const inspected = await project.json("code", "worktree-inspect", ...TASK);
   expect(inspected.files).toEqual(
     expect.arrayContaining([
@@ -79,6 +80,8 @@ test("every kind of change survives export, cleanup and apply, and the user's ow
   const index = readFileSync(join(project.root, ".git/index"));
   expect((await project.pawl("code", "patch-apply", "--patch", patch)).stderr).toContain("--confirm-apply");
   expect(await apply(project, "--patch", patch)).toMatchObject({ applied: true });
+  const [task] = (await project.json("queue", "status")).tasks;
+  expect([task.stage, task.judgement.next]).toEqual(["applied", undefined]);
   expect(await apply(project, ...TASK)).toMatchObject({ status: "empty", applied: false });
   expect([project.head(), project.read("mine.txt"), readFileSync(join(project.root, ".git/index"))]).toEqual([
     base,

@@ -1,4 +1,5 @@
 import { expect } from "vitest";
+import { specOf } from "../../projects/specs.ts";
 import { type Project, planOf, test, until, WRITE } from "../../support/project.ts";
 import { configOf } from "../agents/support.ts";
 
@@ -14,6 +15,7 @@ test("init writes a commented config from what it finds, and never overwrites on
   expect(project.read(".pawl/config.yaml").split("\n")).toEqual(
     expect.arrayContaining(['# checks: ["go test ./..."]', '# setup: "go mod download"', '# copy: [".env"]']),
   );
+  expect(project.read(".pawl/config.yaml")).not.toMatch(/queue|loop|window|project/i);
   expect(await project.pawl("init")).toMatchObject({
     code: 2,
     stderr: expect.stringContaining("exists already"),
@@ -77,6 +79,24 @@ test("doctor passes a sound repository, and names the fix for each fault of a br
     },
     { topic: "journal", fix: expect.stringContaining("aside") },
   ]);
+});
+
+test("doctor and verify read every project's spec", async ({ project }) => {
+  project.init(configOf({ agent: { command: "true" }, checks: "true" }));
+  project.write({
+    ".pawl/projects/sound.yaml": specOf(),
+    ".pawl/projects/wrong.yaml": specOf({ outcome: "" }),
+  });
+
+  for (const { ok, findings } of await Promise.all([project.json("doctor"), project.json("verify")])) {
+    expect([ok, findings.filter(({ topic }) => topic === "projects")]).toMatchObject([
+      false,
+      [
+        { status: "ok", message: "sound: 1 requirement, 1 item; not planned yet" },
+        { status: "problem", message: expect.stringContaining("wrong.yaml:1: outcome") },
+      ],
+    ]);
+  }
 });
 
 test("gc frees all but the work that has not landed", async ({ project }) => {
