@@ -7,6 +7,13 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 
+const SETTINGS = [
+  "frontend.enableServerVersionCheck=false",
+  // Tests make hundreds of task queues, and each partition costs the server writes.
+  "matching.numTaskqueueReadPartitions=1",
+  "matching.numTaskqueueWritePartitions=1",
+];
+
 /** A port on loopback that nothing listens on. */
 export async function findFreePort() {
   const server = createServer().listen(0, "127.0.0.1");
@@ -16,11 +23,17 @@ export async function findFreePort() {
   return port;
 }
 
-/** Temporal's development server, on loopback, with its state in a file. */
+/** Temporal's development server, on loopback. */
 export class DevServer {
   folder = mkdtempSync(join(tmpdir(), "pawl-temporal-"));
   port = 0;
   #child;
+  #storage;
+
+  /** A file is written with one connection and a sync each time, so a server that is never killed does without. */
+  constructor({ inMemory = false } = {}) {
+    this.#storage = inMemory ? [] : ["--db-filename", join(this.folder, "state.db")];
+  }
 
   get address() {
     return `127.0.0.1:${this.port}`;
@@ -31,8 +44,9 @@ export class DevServer {
     this.port ||= await findFreePort();
     const args = [
       ...["server", "start-dev", "--headless", "--ip", "127.0.0.1", "--port", `${this.port}`],
-      ...["--db-filename", join(this.folder, "state.db")],
-      ...["--dynamic-config-value", "frontend.enableServerVersionCheck=false", ...flags],
+      ...this.#storage,
+      ...SETTINGS.flatMap((setting) => ["--dynamic-config-value", setting]),
+      ...flags,
     ];
     const env = { PATH: process.env.PATH, HOME: this.folder, TEMPORAL_VERSION_CHECK_DISABLED: "1" };
     this.#child = spawn("temporal", args, { env, stdio: "ignore" });
