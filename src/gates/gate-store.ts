@@ -1,6 +1,7 @@
 import { InputError } from "../core/errors.ts";
 import type { StoredEvent } from "../journal/event.ts";
 import type { Journal, Projection } from "../journal/journal.ts";
+import { readRecords } from "../journal/read-records.ts";
 import type { GateEvent, GateRecord } from "./gate.ts";
 
 export const gateProjection: Projection = {
@@ -27,8 +28,7 @@ function reduceGate(journal: Journal, { event, stream, at }: StoredEvent<GateEve
 }
 
 export function readGate(journal: Journal, id: string): GateRecord | undefined {
-  const record = journal.sql("SELECT record FROM gates WHERE id = ?").pluck().get(id);
-  return typeof record === "string" ? JSON.parse(record) : undefined;
+  return readRecords<GateRecord>(journal, "SELECT record FROM gates WHERE id = ?", id)[0];
 }
 
 export function findGate(journal: Journal, id: string): GateRecord {
@@ -45,5 +45,5 @@ export function findGate(journal: Journal, id: string): GateRecord {
 
 export function listGates(journal: Journal, { all }: { all: boolean }): GateRecord[] {
   const query = `SELECT record FROM gates ${all ? "" : "WHERE state = 'open'"} ORDER BY opened`;
-  return (journal.sql(query).pluck().all() as string[]).map((record) => JSON.parse(record));
+  return readRecords(journal, query);
 }

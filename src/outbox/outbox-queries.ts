@@ -1,4 +1,5 @@
 import type { Journal } from "../journal/journal.ts";
+import { readRecords } from "../journal/read-records.ts";
 import type { Delivery, Notice, NoticeKind } from "./notice.ts";
 
 /** Which notices a command is about. The parts that are absent do not narrow it. */
@@ -34,8 +35,7 @@ function valuesOf(
 }
 
 function readDeliveries(journal: Journal, clause: string, ...values: unknown[]): Delivery[] {
-  const records = journal.sql(`SELECT record FROM notices ${clause}`).pluck();
-  return (records.all(...values) as string[]).map((record) => JSON.parse(record));
+  return readRecords(journal, `SELECT record FROM notices ${clause}`, ...values);
 }
 
 export function readDelivery(journal: Journal, id: string): Delivery | undefined {

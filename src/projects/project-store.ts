@@ -1,6 +1,6 @@
 import { InputError } from "../core/errors.ts";
-import { readRecords } from "../engine/store/run-queries.ts";
 import type { Journal, Projection } from "../journal/journal.ts";
+import { readRecords } from "../journal/read-records.ts";
 import { streamOf } from "./project-names.ts";
 import { type ProjectEvent, type ProjectRecord, reduceProject } from "./project-record.ts";
 

@@ -4,8 +4,9 @@ import type { Evidence } from "../core/evidence.ts";
 import { shortCommit } from "../core/names.ts";
 import { oneLine } from "../core/text.ts";
 import { fenced } from "../engine/attempts/prompt-parts.ts";
-import { findRun, listTasks, readRecords } from "../engine/store/run-queries.ts";
+import { findRun, listTasks } from "../engine/store/run-queries.ts";
 import type { Journal } from "../journal/journal.ts";
+import { readRecords } from "../journal/read-records.ts";
 
 const MOST_ROWS = 100;
 

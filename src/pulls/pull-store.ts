@@ -1,7 +1,7 @@
 import { InputError } from "../core/errors.ts";
-import { readRecords } from "../engine/store/run-queries.ts";
 import type { StoredEvent } from "../journal/event.ts";
 import type { Journal, Projection } from "../journal/journal.ts";
+import { readRecords } from "../journal/read-records.ts";
 import { hasEnded, type Pull, type PullEvent } from "./pull.ts";
 
 const STREAM_PREFIX = "pull:";

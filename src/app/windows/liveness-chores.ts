@@ -1,5 +1,5 @@
-import { readRecords } from "../../engine/store/run-queries.ts";
 import { isLocked } from "../../journal/lock.ts";
+import { readRecords } from "../../journal/read-records.ts";
 import type { WindowRecord } from "../../windows/ledger/window.ts";
 import { findWatchTime } from "../../windows/liveness/watch-time.ts";
 import { isFromHere } from "../../windows/machine.ts";

@@ -1,17 +1,9 @@
 import { InputError } from "../../core/errors.ts";
 import type { Journal } from "../../journal/journal.ts";
+import { readRecords } from "../../journal/read-records.ts";
 import type { ProviderState, RunRecord } from "../state/run-record.ts";
 import type { SavedRun } from "../state/run-state.ts";
 import type { TaskRecord } from "../state/task-record.ts";
-
-export function readRecords<T>(journal: Journal, query: string, ...values: unknown[]): T[] {
-  return (
-    journal
-      .sql(query)
-      .pluck()
-      .all(...values) as string[]
-  ).map((record) => JSON.parse(record));
-}
 
 export function readRun(journal: Journal, id: string): RunRecord | undefined {
   return readRecords<RunRecord>(journal, "SELECT record FROM runs WHERE id = ?", id)[0];

@@ -1,5 +1,5 @@
-import { readRecords } from "../../engine/store/run-queries.ts";
 import type { Journal } from "../../journal/journal.ts";
+import { readRecords } from "../../journal/read-records.ts";
 import { type Loop, stateOf } from "../loop.ts";
 
 export type QueueLoop = Loop & { body: { queue: string } };

@@ -1,6 +1,6 @@
 import { InputError } from "../../core/errors.ts";
-import { readRecords } from "../../engine/store/run-queries.ts";
 import type { Journal } from "../../journal/journal.ts";
+import { readRecords } from "../../journal/read-records.ts";
 import type { Loop, Miss, Tick } from "../loop.ts";
 
 /** Names match whatever their letter case, as their runbooks' files may. */

@@ -1,7 +1,7 @@
 import type { TaskSpec } from "../../core/contract.ts";
 import { digestOf } from "../../core/digest.ts";
-import { readRecords } from "../../engine/store/run-queries.ts";
 import type { Journal, Projection } from "../../journal/journal.ts";
+import { readRecords } from "../../journal/read-records.ts";
 
 /** How a plan was last started, so that it can be started again without its command line. */
 export interface PlanOrder {

@@ -1,6 +1,6 @@
-import { readRecords } from "../../engine/store/run-queries.ts";
 import type { StoredEvent } from "../../journal/event.ts";
 import type { Journal, Projection } from "../../journal/journal.ts";
+import { readRecords } from "../../journal/read-records.ts";
 
 /** A task's work as a change from one commit to one tree. */
 export interface Delta {

@@ -1,5 +1,6 @@
 import type { StoredEvent } from "../../journal/event.ts";
 import type { Journal, Projection } from "../../journal/journal.ts";
+import { readRecords } from "../../journal/read-records.ts";
 import type { Author, Change, CloseReason, Comment, Item } from "../tracker.ts";
 
 // `source` is the marker and `target` the parent: the journal never masks fields of those names.
@@ -104,23 +105,15 @@ export function readItem(journal: Journal, id: string): Item | undefined {
 
 /** `where` is SQL of Pawl's own, never a user's text. */
 export function selectItems(journal: Journal, where: string, ...values: unknown[]): Item[] {
-  return selectRecords(journal, `SELECT record FROM items WHERE ${where} ORDER BY id`, values);
+  return readRecords(journal, `SELECT record FROM items WHERE ${where} ORDER BY id`, ...values);
 }
 
 export function readComments(journal: Journal, id: string): Comment[] {
-  return selectRecords(journal, NOTES, [id, "comment"]);
+  return readRecords(journal, NOTES, id, "comment");
 }
 
 export function readChanges(journal: Journal, id: string): Change[] {
-  return selectRecords(journal, NOTES, [id, "change"]);
+  return readRecords(journal, NOTES, id, "change");
 }
 
 const NOTES = "SELECT record FROM item_notes WHERE item = ? AND kind = ? ORDER BY seq";
-
-function selectRecords<T>(journal: Journal, query: string, values: unknown[]): T[] {
-  const records = journal
-    .sql(query)
-    .pluck()
-    .all(...values) as string[];
-  return records.map((record) => JSON.parse(record));
-}

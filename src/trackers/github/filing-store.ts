@@ -1,5 +1,6 @@
 import type { StoredEvent } from "../../journal/event.ts";
 import type { Journal, Projection } from "../../journal/journal.ts";
+import { readRecords } from "../../journal/read-records.ts";
 
 /** `id` stands for the repository and the marker. `target` is the number of what was made. */
 export type FilingEvent = { id: string } & (
@@ -32,6 +33,5 @@ export const filingProjection: Projection = {
 };
 
 export function readFiling(journal: Journal, id: string): Filing {
-  const record = journal.sql("SELECT record FROM filings WHERE id = ?").pluck().get(id);
-  return typeof record === "string" ? JSON.parse(record) : { made: [] };
+  return readRecords<Filing>(journal, "SELECT record FROM filings WHERE id = ?", id)[0] ?? { made: [] };
 }

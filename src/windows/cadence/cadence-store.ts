@@ -1,5 +1,5 @@
-import { readRecords } from "../../engine/store/run-queries.ts";
 import type { Journal, Projection } from "../../journal/journal.ts";
+import { readRecords } from "../../journal/read-records.ts";
 import {
   CADENCE_PREFIX,
   type CadenceEvent,

@@ -1,5 +1,5 @@
-import { readRecords } from "../../engine/store/run-queries.ts";
 import type { Journal } from "../../journal/journal.ts";
+import { readRecords } from "../../journal/read-records.ts";
 import { type Delivery, type Destination, describeDestination, laneOf } from "../../outbox/notice.ts";
 import type { Router } from "../../outbox/router.ts";
 import { describeSuppression } from "../../outbox/silence.ts";

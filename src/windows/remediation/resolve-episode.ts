@@ -1,7 +1,7 @@
 import { digestOf } from "../../core/digest.ts";
 import { InputError } from "../../core/errors.ts";
-import { readRecords } from "../../engine/store/run-queries.ts";
 import type { Journal } from "../../journal/journal.ts";
+import { readRecords } from "../../journal/read-records.ts";
 import {
   type Delivery,
   type Destination,

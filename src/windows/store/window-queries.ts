@@ -1,7 +1,7 @@
 import { InputError } from "../../core/errors.ts";
 import { listSome } from "../../core/text.ts";
-import { readRecords } from "../../engine/store/run-queries.ts";
 import type { Journal } from "../../journal/journal.ts";
+import { readRecords } from "../../journal/read-records.ts";
 import {
   type InstanceRecord,
   NO_RECORD,
