@@ -1,5 +1,6 @@
 import type { Failure } from "../core/failure.ts";
 import { count, listSome } from "../core/text.ts";
+import { formatIso } from "../core/time.ts";
 import { hasLadder } from "../engine/decide/ladder.ts";
 import type { Listener } from "../engine/run-log.ts";
 import type { EngineEvent } from "../engine/state/events.ts";
@@ -59,7 +60,7 @@ function newsOf(event: EngineEvent): News | undefined {
     case "provider.parked":
       return {
         kind: "status",
-        text: `${event.provider} is parked until ${new Date(event.until).toISOString()}: ${event.reason}`,
+        text: `${event.provider} is parked until ${formatIso(event.until)}: ${event.reason}`,
       };
     case "attempt.ended":
       return event.end.how === "failed" ? newsOfFailure(event.task, event.end.failure) : undefined;

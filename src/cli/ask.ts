@@ -1,8 +1,9 @@
 import { createInterface } from "node:readline/promises";
+import { MINUTE } from "../core/duration.ts";
 import { safeText } from "./output.ts";
 
 // The user may have walked away already, and the run must not wait for them.
-const PATIENCE_MS = 60_000;
+const PATIENCE_MS = MINUTE;
 
 /** No answer is a no. */
 export async function askYesOrNo(question: string): Promise<boolean> {

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { isSecretName } from "../core/secrets.ts";
+import { resolveZone } from "../core/time.ts";
 import { durationSchema } from "./duration-schema.ts";
 import { setting } from "./setting.ts";
 
@@ -37,14 +38,6 @@ const quietHours = text.transform((value, context) => {
   context.addIssue({ code: "custom", message: `"${value}" is not a span of hours`, params: { fix } });
   return z.NEVER;
 });
-
-function resolveZone(timeZone: string | undefined): string | undefined {
-  try {
-    return new Intl.DateTimeFormat("en", { timeZone }).resolvedOptions().timeZone;
-  } catch {
-    return undefined;
-  }
-}
 
 const common = {
   muted: setting(z.boolean(), "Drops its notices.", { default: false }),

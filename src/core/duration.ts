@@ -1,8 +1,9 @@
 export const SECOND = 1000;
 export const MINUTE = 60 * SECOND;
 export const HOUR = 60 * MINUTE;
+export const DAY = 24 * HOUR;
 
-const UNITS: Record<string, number> = { ms: 1, s: SECOND, m: MINUTE, h: HOUR, d: 24 * HOUR };
+const UNITS: Record<string, number> = { ms: 1, s: SECOND, m: MINUTE, h: HOUR, d: DAY };
 
 export const DURATION_FIX = "Write a number above zero and a unit, such as 500ms, 2s, 10m or 3h.";
 
@@ -24,4 +25,9 @@ export function formatDuration(milliseconds: number): string {
 function formatInTwoUnits(smallUnits: number, large: string, small: string): string {
   const rest = Math.floor(smallUnits % 60);
   return `${Math.floor(smallUnits / 60)}${large}${rest === 0 ? "" : `${rest}${small}`}`;
+}
+
+/** The pause after `tries` tries in a row: `firstMs`, then twice as long each time, up to `longestMs`. */
+export function backOff(tries: number, firstMs: number, longestMs: number): number {
+  return Math.min(firstMs * 2 ** (tries - 1), longestMs);
 }

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { formatIso } from "../core/time.ts";
 import { type EngineEvent, tasksNamedIn } from "../engine/state/events.ts";
 import { findRun, findTask } from "../engine/store/run-queries.ts";
 import { defineOperation } from "./operation.ts";
@@ -29,7 +30,7 @@ export const auditRun = defineOperation({
     const events = stored.map(({ seq, at, event }) => {
       return {
         seq,
-        at: new Date(at).toISOString(),
+        at: formatIso(at),
         ...event,
         line: describeEvent(event),
         notes: notesOn(event),

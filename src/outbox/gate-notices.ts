@@ -1,4 +1,4 @@
-import { formatDuration, HOUR } from "../core/duration.ts";
+import { DAY, formatDuration, HOUR } from "../core/duration.ts";
 import { answerCommand, type Gate } from "../gates/gate.ts";
 import { listGates } from "../gates/gate-store.ts";
 import type { Journal } from "../journal/journal.ts";
@@ -7,7 +7,7 @@ import { listAskings, readDelivery } from "./outbox-queries.ts";
 import { deliveryIdOf, queueNotices } from "./queue-notices.ts";
 
 const REMINDERS_AFTER_MS = [HOUR, 2 * HOUR, 3 * HOUR];
-const ESCALATION_AFTER_MS = 24 * HOUR;
+const ESCALATION_AFTER_MS = DAY;
 const NUDGES_AFTER_MS = [...REMINDERS_AFTER_MS, ESCALATION_AFTER_MS];
 
 type Reminder = Pick<Delivery, "id" | "notice" | "to">;

@@ -1,9 +1,9 @@
-import { HOUR, SECOND } from "../core/duration.ts";
+import { backOff, DAY, HOUR, SECOND } from "../core/duration.ts";
 import type { Delivery, OutboxEvent } from "./notice.ts";
 import type { Pace, SendResult } from "./sink.ts";
 
 const LONGEST_BACKOFF_MS = HOUR;
-const LONGEST_RETRY_AFTER_MS = 24 * HOUR;
+const LONGEST_RETRY_AFTER_MS = DAY;
 /** With the backoff above, about a day of trying. */
 export const MOST_TRIES = 36;
 
@@ -18,7 +18,7 @@ export function eventOfResult(
 
   const { reason, mayHaveArrived, retryAfterMs = 0 } = result;
   if (tries >= MOST_TRIES) return { type: "notice.failed", id, reason: `${reason} (after ${tries} tries)` };
-  const backoffMs = Math.min(SECOND * 2 ** (tries - 1), LONGEST_BACKOFF_MS);
+  const backoffMs = backOff(tries, SECOND, LONGEST_BACKOFF_MS);
   const until = now + Math.max(backoffMs, Math.min(retryAfterMs, LONGEST_RETRY_AFTER_MS));
   return { type: "notice.deferred", id, reason, until, mayHaveArrived };
 }

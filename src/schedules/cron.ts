@@ -1,8 +1,8 @@
 import { Cron, CronPattern } from "croner";
-import { HOUR, MINUTE } from "../core/duration.ts";
+import { DAY, HOUR, MINUTE } from "../core/duration.ts";
 import { InputError, messageOf } from "../core/errors.ts";
+import { resolveZone } from "../core/time.ts";
 
-const DAY_MS = 24 * HOUR;
 // No change of the clocks is larger, so none moves a slot further.
 const LONGEST_SHIFT_MS = 3 * HOUR;
 
@@ -37,7 +37,7 @@ export function readRestOfDay({ pattern, zone }: CronSchedule): (slot: number, u
   return (slot, until) => {
     const midnight = slot - timeOfDay(slot);
     const rest = inADay.map((time) => midnight + time).filter((time) => time > slot && time <= until);
-    const isSteady = (time: number): boolean => (time - midnight - timeOfDay(time)) % DAY_MS === 0;
+    const isSteady = (time: number): boolean => (time - midnight - timeOfDay(time)) % DAY === 0;
     return isSteady(slot - LONGEST_SHIFT_MS) && isSteady(rest.at(-1) ?? slot) ? rest : [];
   };
 }
@@ -50,9 +50,7 @@ function listTimes(field: number[], unitMs: number): number[] {
 /** Refuses an unknown zone, and a pattern that is malformed or never comes round. */
 export function vetCron(schedule: CronSchedule, now: number): void {
   const { pattern, zone } = schedule;
-  try {
-    new Intl.DateTimeFormat("en", { timeZone: zone });
-  } catch {
+  if (resolveZone(zone) === undefined) {
     const fix = "Use an IANA name, such as UTC or Europe/Berlin.";
     throw new InputError({ message: `"${zone}" is not a time zone.`, fix });
   }

@@ -1,4 +1,4 @@
-import { HOUR, MINUTE, SECOND } from "../core/duration.ts";
+import { DAY, HOUR, MINUTE, SECOND } from "../core/duration.ts";
 
 export type Schedule =
   | { kind: "interval"; everyMs: number }
@@ -13,19 +13,12 @@ export interface AdaptiveBounds {
   jitterMs: number;
 }
 
-export const DAY = 24 * HOUR;
-
 const UNITS = { d: DAY, h: HOUR, m: MINUTE, s: SECOND };
 
 /** Exact and in one unit, as a person would type it. `formatDuration` gives `1h30m`, which cannot be read back. */
 export function formatSpan(milliseconds: number): string {
   const [unit, size] = Object.entries(UNITS).find(([, each]) => milliseconds % each === 0) ?? ["ms", 1];
   return `${milliseconds / size}${unit}`;
-}
-
-/** To the second, in UTC. */
-export function formatTime(time: number): string {
-  return new Date(time).toISOString().replace(/\.\d+/, "");
 }
 
 export function describeSchedule(schedule: Schedule): string {

@@ -1,8 +1,8 @@
 import { createHmac, timingSafeEqual } from "node:crypto";
 import { sha256 } from "../core/digest.ts";
-import { HOUR } from "../core/duration.ts";
+import { DAY } from "../core/duration.ts";
 
-const PASS_LIFE_MS = 7 * 24 * HOUR;
+const PASS_LIFE_MS = 7 * DAY;
 
 /** What a browser holds in place of the token. It is signed, not stored, so it outlasts a restart of the server. */
 export function issuePass(token: string, now: number): { token: string; expiresAt: number } {

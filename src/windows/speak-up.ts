@@ -1,3 +1,4 @@
+import { formatIso } from "../core/time.ts";
 import type { Destination, Notice } from "../outbox/notice.ts";
 import { queueNotices } from "../outbox/queue-notices.ts";
 import { listTroubles } from "./duties/write-report.ts";
@@ -55,7 +56,7 @@ export function listNews(before: Window, { events, evaluation }: Step): News[] {
 
   const news: News[] = [];
   if (before.startedAt === undefined && window.startedAt !== undefined) {
-    const end = new Date(periodOf(window, facts.now).endsAt).toISOString();
+    const end = formatIso(periodOf(window, facts.now).endsAt);
     news.push({ kind: "status", text: `started, on ${window.target}. Its period ends at ${end}.` });
   }
   if (troubles.length > 0) news.push({ kind: "failure", text: ["needs attention:", ...troubles].join("\n") });

@@ -1,6 +1,6 @@
 import { Cron } from "croner";
 import { expect, test } from "vitest";
-import { HOUR, MINUTE } from "../../src/core/duration.ts";
+import { DAY, HOUR, MINUTE } from "../../src/core/duration.ts";
 import { listGates } from "../../src/gates/gate-store.ts";
 import { verifyJournal } from "../../src/journal/verify-journal.ts";
 import type { LoopSpec } from "../../src/loops/loop.ts";
@@ -10,7 +10,7 @@ import { runTick } from "../../src/loops/tick/run-tick.ts";
 import { DEFAULT_ADAPTIVE } from "../../src/schedules/adaptive.ts";
 import type { Schedule } from "../../src/schedules/schedule.ts";
 import { createDice } from "../simulation/world/dice.ts";
-import { broken, DAY, found, NOTHING, PROVED, Rig } from "./rig.ts";
+import { broken, found, NOTHING, PROVED, Rig } from "./rig.ts";
 
 type Dice = ReturnType<typeof createDice>;
 

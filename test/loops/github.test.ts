@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
+import { DAY } from "../../src/core/duration.ts";
 import { rigTracker } from "../trackers/rig.ts";
-import { broken, DAY, found, NOTHING, Rig } from "./rig.ts";
+import { broken, found, NOTHING, Rig } from "./rig.ts";
 
 test("on GitHub too, each candidate, escalation and proposal is filed once, and a revoked token opens a gate", async () => {
   const { tracker, clock, github } = await rigTracker("github");

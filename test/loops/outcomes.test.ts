@@ -1,9 +1,9 @@
 import { once } from "node:events";
 import { describe, expect, test } from "vitest";
-import { HOUR } from "../../src/core/duration.ts";
+import { DAY, HOUR } from "../../src/core/duration.ts";
 import { listGates } from "../../src/gates/gate-store.ts";
 import { changeCadence, retire } from "../../src/loops/steer-loop.ts";
-import { broken, DAY, found, NOTHING, PROVED, Rig } from "./rig.ts";
+import { broken, found, NOTHING, PROVED, Rig } from "./rig.ts";
 
 const noticesOf = ({ journal }: Rig) =>
   journal.read("outbox").map(({ event }) => (event as unknown as { notice: { text: string } }).notice.text);

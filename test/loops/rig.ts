@@ -14,8 +14,6 @@ import type { Station } from "../../src/loops/tick/station.ts";
 import { BuiltInTracker } from "../../src/trackers/built-in/built-in-tracker.ts";
 import { TrackerUnreadable } from "../../src/trackers/tracker.ts";
 
-export const DAY = 24 * HOUR;
-
 export const NOTHING: BodyResult = { kind: "scanned", scan: { what: "files", seen: 12 } };
 
 export const PROVED: BodyResult = {

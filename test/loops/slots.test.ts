@@ -1,11 +1,11 @@
 import { expect, test } from "vitest";
-import { HOUR, MINUTE } from "../../src/core/duration.ts";
+import { DAY, HOUR, MINUTE } from "../../src/core/duration.ts";
 import { judgeFleet } from "../../src/loops/judge-health.ts";
 import { sightMatters } from "../../src/loops/matters/sight-matters.ts";
 import { pause, resume, retire } from "../../src/loops/steer-loop.ts";
 import { listCalls, listLoops, listMisses } from "../../src/loops/store/loop-queries.ts";
 import { DEFAULT_ADAPTIVE } from "../../src/schedules/adaptive.ts";
-import { broken, DAY, NOTHING, PROVED, Rig } from "./rig.ts";
+import { broken, NOTHING, PROVED, Rig } from "./rig.ts";
 
 const missesOf = ({ journal }: Rig) =>
   listMisses(journal, "a", 10).map(({ count, reason }) => `${count} ${reason}`);

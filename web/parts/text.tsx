@@ -1,7 +1,6 @@
 import type { VNode } from "preact";
-import { HOUR, MINUTE } from "../../src/core/duration.ts";
+import { DAY, HOUR, MINUTE } from "../../src/core/duration.ts";
 
-const DAY = 24 * HOUR;
 const relative = new Intl.RelativeTimeFormat("en", { style: "short" });
 const clock = new Intl.DateTimeFormat(undefined, { timeStyle: "short" });
 const calendar = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });

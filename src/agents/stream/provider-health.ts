@@ -1,10 +1,11 @@
+import { MINUTE } from "../../core/duration.ts";
 import type { Fault } from "../types.ts";
 import { shortLine } from "./bounded-text.ts";
 
 /** Some programs retry for ever. After this many failures in a row, the engine's back-off takes over. */
 const RETRY_LIMIT = 10;
 /** A longer wait is better spent parked, or on the fallback agent. */
-const WAIT_LIMIT_MS = 5 * 60_000;
+const WAIT_LIMIT_MS = 5 * MINUTE;
 const MESSAGE_LIMIT = 500;
 
 /** Holds the fault that stands between an agent and progress, and says when waiting cannot help. */

@@ -1,4 +1,5 @@
-const MINUTE_MS = 60_000;
+import { MINUTE } from "../../core/duration.ts";
+
 const RESET_TIME = /try again at (?:(\w{3} \d{1,2})\w\w, (\d{4}) )?(\d{1,2}):(\d\d) ([AP]M)/i;
 
 /**
@@ -11,6 +12,6 @@ export function readResetTime(message: string, now: Date): number | undefined {
   const [, day, year, hour, minute, half] = match;
   const reset = new Date(day === undefined ? now : `${day}, ${year}`);
   reset.setHours((Number(hour) % 12) + (half?.toUpperCase() === "PM" ? 12 : 0), Number(minute), 0, 0);
-  if (day === undefined && reset.getTime() + MINUTE_MS < now.getTime()) reset.setDate(reset.getDate() + 1);
-  return Number.isNaN(reset.getTime()) ? undefined : reset.getTime() + MINUTE_MS;
+  if (day === undefined && reset.getTime() + MINUTE < now.getTime()) reset.setDate(reset.getDate() + 1);
+  return Number.isNaN(reset.getTime()) ? undefined : reset.getTime() + MINUTE;
 }

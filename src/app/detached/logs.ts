@@ -2,10 +2,10 @@ import { randomUUID } from "node:crypto";
 import { mkdirSync, openSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { Places } from "../../config/places.ts";
-import { HOUR } from "../../core/duration.ts";
+import { DAY } from "../../core/duration.ts";
 import { listFolder } from "../../process/files.ts";
 
-const KEPT_FOR_MS = 7 * 24 * HOUR;
+const KEPT_FOR_MS = 7 * DAY;
 const MOST_LOGS = 500;
 
 /** A new file for what a process with no terminal prints. It makes room by deleting old ones. */

@@ -1,4 +1,4 @@
-import { MINUTE, SECOND } from "../../core/duration.ts";
+import { backOff, MINUTE, SECOND } from "../../core/duration.ts";
 import type { Chore } from "./chore.ts";
 
 const LONGEST_BACKOFF_MS = 5 * MINUTE;
@@ -60,7 +60,7 @@ export function isRepeat({ dueAt }: Chore, last: Try | undefined): last is Try {
 function earliestStart(chore: Chore, last: Try | undefined, now: number): number {
   // A try that seems to lie ahead was made before the clock was set back.
   if (!isRepeat(chore, last) || last.endedAt > now) return chore.dueAt;
-  return Math.max(chore.dueAt, last.endedAt + Math.min(SECOND * 2 ** last.repeats, LONGEST_BACKOFF_MS));
+  return Math.max(chore.dueAt, last.endedAt + backOff(last.repeats + 1, SECOND, LONGEST_BACKOFF_MS));
 }
 
 /** Each source has its own places for brief chores, so that a hanging sink holds up no window. */

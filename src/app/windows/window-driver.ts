@@ -2,6 +2,7 @@ import { existsSync, rmSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "../../core/errors.ts";
 import { oneLine } from "../../core/text.ts";
+import { formatIso } from "../../core/time.ts";
 import { type Lock, tryLock } from "../../journal/lock.ts";
 import { saveIfPossible } from "../../process/files.ts";
 import { readMode } from "../../windows/enforcement/enforce.ts";
@@ -55,7 +56,7 @@ export class WindowDriver {
     const last = readHeartbeat(places, window);
     this.#beat();
     if (last !== undefined && isLive(loadRecord(this.site).state)) {
-      const text = `lost its driver, last seen at ${new Date(last.at).toISOString()}. Another has taken over.`;
+      const text = `lost its driver, last seen at ${formatIso(last.at)}. Another has taken over.`;
       announce(this.site, { kind: "failure", text });
     }
     return true;

@@ -1,5 +1,6 @@
 import { describeProblem } from "../../core/errors.ts";
 import { count, indent, listSome, oneLine } from "../../core/text.ts";
+import { formatIso } from "../../core/time.ts";
 import type { AuditView, EnforcementView, ReportView } from "../../operations/views/enforcement-view.ts";
 import type { SimulationView } from "../../operations/windows/simulate-charter.ts";
 import { table } from "./table.ts";
@@ -19,7 +20,7 @@ export function renderEnforcement(view: EnforcementView): string {
   return [
     `Enforcement: ${mode}. ${MEANINGS[mode]}`,
     fault && `Fault: ${fault.code}. ${fault.message}`,
-    dryRunExpiresAt !== undefined && `Graduation is due by ${new Date(dryRunExpiresAt).toISOString()}.`,
+    dryRunExpiresAt !== undefined && `Graduation is due by ${formatIso(dryRunExpiresAt)}.`,
     tally.length > 0 && `Audited: ${tally.join(", ")}.`,
     renderLifeCycles(lifeCycles),
     ...lacks.map(describeProblem),
@@ -41,7 +42,7 @@ export function renderAudit({ fault, entries }: AuditView): string {
   if (fault !== undefined) return `${fault.code}: ${fault.message}`;
   if (entries.length === 0)
     return "The shadow audit is empty. It starts with the first window or simulation.";
-  const rows = entries.map((entry) => [new Date(entry.at).toISOString(), entry.kind, describeEntry(entry)]);
+  const rows = entries.map((entry) => [formatIso(entry.at), entry.kind, describeEntry(entry)]);
   return `${table(rows)}\nThe chain and its signature hold.`;
 }
 

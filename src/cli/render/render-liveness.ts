@@ -1,4 +1,5 @@
 import { count } from "../../core/text.ts";
+import { formatIso } from "../../core/time.ts";
 import type { CadenceView, LivenessView } from "../../operations/views/liveness-view.ts";
 import type { AdmissionView, RecordView } from "../../operations/windows/admission.ts";
 import type { CarrierView } from "../../operations/windows/preparation.ts";
@@ -7,10 +8,6 @@ import { table } from "./table.ts";
 
 function joinLines(lines: (string | false | undefined)[]): string {
   return lines.filter(Boolean).join("\n");
-}
-
-function spellTime(at: number): string {
-  return new Date(at).toISOString();
 }
 
 export function renderLiveness({
@@ -36,7 +33,7 @@ export function renderLiveness({
     state !== "resting" && snapshot === undefined && table(rows),
     `${count(counts.samples, "sample")}, ${count(counts.receipts, "work receipt")}, ${count(counts.recoveries, "restart")}.`,
     snapshot
-      ? `Frozen at ${spellTime(snapshot.at)}.`
+      ? `Frozen at ${formatIso(snapshot.at)}.`
       : `Its recovery is ${recovery.available ? "available" : "spent"}.`,
   ]);
 }
@@ -51,9 +48,9 @@ export function renderCadence({
   nextReportAt,
 }: CadenceView): string {
   const rows = [
-    ...intervals.map(({ dueAt, number, outcome }) => [spellTime(dueAt), `interval ${number}`, outcome]),
+    ...intervals.map(({ dueAt, number, outcome }) => [formatIso(dueAt), `interval ${number}`, outcome]),
     ...reports.map(({ dueAt, id, deliveries }) => [
-      spellTime(dueAt),
+      formatIso(dueAt),
       `report ${id}`,
       deliveries.map((each) => each.state).join(", "),
     ]),
@@ -61,8 +58,8 @@ export function renderCadence({
   return joinLines([
     `Window ${window}: the cadence is ${state}.`,
     table(rows.sort()),
-    nextReceiptAt !== undefined && `The next receipt is due at ${spellTime(nextReceiptAt)}.`,
-    nextReportAt !== undefined && `The next report is due at ${spellTime(nextReportAt)}.`,
+    nextReceiptAt !== undefined && `The next receipt is due at ${formatIso(nextReceiptAt)}.`,
+    nextReportAt !== undefined && `The next report is due at ${formatIso(nextReportAt)}.`,
     reporter === "charter" && "The charter's own duty reports.",
   ]);
 }

@@ -1,6 +1,7 @@
 import { formatDuration } from "../../core/duration.ts";
 import { describeProblem } from "../../core/errors.ts";
 import { count, indent } from "../../core/text.ts";
+import { formatTime } from "../../core/time.ts";
 import type {
   FleetView,
   LoopHistoryView,
@@ -8,7 +9,6 @@ import type {
   LoopView,
   RunbookView,
 } from "../../operations/views/loop-view.ts";
-import { formatTime } from "../../schedules/schedule.ts";
 import { table } from "./table.ts";
 
 /** A ticket's state gets a line of its own, as it is no outcome. */

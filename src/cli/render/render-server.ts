@@ -1,4 +1,5 @@
 import { count } from "../../core/text.ts";
+import { formatIso } from "../../core/time.ts";
 import type { openUi } from "../../operations/open-ui.ts";
 import type { OutputOf } from "../../operations/operation.ts";
 import type { tick } from "../../operations/scheduler.ts";
@@ -22,7 +23,7 @@ export function renderTick({ outcome, done, sources, nextDueAt }: OutputOf<typeo
     failed: `Tried ${count(done.length, "chore")}, and met ${count(faults.length, "fault")}.`,
     interrupted: "Interrupted. The next tick carries on.",
   };
-  const next = nextDueAt === undefined ? "" : ` The next is due at ${new Date(nextDueAt).toISOString()}.`;
+  const next = nextDueAt === undefined ? "" : ` The next is due at ${formatIso(nextDueAt)}.`;
   const lines = done.map(({ id, fault }) => `${fault === undefined ? "done  " : "failed"}  ${id}`);
   return [...lines, `${endings[outcome]}${next}`].join("\n");
 }

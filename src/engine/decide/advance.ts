@@ -1,4 +1,4 @@
-import { MINUTE } from "../../core/duration.ts";
+import { backOff, MINUTE } from "../../core/duration.ts";
 import { BLOCKER_GATE } from "../state/reduce-run.ts";
 import { isStopping, type Situation } from "./situation.ts";
 
@@ -20,7 +20,7 @@ export function planAdvance(
   if (obstacle === undefined || obstacle.tip !== head.tip) return "now";
   if (obstacle.isLastTry) return "never";
   if (isRunOver && obstacle.tries >= FEWEST_TRIES) return "last-try";
-  const pauseMs = Math.min(FIRST_RETRY_MS * 2 ** (obstacle.tries - 1), MINUTE);
+  const pauseMs = backOff(obstacle.tries, FIRST_RETRY_MS, MINUTE);
   // A clock that jumped back must not put the retry off.
   return Math.abs(now - obstacle.at) >= pauseMs ? "now" : "later";
 }

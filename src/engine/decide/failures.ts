@@ -1,5 +1,6 @@
 import type { Failure } from "../../core/failure.ts";
 import { count } from "../../core/text.ts";
+import { formatIso } from "../../core/time.ts";
 import type { EngineEvent } from "../state/events.ts";
 import { hasFailed, type TaskRecord } from "../state/task-record.ts";
 import { isSpent, tightestBudget } from "./budget.ts";
@@ -54,7 +55,7 @@ function park(situation: Situation, task: TaskRecord, failure: Failure): EngineE
     const fix = `It failed ${MOST_STRIKES} times in a row. Check the provider's status and your plan's limits.`;
     return [reset, ...askAboutProvider(situation, task, { ...failure, fix })];
   }
-  const reason = `${provider} is parked until ${new Date(parkedUntil).toISOString()}: ${message}`;
+  const reason = `${provider} is parked until ${formatIso(parkedUntil)}: ${message}`;
   return [
     { type: "provider.parked", provider, reason: message, until: parkedUntil, strikes },
     { type: "task.waiting", task: task.id, reason },

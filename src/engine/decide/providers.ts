@@ -1,7 +1,7 @@
 import type { AgentChoice } from "../../agents/types.ts";
 import type { Contract } from "../../core/contract.ts";
 import { digestOf } from "../../core/digest.ts";
-import { MINUTE, SECOND } from "../../core/duration.ts";
+import { backOff, MINUTE, SECOND } from "../../core/duration.ts";
 import type { Failure } from "../../core/failure.ts";
 import type { ProviderState } from "../state/run-record.ts";
 import type { TaskRecord } from "../state/task-record.ts";
@@ -48,7 +48,7 @@ export function parkAfter(failure: Failure, earlier: ProviderState | undefined, 
   // Attempts that ran side by side meet the same outage; that is one strike.
   const isSameOutage = earlier !== undefined && earlier.parkedUntil > now;
   const strikes = (earlier?.strikes ?? 0) + (isSameOutage ? 0 : 1);
-  const backoffMs = Math.min(FIRST_BACKOFF_MS * 2 ** (strikes - 1), LONGEST_BACKOFF_MS);
+  const backoffMs = backOff(strikes, FIRST_BACKOFF_MS, LONGEST_BACKOFF_MS);
   const { resetsAt = 0 } = failure;
   const until = resetsAt > now ? resetsAt : now + backoffMs;
   return { parkedUntil: Math.max(until, earlier?.parkedUntil ?? 0), strikes };

@@ -1,5 +1,6 @@
 import { digestOf } from "../../core/digest.ts";
 import { oneLine } from "../../core/text.ts";
+import { formatIso } from "../../core/time.ts";
 import type { Gate, GateOption } from "../../gates/gate.ts";
 import { type Draft, type Item, refOf } from "../../trackers/tracker.ts";
 import { fitBody, LONGEST_TITLE } from "../../trackers/vet.ts";
@@ -64,5 +65,5 @@ export function describeRef({ kind, id }: Ref): string {
 }
 
 export function formatDay(time: number): string {
-  return new Date(time).toISOString().slice(0, 10);
+  return formatIso(time).slice(0, 10);
 }

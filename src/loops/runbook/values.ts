@@ -3,8 +3,8 @@ import { usdSchema } from "../../config/config-schema.ts";
 import { durationSchema } from "../../config/duration-schema.ts";
 import { foldWord } from "../../config/fold-word.ts";
 import { listOf } from "../../config/list-of.ts";
-import { HOUR, MINUTE } from "../../core/duration.ts";
-import { DAY, formatSpan } from "../../schedules/schedule.ts";
+import { DAY, HOUR, MINUTE } from "../../core/duration.ts";
+import { formatSpan } from "../../schedules/schedule.ts";
 import { cadenceOf } from "../../schedules/slots.ts";
 import type { BodySpec, Boundary, LoopSpec } from "../loop.ts";
 

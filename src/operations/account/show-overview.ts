@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import * as z from "zod";
 import type { Session } from "../../app/session.ts";
 import { durationSchema } from "../../config/duration-schema.ts";
-import { HOUR } from "../../core/duration.ts";
+import { DAY } from "../../core/duration.ts";
 import { count } from "../../core/text.ts";
 import { describeCost } from "../../core/usage.ts";
 import { listRecentRuns, readRun, readTask } from "../../engine/store/run-queries.ts";
@@ -22,7 +22,7 @@ export const showOverview = defineOperation({
   readOnly: true,
   input: z.object({ since: durationSchema.optional() }),
   output: overviewView,
-  async run({ since = 24 * HOUR }, session) {
+  async run({ since = DAY }, session) {
     const now = Date.now();
     const account = session.journal.snapshot(() => viewRuns(session, now - since));
     const { needs, underWay } = await surveyStanding(session);

@@ -1,7 +1,8 @@
 import * as z from "zod";
 import { durationSchema } from "../../config/duration-schema.ts";
-import { HOUR, SECOND } from "../../core/duration.ts";
+import { DAY, SECOND } from "../../core/duration.ts";
 import { InputError } from "../../core/errors.ts";
+import { resolveZone } from "../../core/time.ts";
 import { DEFAULT_ADAPTIVE } from "../../schedules/adaptive.ts";
 import { vetCron } from "../../schedules/cron.ts";
 import type { Schedule } from "../../schedules/schedule.ts";
@@ -17,7 +18,7 @@ export const loopName = z
 
 export const loopChoice = z.object({ name: loopName });
 
-const span = durationSchema.refine((ms) => ms >= SECOND / 10 && ms <= 366 * 24 * HOUR, {
+const span = durationSchema.refine((ms) => ms >= SECOND / 10 && ms <= 366 * DAY, {
   message: "it is out of range",
   params: { fix: "Give a duration from 100ms to 366d." },
 });
@@ -46,7 +47,7 @@ export function readSchedule(options: ScheduleOptions, now: number): Schedule {
   if (every !== undefined) return { kind: "interval", everyMs: every };
   if (cron === undefined) throw misuse("There is no schedule.");
   // Pinned, so that a service with another TZ keeps the same hours.
-  const { zone = Intl.DateTimeFormat().resolvedOptions().timeZone ?? "UTC" } = options;
+  const { zone = resolveZone() ?? "UTC" } = options;
   vetCron({ pattern: cron, zone }, now);
   return { kind: "cron", pattern: cron, zone };
 }

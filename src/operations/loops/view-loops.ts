@@ -3,10 +3,11 @@ import type { Session } from "../../app/session.ts";
 import { describeCheck } from "../../core/contract.ts";
 import { formatDuration } from "../../core/duration.ts";
 import { count } from "../../core/text.ts";
+import { formatTime } from "../../core/time.ts";
 import { HEALTHS } from "../../loops/health.ts";
 import { judgeFleet } from "../../loops/judge-health.ts";
 import { describeBody, type Loop, runbookPathOf, stateOf, type Tick } from "../../loops/loop.ts";
-import { describeSchedule, formatTime } from "../../schedules/schedule.ts";
+import { describeSchedule } from "../../schedules/schedule.ts";
 import type { FleetView, LoopTickView, LoopView } from "../views/loop-view.ts";
 
 export function viewTick(loop: string, { evidence, ...tick }: Tick): LoopTickView {

@@ -2,6 +2,7 @@ import { describeCheck } from "../../core/contract.ts";
 import { formatDuration } from "../../core/duration.ts";
 import { shortCommit } from "../../core/names.ts";
 import { count, formatUsd, listSome } from "../../core/text.ts";
+import { formatIso } from "../../core/time.ts";
 import type { Usage } from "../../core/usage.ts";
 import type { EngineEvent, EventOf } from "../../engine/state/events.ts";
 import { answerCommand, describeAnswer } from "../../gates/gate.ts";
@@ -15,7 +16,7 @@ const DESCRIBERS: Describers = {
   "run.canceled": () => "the run is being canceled",
   "run.done": ({ attempt, outcome, summary }) => `run attempt ${attempt} ended ${outcome}: ${summary}`,
   "provider.parked": ({ provider, until, reason }) =>
-    `${provider} is parked until ${new Date(until).toISOString()}: ${reason}`,
+    `${provider} is parked until ${formatIso(until)}: ${reason}`,
   "budget.offered": ({ key, ceilingUsd }) => `${key} may be raised to ${formatUsd(ceilingUsd)}`,
   "budget.raised": ({ key, ceilingUsd }) => `${key} was raised to ${formatUsd(ceilingUsd)}`,
   "check.ran": describeEvidence,

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { formatIso } from "../../core/time.ts";
 import type { Comment, Item } from "../../trackers/tracker.ts";
 
 const authorView = z.object({ name: z.string(), trusted: z.boolean() });
@@ -29,17 +30,15 @@ export const itemDetailView = itemView.extend({
 export type ItemView = z.output<typeof itemView>;
 export type ItemDetailView = z.output<typeof itemDetailView>;
 
-const isoOf = (at: number): string => new Date(at).toISOString();
-
 export function viewItem({ createdAt, updatedAt, closedAt, ...item }: Item): ItemView {
   return {
     ...item,
-    createdAt: isoOf(createdAt),
-    updatedAt: isoOf(updatedAt),
-    closedAt: closedAt === undefined ? undefined : isoOf(closedAt),
+    createdAt: formatIso(createdAt),
+    updatedAt: formatIso(updatedAt),
+    closedAt: closedAt === undefined ? undefined : formatIso(closedAt),
   };
 }
 
 export function viewComment({ body, author, createdAt }: Comment): z.output<typeof commentView> {
-  return { body, author, createdAt: isoOf(createdAt) };
+  return { body, author, createdAt: formatIso(createdAt) };
 }

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import type { Session } from "../../app/session.ts";
+import { formatIso } from "../../core/time.ts";
 import { readPull } from "../../pulls/pull-store.ts";
 import { readCodeTask } from "../../queues/code/code-task.ts";
 import { nextStepOf, STAGES, stageOf } from "../../queues/code/readiness.ts";
@@ -73,7 +74,7 @@ export function viewQueueTask({ places, journal }: Session, task: QueueTask): Qu
     stage: stageOf(subject),
     pullRequest: pull && viewPull(pull),
     contractVersion: contractVersionOf(task),
-    addedAt: new Date(task.addedAt).toISOString(),
+    addedAt: formatIso(task.addedAt),
     parking: task.state === "parked" ? { ...task.parking, next } : undefined,
     evidence: task.run && task.judgement && evidenceFolderOf(places, task),
   });

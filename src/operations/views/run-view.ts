@@ -2,6 +2,7 @@ import * as z from "zod";
 import type { AgentSummary } from "../../agents/types.ts";
 import type { Session } from "../../app/session.ts";
 import { runLockFile } from "../../config/places.ts";
+import { formatIso } from "../../core/time.ts";
 import { addUsage, type Usage } from "../../core/usage.ts";
 import { endCrashed, tallyOf } from "../../engine/decide/account.ts";
 import { attemptFolderOf } from "../../engine/run-names.ts";
@@ -103,8 +104,8 @@ export function viewRun(session: Session, run: RunRecord, { withTasks } = { with
     attempt: run.attempt,
     ...standing,
     branch: run.head && run.head.tip !== run.head.landed ? run.branch : undefined,
-    startedAt: new Date(run.startedAt).toISOString(),
-    endedAt: run.endedAt === undefined ? undefined : new Date(run.endedAt).toISOString(),
+    startedAt: formatIso(run.startedAt),
+    endedAt: run.endedAt === undefined ? undefined : formatIso(run.endedAt),
     ...viewSpend(run.spend, [...live.values()]),
     tasks: tasks.map((task) => viewTask(task, live.get(task.id), now)),
   };

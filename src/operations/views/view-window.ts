@@ -1,3 +1,4 @@
+import { formatIso } from "../../core/time.ts";
 import { answerCommand } from "../../gates/gate.ts";
 import { findGate } from "../../gates/gate-store.ts";
 import { nameFrom } from "../../windows/charter/source-text.ts";
@@ -25,10 +26,6 @@ const WORST_FIRST: DutyStatus[] = [
   ...(["waived-for-debt", "pending", "waived-for-phase-transition", "satisfied"] as const),
 ];
 
-function iso(time: number): string {
-  return new Date(time).toISOString();
-}
-
 /** Without `statuses`, from those that the latest tick stored. */
 export function viewWindowSummary(window: Window, root: string, statuses?: DutyStatus[]): WindowSummaryView {
   const { id, state, summary, charter, target, createdAt, startedAt, endedAt } = window;
@@ -41,10 +38,10 @@ export function viewWindowSummary(window: Window, root: string, statuses?: DutyS
     summary,
     charter: nameFrom(root, charter.sources[0].path),
     target,
-    createdAt: iso(createdAt),
-    startedAt: startedAt === undefined ? undefined : iso(startedAt),
-    endsAt: startedAt === undefined ? undefined : iso(closesAt(window, startedAt)),
-    endedAt: endedAt === undefined ? undefined : iso(endedAt),
+    createdAt: formatIso(createdAt),
+    startedAt: startedAt === undefined ? undefined : formatIso(startedAt),
+    endsAt: startedAt === undefined ? undefined : formatIso(closesAt(window, startedAt)),
+    endedAt: endedAt === undefined ? undefined : formatIso(endedAt),
     proved: all.filter((status) => status === "satisfied").length,
     troubled: all.filter(isTroubled).length,
     total: all.length,
@@ -75,7 +72,7 @@ export function viewWindow(site: WindowSite, evaluation: Evaluation): WindowView
     scope,
     mode: readMode(site, site.now()),
     digest: charter.digest,
-    expiresAt: iso(expiresAt(window)),
+    expiresAt: formatIso(expiresAt(window)),
     next: suggestNext(site, evaluation, gates),
     driver: isClosed(window.state) ? undefined : facts.driver?.name,
     run: plan && runOf(site, window, plan),
@@ -128,9 +125,9 @@ function viewInstance(site: WindowSite, evaluation: Evaluation, instance: Assess
     statement: duty.statement,
     core: duty.core,
     phase,
-    eligibleAt: iso(instance.eligibleAt),
-    dueAt: iso(instance.dueAt),
-    deadline: iso(deadlineOf(instance)),
+    eligibleAt: formatIso(instance.eligibleAt),
+    dueAt: formatIso(instance.dueAt),
+    deadline: formatIso(deadlineOf(instance)),
     status,
     reason,
     executor,
@@ -140,7 +137,7 @@ function viewInstance(site: WindowSite, evaluation: Evaluation, instance: Assess
       ({ nonce, at, passed, isLate, requery, summary, producer, payloadHash, ...proof }) => ({
         nonce,
         class: requery.holds ? requery.class : proof.class,
-        at: iso(at),
+        at: formatIso(at),
         passed,
         late: isLate,
         holds: requery.holds,
@@ -164,8 +161,8 @@ export function viewRequest({ payload, digest, gate, state, refusal }: WindowReq
     reason,
     refusal,
     ...terms,
-    createdAt: iso(createdAt),
-    expiresAt: iso(expiresAt),
+    createdAt: formatIso(createdAt),
+    expiresAt: formatIso(expiresAt),
   };
 }
 

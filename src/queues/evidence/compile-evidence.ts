@@ -1,4 +1,5 @@
 import { type Contract, describeCheck } from "../../core/contract.ts";
+import { formatIso } from "../../core/time.ts";
 import type { EventOf } from "../../engine/state/events.ts";
 import { phaseOf } from "./progress.ts";
 import { eventsOf, type History } from "./task-history.ts";
@@ -17,10 +18,10 @@ const REVIEWS = [
 
 /** What a run's events show of one task, whichever way it came in. */
 export function compileEvidence(history: History): Dossier {
-  const stamped = history.map(({ at, event }) => ({ at: new Date(at).toISOString(), ...event }));
+  const stamped = history.map(({ at, event }) => ({ at: formatIso(at), ...event }));
   const steps = history.flatMap(({ at, seq, event }) => {
     const phase = phaseOf(event);
-    return phase === undefined ? [] : { seq, at: new Date(at).toISOString(), phase, event: event.type };
+    return phase === undefined ? [] : { seq, at: formatIso(at), phase, event: event.type };
   });
   return {
     ...compileVersions(history),

@@ -2,6 +2,7 @@ import * as z from "zod";
 import { MINUTE, SECOND } from "../../core/duration.ts";
 import { messageOf } from "../../core/errors.ts";
 import { oneLine } from "../../core/text.ts";
+import { formatIso } from "../../core/time.ts";
 import { TrackerUnreadable } from "../tracker.ts";
 import type { GitHubAddress } from "./locate-github.ts";
 
@@ -49,7 +50,7 @@ export function explainFailure(error: unknown, address: GitHubAddress, now: numb
 export function rateLimited(retryAt: number): Refused {
   return new Refused(429, {
     fault: "rate-limit",
-    message: `GitHub's rate limit holds until ${new Date(retryAt).toISOString()}.`,
+    message: `GitHub's rate limit holds until ${formatIso(retryAt)}.`,
     fix: "Wait until then, or have fewer programs use this token.",
     retryAt,
   });

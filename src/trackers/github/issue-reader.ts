@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { SECOND } from "../../core/duration.ts";
+import { formatTime } from "../../core/time.ts";
 import { matchesQuery } from "../match-query.ts";
 import type { Change, Comment, Item, ItemQuery } from "../tracker.ts";
 import { noSuchItem } from "../vet.ts";
@@ -41,7 +42,7 @@ export class IssueReader {
     const issues = await this.#client.list("/issues", issueShape, {
       state: query.state ?? "open",
       labels: labels.join(",") || undefined,
-      since: since === 0 ? undefined : new Date(since - SECOND).toISOString().replace(/\.\d+/, ""),
+      since: since === 0 ? undefined : formatTime(since - SECOND),
       sort: "created",
       direction: "asc",
     });

@@ -1,5 +1,6 @@
 import { statSync } from "node:fs";
 import { sha256 } from "../../core/digest.ts";
+import { formatIso } from "../../core/time.ts";
 import type { Journal } from "../../journal/journal.ts";
 import { readBytesIfPresent } from "../../process/files.ts";
 import { ADMISSION_STREAM, type CorpusFacts } from "./admission-record.ts";
@@ -56,7 +57,7 @@ function readEvents(journal: Journal, upTo: number): Lines {
   for (const { seq, at, stream, data } of journal.rows()) {
     if (seq > upTo) break;
     last = seq;
-    if (stream !== ADMISSION_STREAM) lines.push(`${new Date(at).toISOString()} ${stream} ${data}`);
+    if (stream !== ADMISSION_STREAM) lines.push(`${formatIso(at)} ${stream} ${data}`);
   }
   return { lines, last, extraction: "one entry for each event, but for admission's own" };
 }

@@ -1,3 +1,4 @@
+import { formatIso } from "../../core/time.ts";
 import type { Notice } from "../../outbox/notice.ts";
 import { scopeOf } from "../ledger/window.ts";
 import type { LivenessRecord } from "../liveness/liveness-record.ts";
@@ -70,7 +71,7 @@ function listNotices(before: CadenceRecord, event: CadenceEvent): Notice[] {
   if (before.state !== "running") return [];
   const { window } = before;
   const scope = scopeOf(window);
-  const due = new Date(currentInterval(before).dueAt).toISOString();
+  const due = formatIso(currentInterval(before).dueAt);
   if (event.type === "cadence.prompted") {
     const text = `Window ${window}: a checkpoint is due at ${due}, and the run has shown no new work.\nIf there is some, run \`pawl window liveness advance ${window} --artifact PATH\`.`;
     return [{ key: `checkpoint:${event.interval}:${event.attempt}`, scope, kind: "status", text }];

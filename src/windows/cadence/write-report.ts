@@ -1,6 +1,7 @@
 import { digestOf } from "../../core/digest.ts";
 import { createMask } from "../../core/secrets.ts";
 import { count, printable } from "../../core/text.ts";
+import { formatIso } from "../../core/time.ts";
 import { tallyOf } from "../../engine/decide/account.ts";
 import { loadRun } from "../../engine/store/run-queries.ts";
 import type { Notice } from "../../outbox/notice.ts";
@@ -26,7 +27,7 @@ export function writeReport(
     saved && tallyOf(saved.run, saved.tasks),
     `Work receipts: ${counts.receipts}. Recoveries: ${counts.recoveries}. Cadence: ${cadence.state}.`,
     skipped > 0 && `${count(skipped, "earlier report")} fell due while nothing was ticking.`,
-    `Report ${id}, due ${new Date(dueAt).toISOString()}.`,
+    `Report ${id}, due ${formatIso(dueAt)}.`,
   ];
   // Cleaned as the journal and the outbox would, so that what is signed is what is read.
   const body = createMask(process.env)(printable(lines.filter(Boolean).join("\n")));

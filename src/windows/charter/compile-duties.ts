@@ -1,4 +1,4 @@
-import { HOUR } from "../../core/duration.ts";
+import { DAY } from "../../core/duration.ts";
 import type { Charter, CharterProblem, Compilation } from "./charter.ts";
 import type { Context } from "./context.ts";
 import { isAttestation } from "./draft-duty.ts";
@@ -14,7 +14,7 @@ import { type Frame, shapeDuty } from "./shape-duty.ts";
 import { suggestFixes } from "./suggest-fixes.ts";
 import { listGuards, vetCompany, vetTiming } from "./vet-duty.ts";
 
-const DEFAULT_LENGTH_MS = 24 * HOUR;
+const DEFAULT_LENGTH_MS = DAY;
 
 export interface Compiled extends Pick<Charter, "duties" | "informative">, Pick<Compilation, "prose"> {
   lengthMs: number;

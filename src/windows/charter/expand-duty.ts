@@ -1,4 +1,5 @@
 import { Cron } from "croner";
+import { formatIso } from "../../core/time.ts";
 import type { Duty, Moment, Phase, Timing, TriggerEvent } from "./duty.ts";
 
 /** Times are milliseconds since the epoch. Intervals are anchored to `startedAt`, the window's activation. */
@@ -82,7 +83,7 @@ function timeOf(moment: Moment, { startedAt, endsAt }: Period): number {
 /** Each interval opens when the one before falls due. */
 function toIntervals(dueTimes: number[], startedAt: number): Slot[] {
   return dueTimes.map((dueAt, index) => ({
-    suffix: new Date(dueAt).toISOString(),
+    suffix: formatIso(dueAt),
     eligibleAt: dueTimes[index - 1] ?? startedAt,
     dueAt,
   }));

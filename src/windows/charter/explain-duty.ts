@@ -1,3 +1,4 @@
+import { formatIso } from "../../core/time.ts";
 import type { Binding, Duty, Moment, Timing, TriggerEvent } from "./duty.ts";
 import { spellDuration } from "./read-duration.ts";
 import { nameFrom } from "./source-text.ts";
@@ -32,7 +33,7 @@ export function describeTiming(timing: Timing): string {
     case "within":
       return `within ${spellDuration(timing.withinMs)} of ${timing.of}`;
     case "by":
-      return `by ${new Date(timing.at).toISOString()}`;
+      return `by ${formatIso(timing.at)}`;
     case "after":
       if (timing.withinMs === undefined) return `after ${EVENTS[timing.event]}`;
       return `within ${spellDuration(timing.withinMs)} of ${EVENTS[timing.event]}`;

@@ -4,9 +4,9 @@ import { durationSchema } from "../../config/duration-schema.ts";
 import { listOf } from "../../config/list-of.ts";
 import { readYaml } from "../../config/read-yaml.ts";
 import { InputError } from "../../core/errors.ts";
+import { resolveZone } from "../../core/time.ts";
 import type { CharterProblem } from "./charter.ts";
 import { MAX_FRONT_MATTER_LENGTH, MAX_LENGTH_MS, MAX_TENETS } from "./limits.ts";
-import { isTimezone } from "./read-clock.ts";
 import { readDuration } from "./read-duration.ts";
 import type { Range, SourceText } from "./source-text.ts";
 
@@ -23,7 +23,7 @@ const settingsSchema = z
   .object({
     title: z.coerce.string(),
     length: duration,
-    timezone: name.refine(isTimezone, "It is not a time zone"),
+    timezone: name.refine((zone) => resolveZone(zone) !== undefined, "It is not a time zone"),
     grace: duration,
     plan: name,
     tenets: names,

@@ -1,4 +1,5 @@
 import { Cron } from "croner";
+import { resolveZone } from "../../core/time.ts";
 import type { Timing } from "./duty.ts";
 import { Flaw } from "./flaw.ts";
 
@@ -7,15 +8,6 @@ const ZONE = String.raw`(?:UTC|GMT|[a-z]+(?:/[\w+-]+){1,2})`;
 /** Patterns for `9:30 pm Europe/Paris` and `2030-01-31T09:30:00+01:00`. Each zone may be missing. */
 export const CLOCK = String.raw`(?:\d{1,2}(?::\d\d)? ?[ap]\.?m\.?|\d{1,2}:\d\d)(?: ${ZONE})?`;
 export const TIMESTAMP = String.raw`\d{4}-\d\d-\d\d[T ]\d\d:\d\d(?::\d\d(?:\.\d{1,3})?)?(?:Z|[+-]\d\d:\d\d| ${ZONE})?`;
-
-export function isTimezone(name: string): boolean {
-  try {
-    new Intl.DateTimeFormat("en", { timeZone: name });
-    return true;
-  } catch {
-    return false;
-  }
-}
 
 export function readDailyTime(clock: string, weekdaysOnly: boolean, fallbackZone?: string): Timing {
   const [, hours = "", minutes = "0", half, zone] =
@@ -51,6 +43,7 @@ function requireZone(written: string, zone: string | undefined): string {
     const message = `"${written}" has no time zone. Name one, or set \`timezone\` in the front matter.`;
     throw new Flaw("vague-timing", message, { from: written, to: `${written} UTC` });
   }
-  if (isTimezone(zone)) return new Intl.DateTimeFormat("en", { timeZone: zone }).resolvedOptions().timeZone;
+  const known = resolveZone(zone);
+  if (known !== undefined) return known;
   throw new Flaw("vague-timing", `"${zone}" is not a time zone.`, { from: zone, to: "UTC" });
 }

@@ -1,4 +1,4 @@
-import { HOUR } from "../../core/duration.ts";
+import { DAY, HOUR } from "../../core/duration.ts";
 import type { Moment, Timing, TriggerEvent } from "./duty.ts";
 import { Flaw } from "./flaw.ts";
 import { CLOCK, readDailyTime, readTimestamp, TIMESTAMP } from "./read-clock.ts";
@@ -58,7 +58,7 @@ const FORMS: [RegExp, Reader][] = [
     ([one, other]) => ({ kind: "every", everyMs: toMs(one ?? other) }),
   ],
   [phrase("(?:at least )?hourly"), () => ({ kind: "every", everyMs: HOUR })],
-  [phrase("(?:at least )?daily"), () => ({ kind: "every", everyMs: 24 * HOUR })],
+  [phrase("(?:at least )?daily"), () => ({ kind: "every", everyMs: DAY })],
   [phrase(`${AFTER} (${EVENT})`), ([event = ""]) => ({ kind: "after", event: toEvent(event) })],
   [
     phrase(`((?:at|before|by|${AFTER}) ${MOMENT}(?:(?:,? and|,) (?:(?:at|before|after) )?${MOMENT}){0,4})`),

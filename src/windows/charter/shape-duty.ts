@@ -1,5 +1,5 @@
 import { digestOf } from "../../core/digest.ts";
-import { HOUR, MINUTE } from "../../core/duration.ts";
+import { DAY, MINUTE } from "../../core/duration.ts";
 import { isWaivable } from "./discover.ts";
 import type { Draft } from "./draft-duty.ts";
 import type { Binding, Duty, EvidenceClass, FailureAction, Form, Phase, Timing, Verb } from "./duty.ts";
@@ -107,6 +107,6 @@ function chooseGrace(timing: Timing, lengthMs: number): number {
 
 export function intervalOf(timing: Timing): number | undefined {
   if (timing.kind === "every") return timing.everyMs;
-  if (timing.kind === "daily") return 24 * HOUR;
+  if (timing.kind === "daily") return DAY;
   return "withinMs" in timing ? timing.withinMs : undefined;
 }

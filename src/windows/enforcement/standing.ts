@@ -1,10 +1,10 @@
-import { HOUR } from "../../core/duration.ts";
+import { DAY } from "../../core/duration.ts";
 import { appendEntries, readChain } from "./audit-chain.ts";
 import type { Entry, Fault } from "./audit-entry.ts";
 import type { Mode, Plane } from "./enforcement.ts";
 import { findChangedLifeCycle } from "./real-life-cycle.ts";
 
-export const LONGEST_DRY_RUN_MS = 14 * 24 * HOUR;
+export const LONGEST_DRY_RUN_MS = 14 * DAY;
 
 /** It changes no mode and voids no evidence, so that it can never stop a night's work. */
 const EXPIRED: Fault = {

@@ -1,4 +1,5 @@
 import { formatDuration, MINUTE } from "../../core/duration.ts";
+import { formatIso } from "../../core/time.ts";
 import type { Duty } from "../charter/duty.ts";
 import type { ExecutionPath, Facts } from "./facts.ts";
 import { deadlineOf, type Instance, performAt } from "./instances.ts";
@@ -50,5 +51,5 @@ function findObstacle(
 ): string | undefined {
   if (obstacle !== undefined) return `${name} ${obstacle}`;
   const silence = silences.find(({ from, until }) => from <= span.from && span.until < until);
-  return silence && `${name} is in its quiet hours until ${new Date(silence.until).toISOString()}`;
+  return silence && `${name} is in its quiet hours until ${formatIso(silence.until)}`;
 }

@@ -1,8 +1,8 @@
-import { HOUR } from "../../core/duration.ts";
+import { DAY } from "../../core/duration.ts";
 import type { Period } from "../charter/expand-duty.ts";
 import type { WindowRecord } from "./window.ts";
 
-const LONGEST_WAIT_MS = 24 * HOUR;
+const LONGEST_WAIT_MS = DAY;
 
 /** Until a window starts, its period is the one that it would have if it started now. */
 export function periodOf({ startedAt, charter }: WindowRecord, now: number): Period {

@@ -1,4 +1,4 @@
-import { MINUTE } from "../../core/duration.ts";
+import { backOff, MINUTE } from "../../core/duration.ts";
 import type { Assessment, Evaluation } from "./evaluate.ts";
 import { deadlineOf, isForAgent, isForOperator, isStanding, performAt, recurs } from "./instances.ts";
 import { isAtStartGate, isDischarged, isLive, tipOf, type WindowRecord } from "./window.ts";
@@ -116,7 +116,7 @@ function isUnsettled({ record: { lastTry } }: Assessment): boolean {
 function retryTimeOf(instance: Assessment): number {
   const { lastTry, tries } = instance.record;
   if (lastTry === undefined || !isUnsettled(instance)) return 0;
-  return (lastTry.endedAt ?? lastTry.at) + Math.min(FIRST_RETRY_MS * 2 ** (tries - 1), LONGEST_RETRY_MS);
+  return (lastTry.endedAt ?? lastTry.at) + backOff(tries, FIRST_RETRY_MS, LONGEST_RETRY_MS);
 }
 
 /** The next moment at which the clock alone changes something. */

@@ -1,4 +1,5 @@
 import { count } from "../../core/text.ts";
+import { formatIso } from "../../core/time.ts";
 import { assessAdmission, checkPostLive, objectToUnproved, takeCensus } from "./census.ts";
 import type { Assessment, Evaluation } from "./evaluate.ts";
 import { deadlineOf, isForOperator, isStanding } from "./instances.ts";
@@ -60,9 +61,7 @@ function objectToStep(evaluation: Evaluation, to: WindowState, isEnforced: boole
   const { window, facts, instances } = evaluation;
   const { startedAt, endsAt } = periodOf(window, facts.now);
   const notBefore = (time: number): Objection[] =>
-    facts.now >= time
-      ? []
-      : [{ code: "early", message: `It is not due until ${new Date(time).toISOString()}.` }];
+    facts.now >= time ? [] : [{ code: "early", message: `It is not due until ${formatIso(time)}.` }];
   switch (to) {
     case "active_start":
       return objectToStart(evaluation, isEnforced);

@@ -1,3 +1,4 @@
+import { formatIso } from "../../core/time.ts";
 import { describeDestination } from "../../outbox/notice.ts";
 import type { EvidenceClass } from "../charter/duty.ts";
 import type { Assessment, Evaluation } from "../ledger/evaluate.ts";
@@ -28,7 +29,7 @@ export function listObservations(
   );
   if (gap !== undefined || facts.driver === undefined) return observations;
 
-  const beat = `The ${facts.driver.name} showed life at ${new Date(facts.driver.heartbeatAt).toISOString()}.`;
+  const beat = `The ${facts.driver.name} showed life at ${formatIso(facts.driver.heartbeatAt)}.`;
   const clear = (facts.paths[dutyId] ?? []).filter(({ obstacle }) => obstacle === undefined);
   const summary = [beat, ...clear.map(({ name }) => `${name} is usable.`)].join(" ");
   return [...observations, { class: "runtime-registry-proof", summary }];

@@ -1,5 +1,5 @@
 import { runLockFile } from "../../config/places.ts";
-import { HOUR } from "../../core/duration.ts";
+import { DAY } from "../../core/duration.ts";
 import { isLocked } from "../../journal/lock.ts";
 import { type Destination, describeDestination } from "../../outbox/notice.ts";
 import { describeSuppression, listQuietHours } from "../../outbox/silence.ts";
@@ -14,7 +14,7 @@ import { readLiveness } from "../liveness/liveness-store.ts";
 import type { WindowSite } from "../site.ts";
 
 // Every weekday's quiet hours come round within it, and later ones are seen as the window goes on.
-const HORIZON_MS = 8 * 24 * HOUR;
+const HORIZON_MS = 8 * DAY;
 
 /** How each duty would be performed, read from the outbox's routes and from this machine. */
 export function probePaths(site: WindowSite, window: WindowRecord, now: number): Facts["paths"] {

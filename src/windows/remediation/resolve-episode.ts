@@ -1,5 +1,6 @@
 import { digestOf } from "../../core/digest.ts";
 import { InputError } from "../../core/errors.ts";
+import { formatIso } from "../../core/time.ts";
 import type { Journal } from "../../journal/journal.ts";
 import { readRecords } from "../../journal/read-records.ts";
 import {
@@ -153,7 +154,7 @@ function record({ journal, now }: Authority, episode: Episode, resolution: Resol
 
 function refuseIfResolved({ obligation, resolution }: Episode): void {
   if (resolution === undefined) return;
-  const message = `The episode of ${obligation} was resolved at ${new Date(resolution.at).toISOString()}.`;
+  const message = `The episode of ${obligation} was resolved at ${formatIso(resolution.at)}.`;
   throw new InputError({ message, fix: "Nothing is left to do." }, "refused");
 }
 

@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { digestOf } from "../../core/digest.ts";
+import { formatIso } from "../../core/time.ts";
 import { askOperator } from "../duties/window-gates.ts";
 import { expiresAt } from "../ledger/period.ts";
 import { digestOfPayload, type Payload, type Terms, type WindowRequest } from "../ledger/request.ts";
@@ -45,7 +46,7 @@ export function makeRequest(site: WindowSite, window: WindowRecord, asking: Aski
       detail: [
         ...detail,
         `Reason: ${reason}`,
-        `Expires: ${new Date(payload.expiresAt).toISOString()}`,
+        `Expires: ${formatIso(payload.expiresAt)}`,
         `Digest: ${digest}`,
       ].join("\n"),
       onApprove: effect,
