@@ -1,7 +1,7 @@
 import type { Command, Option } from "commander";
 import { exampleOf } from "../../src/cli/commands/shared-flags.ts";
 import { type ListedCommand, listCommands } from "../../src/cli/list-commands.ts";
-import { groupBy } from "../../src/plans/graph/group-by.ts";
+import { groupBy } from "../../src/core/group-by.ts";
 import { code, linkTo, page } from "./markdown.ts";
 
 /** Flags that several commands take, which the page lists once. */

@@ -1,7 +1,7 @@
 import { stringify } from "yaml";
 import { configSchema, queueSchema } from "../../src/config/config-schema.ts";
 import type { Notes } from "../../src/config/setting.ts";
-import { groupBy } from "../../src/plans/graph/group-by.ts";
+import { groupBy } from "../../src/core/group-by.ts";
 import { type Key, listKeys } from "./list-keys.ts";
 import { code, codes, linkTo, page, table } from "./markdown.ts";
 import { shapeConfig } from "./shape-config.ts";

@@ -1,6 +1,6 @@
 import { agentOptions, checkOptions } from "../../src/app/options.ts";
+import { groupBy } from "../../src/core/group-by.ts";
 import type { Operation } from "../../src/operations/operation.ts";
-import { groupBy } from "../../src/plans/graph/group-by.ts";
 import { fieldsOf, jsonSchemaOf } from "../../src/server/json-schema.ts";
 import { describeApi } from "../../src/server/openapi.ts";
 import type { Route } from "../../src/server/route.ts";

@@ -3,9 +3,8 @@ import type { AgentChoice } from "../agents/types.ts";
 import { type Config, durationSchema, jobsSchema, usdSchema } from "../config/config-schema.ts";
 import { landFlagSchema } from "../config/github-schema.ts";
 import { addressSchema, labelSchema, nameSchema, remoteSchema } from "../config/temporal-schema.ts";
+import { text } from "../config/text-schema.ts";
 import { InputError } from "../core/errors.ts";
-
-const text = z.string().trim().min(1);
 
 export const agentOptions = z.object({
   agent: text.optional(),

@@ -8,11 +8,10 @@ import { routingSchema } from "./routing-schema.ts";
 import { setting } from "./setting.ts";
 import { sinksSchema } from "./sink-schema.ts";
 import { temporalSchema } from "./temporal-schema.ts";
+import { text } from "./text-schema.ts";
 import { windowsSchema } from "./window-schema.ts";
 
 export const MOST_JOBS = 64;
-
-const text = z.string().trim().min(1);
 
 // YAML reads the commands `true` and `false` as booleans.
 const command = z.preprocess((value) => (typeof value === "boolean" ? String(value) : value), text);

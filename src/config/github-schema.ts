@@ -3,8 +3,7 @@ import { durationSchema } from "./duration-schema.ts";
 import { foldWord } from "./fold-word.ts";
 import { setting } from "./setting.ts";
 import { secretVariable, urlSchema } from "./sink-schema.ts";
-
-const text = z.string().trim().min(1);
+import { text } from "./text-schema.ts";
 
 /** One of these words, in any letter case or width. */
 function wordOf<const Words extends [string, ...string[]]>(...words: Words): z.ZodType<Words[number]> {

@@ -3,8 +3,7 @@ import { isSecretName } from "../core/secrets.ts";
 import { resolveZone } from "../core/time.ts";
 import { durationSchema } from "./duration-schema.ts";
 import { setting } from "./setting.ts";
-
-const text = z.string().trim().min(1);
+import { text } from "./text-schema.ts";
 
 // YAML reads a Telegram chat's id as a number.
 const id = z.union([text, z.int().transform(String)]);

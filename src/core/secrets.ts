@@ -1,3 +1,5 @@
+import { escapeRegExp } from "./text.ts";
+
 export type Environment = Record<string, string | undefined>;
 export type Mask = (text: string) => string;
 
@@ -48,8 +50,4 @@ function secretsIn(name: string, value: string): string[] {
 /** Masking a plain word such as `postgres` would garble ordinary text. */
 function isWorthMasking(value: string): boolean {
   return value.length >= SHORTEST_SECRET && !/^[a-z]{1,11}$/.test(value);
-}
-
-function escapeRegExp(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 }

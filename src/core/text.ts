@@ -13,6 +13,20 @@ export function oneLine(text: string, limit = 160): string {
   return line.length <= limit ? line : `${line.slice(0, limit - 1)}…`;
 }
 
+/** Makes text compare the same whatever its spacing, or the width of its characters. */
+export function foldText(text: string): string {
+  return text.normalize("NFKC").replace(/\s+/g, " ").trim();
+}
+
+export function escapeRegExp(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+}
+
+/** One on each line, leaving out those that are empty or absent. */
+export function joinLines(lines: (string | false | null | undefined)[]): string {
+  return lines.filter(Boolean).join("\n");
+}
+
 export function lastLine(text: string): string {
   return oneLine(text.trimEnd().split("\n").at(-1) ?? "");
 }

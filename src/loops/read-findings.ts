@@ -1,10 +1,9 @@
 import * as z from "zod";
+import { text } from "../config/text-schema.ts";
 import { oneLine } from "../core/text.ts";
 import type { Breakage } from "./body.ts";
 
 const MOST_CANDIDATES = 1000;
-
-const text = z.string().trim().min(1);
 
 const time = z
   .union([z.iso.datetime({ offset: true }), z.iso.date()])

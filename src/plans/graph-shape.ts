@@ -1,6 +1,6 @@
 import type { TaskSpec } from "../core/contract.ts";
+import { groupBy } from "../core/group-by.ts";
 import { isGlob, pathsOverlap, segmentsOf } from "../core/paths.ts";
-import { groupBy } from "./graph/group-by.ts";
 import { walkInOrder } from "./graph/walk-in-order.ts";
 import { previousWaves } from "./graph/waves.ts";
 

@@ -1,7 +1,7 @@
 import type { Check } from "../core/contract.ts";
 import { digestOf } from "../core/digest.ts";
+import { fenced } from "../core/markdown.ts";
 import { shellQuote } from "../core/shell.ts";
-import { fenced } from "../engine/attempts/prompt-parts.ts";
 import type { Finding, FollowUp, ProjectRecord } from "./project-record.ts";
 import type { Item, Requirement } from "./spec/spec-schema.ts";
 

@@ -1,4 +1,4 @@
-import { fenced, section } from "../engine/attempts/prompt-parts.ts";
+import { fenced, section } from "../core/markdown.ts";
 import type { Journal } from "../journal/journal.ts";
 import { appendTask } from "../queues/add-task.ts";
 import { hasEnded, isStopping } from "../queues/queue-task.ts";

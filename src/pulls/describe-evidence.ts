@@ -1,9 +1,9 @@
 import { describeCheck } from "../core/contract.ts";
 import { formatDuration } from "../core/duration.ts";
 import type { Evidence } from "../core/evidence.ts";
+import { fenced } from "../core/markdown.ts";
 import { shortCommit } from "../core/names.ts";
 import { oneLine } from "../core/text.ts";
-import { fenced } from "../engine/attempts/prompt-parts.ts";
 import { findRun, listTasks } from "../engine/store/run-queries.ts";
 import type { Journal } from "../journal/journal.ts";
 import { readRecords } from "../journal/read-records.ts";

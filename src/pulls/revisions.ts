@@ -1,7 +1,7 @@
 import { describeCheck, type TaskSpec } from "../core/contract.ts";
 import { digestOf } from "../core/digest.ts";
+import { fenced } from "../core/markdown.ts";
 import { listSome, oneLine } from "../core/text.ts";
-import { fenced } from "../engine/attempts/prompt-parts.ts";
 import type { LandingGuard } from "../engine/run-context.ts";
 import type { EngineEvent } from "../engine/state/events.ts";
 import { hasFailed } from "../engine/state/task-record.ts";

@@ -1,5 +1,6 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { escapeRegExp } from "../../core/text.ts";
 import { userFolder } from "../../process/sandbox.ts";
 import { type Adapter, type AgentState, option, repeated } from "../adapter.ts";
 import { geminiFormat } from "../formats/gemini.ts";
@@ -52,7 +53,7 @@ function launch(request: AgentRequest): AgentLaunch {
 function shellPolicy(allowed: AllowedCommands | undefined): string {
   if (allowed === undefined) return rule("allow", "allowRedirection = true");
   // The pattern is matched against the command as it is written in JSON, up to its closing quote.
-  const exact = allowed.exact.map((command) => escapePattern(JSON.stringify(command).slice(1)));
+  const exact = allowed.exact.map((command) => escapeRegExp(JSON.stringify(command).slice(1)));
   return [
     rule("allow", `commandPrefix = ${JSON.stringify(allowed.prefixes)}`),
     ...exact.map((pattern) =>
@@ -71,9 +72,5 @@ function rule(decision: "allow" | "deny", condition: string): string {
 function matching(pattern: string): string {
   const stem = JSON.stringify(pattern.replace(/ \*$/, "")).slice(1, -1);
   const end = pattern.endsWith(" *") ? '[ "]' : '"';
-  return `commandRegex = ${JSON.stringify(stem.split("*").map(escapePattern).join(".*") + end)}`;
-}
-
-function escapePattern(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+  return `commandRegex = ${JSON.stringify(stem.split("*").map(escapeRegExp).join(".*") + end)}`;
 }

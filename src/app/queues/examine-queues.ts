@@ -4,12 +4,12 @@ import { queueFolder, queueLockFile } from "../../config/places.ts";
 import { describeCheck } from "../../core/contract.ts";
 import { digestOf } from "../../core/digest.ts";
 import { InputError } from "../../core/errors.ts";
+import { groupBy } from "../../core/group-by.ts";
 import { count, listSome } from "../../core/text.ts";
 import type { Repository } from "../../git/repository.ts";
 import { isLocked } from "../../journal/lock.ts";
 import { readRecord, writeRecord } from "../../process/files.ts";
 import { contractOf } from "../../queues/draw-up-spec.ts";
-import type { QueueTask } from "../../queues/queue-task.ts";
 import { countQueueTasks, listQueueTasks } from "../../queues/store/queue-queries.ts";
 import { asProblems, type Observation } from "../finding.ts";
 import type { Host } from "../host.ts";
@@ -104,13 +104,9 @@ async function examineStarts(
 ): Promise<Observation[]> {
   const tasks = UNFINISHED.flatMap((state) => listQueueTasks(session.journal, queue, state));
   // A long backlog has few kinds of task, and each kind is tried once.
-  const kinds = new Map<string, QueueTask[]>();
-  for (const task of tasks) {
-    const key = JSON.stringify([task.flags, task.target, task.product, contractOf(task).checks.length > 0]);
-    const kind = kinds.get(key) ?? [];
-    kind.push(task);
-    kinds.set(key, kind);
-  }
+  const kinds = groupBy(tasks, (task) =>
+    JSON.stringify([task.flags, task.target, task.product, contractOf(task).checks.length > 0]),
+  );
 
   const found: Observation[] = [];
   for (const kind of kinds.values()) {

@@ -1,14 +1,10 @@
-import { count } from "../../core/text.ts";
+import { count, joinLines } from "../../core/text.ts";
 import { formatIso } from "../../core/time.ts";
 import type { CadenceView, LivenessView } from "../../operations/views/liveness-view.ts";
 import type { AdmissionView, RecordView } from "../../operations/windows/admission.ts";
 import type { CarrierView } from "../../operations/windows/preparation.ts";
 import type { EpisodeView } from "../../operations/windows/remediation.ts";
 import { table } from "./table.ts";
-
-function joinLines(lines: (string | false | undefined)[]): string {
-  return lines.filter(Boolean).join("\n");
-}
 
 export function renderLiveness({
   window,

@@ -1,8 +1,8 @@
 import { ACTION_CLASSES, ACTION_MEANINGS } from "../../core/action-classes.ts";
 import { type Check, type Contract, describeCheck, type Inheritance } from "../../core/contract.ts";
 import type { Action } from "../../core/failure.ts";
+import { fenced, section } from "../../core/markdown.ts";
 import type { Brief, TaskRecord } from "../state/task-record.ts";
-import { fenced, section } from "./prompt-parts.ts";
 
 export interface PromptFacts {
   id: string;

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import type { Failure } from "../../core/failure.ts";
-import { fenced, section } from "../attempts/prompt-parts.ts";
+import { fenced, section } from "../../core/markdown.ts";
 import { readProduct } from "../attempts/read-product.ts";
 import type { RunContext } from "../run-context.ts";
 import { type ReviewQuestion, type TaskRecord, workOf } from "../state/task-record.ts";

@@ -1,8 +1,8 @@
 import type { Contract, TaskSpec } from "../../core/contract.ts";
 import { digestOf } from "../../core/digest.ts";
 import { InputError } from "../../core/errors.ts";
+import { fenced } from "../../core/markdown.ts";
 import { oneLine } from "../../core/text.ts";
-import { fenced } from "../../engine/attempts/prompt-parts.ts";
 import { parsePlan } from "../../plans/read-plan.ts";
 import { type Comment, type Item, refOf } from "../../trackers/tracker.ts";
 import type { Candidate } from "../body.ts";

@@ -1,5 +1,5 @@
+import { fenced } from "../../core/markdown.ts";
 import { oneLine } from "../../core/text.ts";
-import { fenced } from "../../engine/attempts/prompt-parts.ts";
 import { HUMAN_NEEDED, LANES, type Lane, listOtherLanes } from "../../trackers/labels.ts";
 import { type Item, refOf, type Tracker } from "../../trackers/tracker.ts";
 import { fitBody } from "../../trackers/vet.ts";

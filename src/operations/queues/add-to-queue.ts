@@ -1,12 +1,13 @@
 import * as z from "zod";
 import { openQueue } from "../../app/queues/open-queue.ts";
+import { text } from "../../config/text-schema.ts";
 import { addTask } from "../../queues/add-task.ts";
 import { reviseTask } from "../../queues/revisions/revise-task.ts";
 import { readChecks } from "../../queues/stored-commands.ts";
 import { defineOperation } from "../operation.ts";
 import { queueTaskView, viewQueueTask } from "../views/queue-task-view.ts";
 import { openTask } from "./open-task.ts";
-import { queueChoice, readOrigin, readRequest, requestOptions, taskChoice, text } from "./queue-options.ts";
+import { queueChoice, readOrigin, readRequest, requestOptions, taskChoice } from "./queue-options.ts";
 
 const receiptView = z.object({ task: queueTaskView, isRepeat: z.boolean() });
 

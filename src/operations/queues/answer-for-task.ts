@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { withDelivery } from "../../app/queues/queue-notices.ts";
+import { text } from "../../config/text-schema.ts";
 import { answerGate, answerGateInSecret } from "../../gates/answer-gate.ts";
 import { requireOperator } from "../../gates/operator.ts";
 import { decideOnTask } from "../../queues/decide-on-task.ts";
@@ -9,7 +10,7 @@ import { findQueueTask } from "../../queues/store/queue-queries.ts";
 import { defineOperation } from "../operation.ts";
 import { queueTaskView, viewQueueTask } from "../views/queue-task-view.ts";
 import { openTask } from "./open-task.ts";
-import { messageSchema, queueChoice, taskChoice, text } from "./queue-options.ts";
+import { messageSchema, queueChoice, taskChoice } from "./queue-options.ts";
 import { reportTick } from "./report-tick.ts";
 
 export const queueHumanDecision = defineOperation({

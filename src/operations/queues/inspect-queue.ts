@@ -2,6 +2,7 @@ import * as z from "zod";
 import { listKnownQueues, openQueue } from "../../app/queues/open-queue.ts";
 import type { Session } from "../../app/session.ts";
 import { queueLockFile } from "../../config/places.ts";
+import { text } from "../../config/text-schema.ts";
 import { isLocked } from "../../journal/lock.ts";
 import { QUEUE_STATES, type QueueTask } from "../../queues/queue-task.ts";
 import {
@@ -13,7 +14,7 @@ import {
 } from "../../queues/store/queue-queries.ts";
 import { defineOperation } from "../operation.ts";
 import { queueTaskView, viewQueueTask } from "../views/queue-task-view.ts";
-import { limitSchema, queueChoice, text } from "./queue-options.ts";
+import { limitSchema, queueChoice } from "./queue-options.ts";
 
 export const SHOWN = 5;
 

@@ -2,14 +2,13 @@ import * as z from "zod";
 import { runOptions } from "../../app/options.ts";
 import type { Queue } from "../../app/queues/open-queue.ts";
 import { queueNameSchema } from "../../config/queue-schema.ts";
+import { text } from "../../config/text-schema.ts";
 import { InputError } from "../../core/errors.ts";
 import type { Origin } from "../../outbox/notice.ts";
 import type { NewTask } from "../../queues/add-task.ts";
 import { readChecks } from "../../queues/stored-commands.ts";
 
 const LONGEST_MESSAGE = 100_000;
-
-export const text = z.string().trim().min(1);
 
 /** Not trimmed: it is kept as it was written. */
 export const messageSchema = z

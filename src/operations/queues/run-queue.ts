@@ -7,12 +7,13 @@ import { withDelivery } from "../../app/queues/queue-notices.ts";
 import type { TickOrder } from "../../app/queues/tick-queue.ts";
 import { readRememberedSinks } from "../../app/scope-sinks.ts";
 import type { Session } from "../../app/session.ts";
+import { text } from "../../config/text-schema.ts";
 import { InputError } from "../../core/errors.ts";
 import { findQueueTask } from "../../queues/store/queue-queries.ts";
 import { defineOperation } from "../operation.ts";
 import { viewQueueTask } from "../views/queue-task-view.ts";
 import { type TickView, tickView } from "../views/tick-view.ts";
-import { limitSchema, type TickOptions, text, tickOptions } from "./queue-options.ts";
+import { limitSchema, type TickOptions, tickOptions } from "./queue-options.ts";
 import { readTickFlags, reportTick } from "./report-tick.ts";
 
 export const queueRun = defineOperation({

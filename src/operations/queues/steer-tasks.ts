@@ -3,12 +3,13 @@ import { openQueue } from "../../app/queues/open-queue.ts";
 import { withDelivery } from "../../app/queues/queue-notices.ts";
 import type { Session } from "../../app/session.ts";
 import { durationSchema } from "../../config/duration-schema.ts";
+import { text } from "../../config/text-schema.ts";
 import type { QueueTask } from "../../queues/queue-task.ts";
 import { cancelQueueTask, parkQueueTask, requeueTask } from "../../queues/steer-queue.ts";
 import { findQueueTask } from "../../queues/store/queue-queries.ts";
 import { defineOperation } from "../operation.ts";
 import { queueTaskView, viewQueueTask } from "../views/queue-task-view.ts";
-import { prioritySchema, taskChoice, text } from "./queue-options.ts";
+import { prioritySchema, taskChoice } from "./queue-options.ts";
 
 export const queueCancel = defineOperation({
   name: "queue.cancel",

@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import * as z from "zod";
+import { text } from "../../config/text-schema.ts";
 import { InputError } from "../../core/errors.ts";
 import { findRun, findTask } from "../../engine/store/run-queries.ts";
 import { exportLineage, exportPlanTask, exportQueueTask } from "../../queues/evidence/export-evidence.ts";
@@ -7,7 +8,7 @@ import { readLineage } from "../../queues/revisions/lineage.ts";
 import { findQueueTask, readQueueTaskOfRun } from "../../queues/store/queue-queries.ts";
 import { defineOperation } from "../operation.ts";
 import { queueTaskView, viewQueueTask } from "../views/queue-task-view.ts";
-import { taskChoice, text } from "./queue-options.ts";
+import { taskChoice } from "./queue-options.ts";
 
 const exportView = z.object({ folder: z.string(), files: z.array(z.string()) });
 

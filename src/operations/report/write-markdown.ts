@@ -1,5 +1,6 @@
 import { formatDuration } from "../../core/duration.ts";
-import { groupBy } from "../../plans/graph/group-by.ts";
+import { groupBy } from "../../core/group-by.ts";
+import { fenced } from "../../core/markdown.ts";
 import type { TimelineView } from "../views/timeline-view.ts";
 import { type Block, splitAtCode } from "./document.ts";
 
@@ -18,7 +19,7 @@ function writeBlock(block: Block): string {
     case "table":
       return writeTable(block.head, block.rows);
     case "output":
-      return fence(block.text);
+      return fenced(block.text, "text");
     case "timeline":
       return writeTimeline(block.timeline);
   }
@@ -36,13 +37,6 @@ function escapeText(text: string): string {
 function writeTable(head: string[], rows: string[][]): string {
   const lines = [head, head.map(() => "---"), ...rows.map((row) => row.map(escapeText))];
   return lines.map((cells) => `| ${cells.join(" | ")} |`).join("\n");
-}
-
-/** The fence is longer than any run of backticks inside it. */
-function fence(text: string): string {
-  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
-  const mark = "`".repeat(longest + 1);
-  return `${mark}text\n${text.trimEnd()}\n${mark}`;
 }
 
 function writeTimeline({ attempts, to }: TimelineView): string {

@@ -1,6 +1,6 @@
 import * as z from "zod";
+import { groupBy } from "../../core/group-by.ts";
 import { count, listSome } from "../../core/text.ts";
-import { groupBy } from "../../plans/graph/group-by.ts";
 import { type Facts, ITEM_STATES, type ItemStanding } from "../../projects/assess-items.ts";
 import {
   assessProject,

@@ -13,9 +13,9 @@ import {
 } from "../../windows/admission/record-admission.ts";
 import { loadWindow } from "../../windows/site.ts";
 import { defineOperation } from "../operation.ts";
-import { issueView, locateHistory, name, openPackage, packageInput, text } from "./authority-inputs.ts";
+import { issueView, locateHistory, name, openPackage, packageInput } from "./authority-inputs.ts";
 import { useWindow } from "./use-window.ts";
-import { windowInput } from "./window-inputs.ts";
+import { text, windowInput } from "./window-inputs.ts";
 
 const LONGEST_RECITAL = 1024 * 1024;
 

@@ -13,7 +13,6 @@ import type { Charter, CharterRequest } from "../../windows/charter/charter.ts";
 import { charterInput, requestCharter } from "./charter-request.ts";
 import { listInput } from "./window-inputs.ts";
 
-export const text = z.string().trim().min(1).max(4096);
 export const name = z
   .string()
   .regex(/^\w[\w.-]{0,63}$/, "It must be 1 to 64 letters, digits, dots or dashes");

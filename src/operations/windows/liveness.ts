@@ -19,9 +19,9 @@ import { identifyMachine } from "../../windows/machine.ts";
 import { refuseIfOff } from "../../windows/steer-window.ts";
 import { defineOperation } from "../operation.ts";
 import { cadenceView, livenessView, receiptView, viewCadence, viewLiveness } from "../views/liveness-view.ts";
-import { name, text } from "./authority-inputs.ts";
+import { name } from "./authority-inputs.ts";
 import { refuseStranger, useWindow } from "./use-window.ts";
-import { windowInput } from "./window-inputs.ts";
+import { text, windowInput } from "./window-inputs.ts";
 
 /** Identities only. The schema is strict, so a predicate, a time or a receipt's facts are refused. */
 const boundInput = windowInput.extend({

@@ -19,10 +19,10 @@ import {
   terminalizeCarrier,
 } from "../../windows/preparation/steer-carrier.ts";
 import { defineOperation } from "../operation.ts";
-import { issueView, locateHistory, name, openPackage, packageInput, text } from "./authority-inputs.ts";
+import { issueView, locateHistory, name, openPackage, packageInput } from "./authority-inputs.ts";
 import { windowOpen } from "./start-window.ts";
 import { refuseStranger } from "./use-window.ts";
-import { listInput } from "./window-inputs.ts";
+import { listInput, text } from "./window-inputs.ts";
 
 const topicInput = listInput.extend({ topic: name });
 

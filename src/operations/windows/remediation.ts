@@ -5,9 +5,8 @@ import { EVIDENCE_CLASSES } from "../../windows/charter/duty.ts";
 import { listEpisodes } from "../../windows/remediation/episode-store.ts";
 import { findEpisode, type Remedial, resolveEpisode } from "../../windows/remediation/resolve-episode.ts";
 import { defineOperation } from "../operation.ts";
-import { text } from "./authority-inputs.ts";
 import { useWindow } from "./use-window.ts";
-import { windowInput } from "./window-inputs.ts";
+import { text, windowInput } from "./window-inputs.ts";
 
 const episodeView = z.object({
   id: z.string(),

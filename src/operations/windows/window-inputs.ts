@@ -7,7 +7,7 @@ import { WINDOW_STATES } from "../../windows/ledger/window.ts";
 const LONGEST_ANSWER = 1024 * 1024;
 const MOST_INSTANCES = 1000;
 
-const text = z.string().trim().min(1).max(4096);
+export const text = z.string().trim().min(1).max(4096);
 const digest = z.string().regex(/^[0-9a-f]{64}$/, "It must be the request's whole SHA-256 digest");
 
 // Strict, so that a caller who sends a class, a status or a verdict is told that none is taken.

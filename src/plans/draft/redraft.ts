@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { InputError } from "../../core/errors.ts";
-import { fenced, section } from "../../engine/attempts/prompt-parts.ts";
+import { fenced, section } from "../../core/markdown.ts";
 
 const TRIES = 3;
 

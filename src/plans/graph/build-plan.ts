@@ -1,11 +1,11 @@
 import { digestOf } from "../../core/digest.ts";
 import { InputError, type Problem } from "../../core/errors.ts";
+import { groupBy } from "../../core/group-by.ts";
 import { MAX_TASKS } from "../limits.ts";
 import type { Plan, PlanTask } from "../plan.ts";
 import type { Edge, Findings, Reading, ReadTask } from "../reading.ts";
 import { findLinks } from "../text/links.ts";
 import { explainCycle } from "./explain-cycle.ts";
-import { groupBy } from "./group-by.ts";
 import { walkInOrder } from "./walk-in-order.ts";
 import { workOutNeeds } from "./work-out-needs.ts";
 

@@ -1,4 +1,4 @@
-import { groupBy } from "./group-by.ts";
+import { groupBy } from "../../core/group-by.ts";
 
 /** For each wave but the first, the ids in the wave before it. */
 export function previousWaves(tasks: { id: string; wave?: number }[]): Map<number | undefined, string[]> {

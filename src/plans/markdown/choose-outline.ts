@@ -1,4 +1,4 @@
-import { groupBy } from "../graph/group-by.ts";
+import { groupBy } from "../../core/group-by.ts";
 import type { Findings, ReadContext } from "../reading.ts";
 import { PHASE_WORD, WAVE_WORD } from "../text/vocabulary.ts";
 import { type BoxNode, findBoxNodes } from "./box-tree.ts";

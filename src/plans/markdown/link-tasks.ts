@@ -1,4 +1,4 @@
-import { groupBy } from "../graph/group-by.ts";
+import { groupBy } from "../../core/group-by.ts";
 import type { Edge, Findings, ReadTask } from "../reading.ts";
 import { type ReferenceReader, saysNone } from "./references.ts";
 import type { Statement } from "./statements.ts";

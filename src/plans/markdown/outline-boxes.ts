@@ -1,4 +1,4 @@
-import { groupBy } from "../graph/group-by.ts";
+import { groupBy } from "../../core/group-by.ts";
 import type { Dialect } from "../plan.ts";
 import { isOptionalTitle } from "../text/task-traits.ts";
 import type { BoxNode } from "./box-tree.ts";

@@ -1,4 +1,4 @@
-import { groupBy } from "../graph/group-by.ts";
+import { groupBy } from "../../core/group-by.ts";
 import type { Findings } from "../reading.ts";
 import type { Line } from "./lines.ts";
 import type { Outline } from "./outline.ts";

@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from "node:fs";
 import { dirname, isAbsolute, relative, resolve } from "node:path";
+import { fenced } from "../../core/markdown.ts";
 import { pathsOverlap } from "../../core/paths.ts";
-import { fenced } from "../../engine/attempts/prompt-parts.ts";
 import { listUncommitted } from "../../git/checkouts.ts";
 import type { Repository } from "../../git/repository.ts";
 import type { Plan } from "../plan.ts";

@@ -1,3 +1,4 @@
+import { escapeRegExp } from "../../core/text.ts";
 import { foldText } from "./fold-text.ts";
 
 // Every repetition in a routing pattern is bounded, which keeps classifying linear in the message.
@@ -19,7 +20,7 @@ export function literals(phrases: string[] = []): string[] {
       foldText(phrase)
         .replaceAll("’", "'")
         .match(/[a-z0-9]+|\S/gu) ?? [];
-    return words.map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")).join(" ");
+    return words.map(escapeRegExp).join(" ");
   });
 }
 

@@ -1,5 +1,5 @@
+import { section } from "../../core/markdown.ts";
 import { oneLine } from "../../core/text.ts";
-import { section } from "../../engine/attempts/prompt-parts.ts";
 import type { GateEvent } from "../../gates/gate.ts";
 import { findGate } from "../../gates/gate-store.ts";
 import type { StoredEvent } from "../../journal/event.ts";

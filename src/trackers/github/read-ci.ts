@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { printable } from "../../core/text.ts";
+import { joinLines, printable } from "../../core/text.ts";
 import { isRefusal } from "./explain-failure.ts";
 import type { GitHubClient } from "./github-client.ts";
 
@@ -123,8 +123,4 @@ function cutToFailure(log: string): string {
   const lines = log.split("\n").map((line) => line.replace(/^[\d-]{10}T[\d:.]+Z /, ""));
   const end = lines.findLastIndex((line) => line.startsWith("##[error]")) + 1 || lines.length;
   return lines.slice(0, end).join("\n").slice(-LOG_TAIL);
-}
-
-function joinLines(lines: (string | null | undefined)[]): string {
-  return lines.filter(Boolean).join("\n");
 }

@@ -1,5 +1,6 @@
 import { statSync } from "node:fs";
 import { sha256 } from "../../core/digest.ts";
+import { foldText } from "../../core/text.ts";
 import { formatIso } from "../../core/time.ts";
 import type { Journal } from "../../journal/journal.ts";
 import { readBytesIfPresent } from "../../process/files.ts";
@@ -38,11 +39,6 @@ export function readCorpus(
     sha256: sha256(entries.join("\n")),
   };
   return { facts, entries };
-}
-
-/** The same for two texts that differ only in spacing, line ends or the width of characters. */
-export function foldText(text: string): string {
-  return text.normalize("NFKC").replace(/\s+/g, " ").trim();
 }
 
 interface Lines {

@@ -1,9 +1,10 @@
 import { sha256 } from "../../core/digest.ts";
+import { foldText } from "../../core/text.ts";
 import type { Journal } from "../../journal/journal.ts";
 import { readBytesIfPresent } from "../../process/files.ts";
 import type { Source } from "../charter/charter.ts";
 import type { AdmissionIssue, CharterPackage, RecordContent } from "./admission-record.ts";
-import { foldText, readCorpus } from "./corpus.ts";
+import { readCorpus } from "./corpus.ts";
 
 type ContentOf<Kind> = Extract<RecordContent, { kind: Kind }>;
 

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { digestOf, sha256 } from "../../core/digest.ts";
 import { InputError } from "../../core/errors.ts";
-import { listSome } from "../../core/text.ts";
+import { foldText, listSome } from "../../core/text.ts";
 import { readTextIfPresent } from "../../process/files.ts";
 import type { ChallengeFact } from "../charter/charter.ts";
 import type { Finding } from "../ledger/proof.ts";
@@ -54,8 +54,8 @@ export function numberLines({ text }: Challenge): string {
 /** Marks an answer, and keeps it. */
 export function judgeRecital(site: WindowSite, challenge: Challenge, answer: string): Finding {
   const { path, text, lines, facts } = challenge;
-  const given = fold(answer);
-  const lacks = (wanted: string): boolean => !given.includes(fold(wanted));
+  const given = foldText(answer);
+  const lacks = (wanted: string): boolean => !given.includes(foldText(wanted));
   const missing = [
     ...lines.filter((line) => lacks(line.text)).map(({ number }) => `line ${number}`),
     ...facts.filter(({ value }) => lacks(value)).map(({ name }) => `the ${name}`),
@@ -72,9 +72,4 @@ export function judgeRecital(site: WindowSite, challenge: Challenge, answer: str
 
 function splitLines(text: string): string[] {
   return text.split(/\r\n?|\n/);
-}
-
-/** Wrapping and the width of characters are no part of the words. */
-function fold(text: string): string {
-  return text.normalize("NFKC").replace(/\s+/g, " ").trim();
 }

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { REAFFIRMATION_PHASES } from "../../config/window-schema.ts";
-import { fenced, section } from "../../engine/attempts/prompt-parts.ts";
+import { fenced, section } from "../../core/markdown.ts";
 import { readTextIfPresent } from "../../process/files.ts";
 import type { AdmissionIssue } from "../admission/admission-record.ts";
 import { readCorpus } from "../admission/corpus.ts";

@@ -1,5 +1,5 @@
 import { SECOND } from "../../core/duration.ts";
-import { foldText } from "../admission/corpus.ts";
+import { foldText } from "../../core/text.ts";
 import type { Episode, Remedy } from "./episode-store.ts";
 
 /** What each remedy calls itself. */

@@ -4,8 +4,8 @@ export function section(title: string, body: string): string {
 }
 
 /** In a fence that nothing inside can close. */
-export function fenced(text: string): string {
+export function fenced(text: string, language = ""): string {
   const longestRun = (text.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length), 2);
   const fence = "`".repeat(longestRun + 1);
-  return `${fence}\n${text.trimEnd()}\n${fence}`;
+  return `${fence}${language}\n${text.trimEnd()}\n${fence}`;
 }
