@@ -40,18 +40,22 @@ export function runFolder({ state }: Places, run: string): string {
   return join(state, "runs", run);
 }
 
-export function runLockFile({ state }: Places, run: string): string {
-  return join(state, "locks", `run-${run}`);
+export function lockFile({ state }: Places, name: string): string {
+  return join(state, "locks", name);
 }
 
-export function landingLockFile({ state }: Places, branch: string): string {
-  return join(state, "locks", `landing-${digestOf([branch])}`);
+export function runLockFile(places: Places, run: string): string {
+  return lockFile(places, `run-${run}`);
+}
+
+export function landingLockFile(places: Places, branch: string): string {
+  return lockFile(places, `landing-${digestOf([branch])}`);
 }
 
 export function queueFolder({ state }: Places, queue: string): string {
   return join(state, "queues", queue);
 }
 
-export function queueLockFile({ state }: Places, queue: string): string {
-  return join(state, "locks", `queue-${digestOf([queue])}`);
+export function queueLockFile(places: Places, queue: string): string {
+  return lockFile(places, `queue-${digestOf([queue])}`);
 }

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { CONFIG_FOLDER, type Places } from "../config/places.ts";
+import { CONFIG_FOLDER, lockFile, type Places } from "../config/places.ts";
 import type { Evidence } from "../core/evidence.ts";
 import { safeName } from "../core/names.ts";
 import { oneLine } from "../core/text.ts";
@@ -151,8 +151,8 @@ export function runbookPathOf(name: string): string {
   return `${CONFIG_FOLDER}/runbooks/${name}.md`;
 }
 
-export function loopLockFile({ state }: Places, name: string): string {
-  return join(state, "locks", `loop-${safeName(name)}`);
+export function loopLockFile(places: Places, name: string): string {
+  return lockFile(places, `loop-${safeName(name)}`);
 }
 
 export function loopFolderOf({ state }: Places, name: string): string {

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import * as z from "zod";
-import { CONFIG_FOLDER, type Places } from "../config/places.ts";
+import { CONFIG_FOLDER, lockFile, type Places } from "../config/places.ts";
 
 export const SPECS_FOLDER = `${CONFIG_FOLDER}/projects`;
 
@@ -33,6 +33,6 @@ export function projectFolder({ state }: Places, project: string): string {
   return join(state, "projects", project);
 }
 
-export function projectLockFile({ state }: Places, project: string): string {
-  return join(state, "locks", `project-${project}`);
+export function projectLockFile(places: Places, project: string): string {
+  return lockFile(places, `project-${project}`);
 }

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { Places } from "../config/places.ts";
+import { lockFile, type Places } from "../config/places.ts";
 import type { Journal } from "../journal/journal.ts";
 import { withLock } from "../journal/lock.ts";
 import { readTextIfPresent, writeRecord } from "../process/files.ts";
@@ -42,7 +42,7 @@ export function findNextPoll({ journal, places, settings, now }: Omit<Poller, "c
  */
 export function pollPulls(poller: Poller): Promise<void> {
   const { journal, places, now } = poller;
-  return withLock(join(places.state, "locks", "pulls-poll"), async () => {
+  return withLock(lockFile(places, "pulls-poll"), async () => {
     if ((findNextPoll(poller) ?? Number.POSITIVE_INFINITY) > now()) return;
     writeRecord(stampFile(places), now());
     // One that cannot be read must not hide the others.

@@ -1,11 +1,10 @@
-import { join } from "node:path";
-import type { Places } from "../config/places.ts";
+import { lockFile, type Places } from "../config/places.ts";
 import { digestOf } from "../core/digest.ts";
 import { withLock } from "../journal/lock.ts";
 
 /** The lock that a tick holds. Ticks of different parts, or of different windows, do not wait for each other. */
-export function tickLockFile({ state }: Places, part: string, window: string): string {
-  return join(state, "locks", `tick-${part}-${digestOf([window])}`);
+export function tickLockFile(places: Places, part: string, window: string): string {
+  return lockFile(places, `tick-${part}-${digestOf([window])}`);
 }
 
 /**

@@ -1,6 +1,6 @@
 import { hostname } from "node:os";
-import { join } from "node:path";
 import { loadConfig } from "../../config/load-config.ts";
+import { lockFile } from "../../config/places.ts";
 import type { TaskSpec } from "../../core/contract.ts";
 import { digestOf } from "../../core/digest.ts";
 import { mirrorOf, runIdOf } from "../../engine/run-names.ts";
@@ -49,7 +49,7 @@ export async function workOnIntake(
 
   const workshop: Workshop = {
     owner: digestOf([hostname(), places.state, context.loop], 12),
-    lock: ({ id }) => tryLock(join(places.state, "locks", `item-${id}`)),
+    lock: ({ id }) => tryLock(lockFile(places, `item-${id}`)),
     build: (item, spec) => build(site, { item, spec, source: sourceOf(item), loop: context.loop, sections }),
     findWait(item, task) {
       const run = runOf(item);

@@ -1,8 +1,7 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { shortCommit } from "../../core/names.ts";
 import { count } from "../../core/text.ts";
 import { openRepository } from "../../git/repository.ts";
-import { type Lock, tryLock } from "../../journal/lock.ts";
+import { isLocked, takeLock } from "../../journal/lock.ts";
 import type { Audience } from "../../outbox/notice.ts";
 import type { Facts, ItemStanding } from "../../projects/assess-items.ts";
 import { assessProject, type Step } from "../../projects/assess-project.ts";
@@ -63,9 +62,10 @@ export async function runProject(session: Session, order: ProjectOrder, host: Ho
     interruptedTicks: 0,
     hasChecked: false,
   };
-  const lock = await waitForLock(projectLockFile(session.places, name), interrupt, () =>
-    host.notify("Another process is running this project. Waiting for it, and taking over if it dies."),
-  );
+  const file = projectLockFile(session.places, name);
+  if (isLocked(file))
+    host.notify("Another process is running this project. Waiting for it, and taking over if it dies.");
+  const lock = await takeLock(file, interrupt, () => true);
 
   try {
     while (!interrupt.aborted && runner.interruptedTicks < MOST_INTERRUPTED_TICKS) {
@@ -89,20 +89,6 @@ export async function windUpStoppedTasks(session: Session, name: string, host: H
   for (const task of listCurrentTasks(session.journal, queueOf(name)).filter(isStopping)) {
     await windUpTask(session, task, host);
   }
-}
-
-async function waitForLock(
-  file: string,
-  interrupt: AbortSignal,
-  onWait: () => void,
-): Promise<Lock | undefined> {
-  for (let tries = 0; !interrupt.aborted; tries++) {
-    const lock = tryLock(file);
-    if (lock !== undefined) return lock;
-    if (tries === 0) onWait();
-    await sleep(100);
-  }
-  return undefined;
 }
 
 async function take(runner: Runner, facts: Facts, step: Step): Promise<void> {

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { Places } from "../../config/places.ts";
+import { lockFile, type Places } from "../../config/places.ts";
 import { isLocked } from "../../journal/lock.ts";
 import { readRecord } from "../../process/files.ts";
 
@@ -41,8 +41,8 @@ export interface SchedulerState {
 
 export type SchedulerKind = "server" | "tick";
 
-export function schedulerLockFile({ state }: Places): string {
-  return join(state, "locks", "scheduler");
+export function schedulerLockFile(places: Places): string {
+  return lockFile(places, "scheduler");
 }
 
 export function passRecordFile({ state }: Places, kind: SchedulerKind): string {

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { Places } from "../../config/places.ts";
+import { lockFile, type Places } from "../../config/places.ts";
 import { SECOND } from "../../core/duration.ts";
 import { isLocked } from "../../journal/lock.ts";
 import { readRecord } from "../../process/files.ts";
@@ -19,8 +19,8 @@ export interface Heartbeat {
   at: number;
 }
 
-export function driverLockFile({ state }: Places, window: string): string {
-  return join(state, "locks", `window-${window}`);
+export function driverLockFile(places: Places, window: string): string {
+  return lockFile(places, `window-${window}`);
 }
 
 export function heartbeatFile(places: Places, window: string): string {

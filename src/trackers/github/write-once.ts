@@ -1,5 +1,4 @@
-import { join } from "node:path";
-import type { Places } from "../../config/places.ts";
+import { lockFile, type Places } from "../../config/places.ts";
 import { MINUTE } from "../../core/duration.ts";
 import type { Journal } from "../../journal/journal.ts";
 import { withLock } from "../../journal/lock.ts";
@@ -44,7 +43,7 @@ export function writeOnce<T extends { id: string }>(
     return lookFor(looks - 1);
   }
 
-  return withLock(join(places.state, "locks", "github-filing"), async () => {
+  return withLock(lockFile(places, "github-filing"), async () => {
     const earlier = await lookFor(LOOKS);
     if (earlier !== undefined) return { value: earlier, isNew: false };
 

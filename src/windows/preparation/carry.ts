@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "../../core/errors.ts";
 import { oneLine } from "../../core/text.ts";
-import { tryLock } from "../../journal/lock.ts";
+import { takeLock } from "../../journal/lock.ts";
 import type { Audience, NoticeKind } from "../../outbox/notice.ts";
 import { queueNotices } from "../../outbox/queue-notices.ts";
 import { evaluateAdmission } from "../admission/evaluate-admission.ts";
@@ -13,8 +13,6 @@ import { decideStep, type Step } from "./decide-step.ts";
 import { carrierLockFile, findCarrier, findWindowOf, isRunActive, writeCarrier } from "./steer-carrier.ts";
 
 const POLL_MS = 200;
-// One refusal may be only somebody looking at the lock.
-const LOCK_TRIES = 3;
 
 export interface CarryingSite extends Authority {
   audience: Audience;
@@ -27,12 +25,9 @@ export interface CarryingSite extends Authority {
 
 /** Works the checklist off, opens the window and retires. Returns at once if another process is doing so. */
 export async function carry(site: CarryingSite, topic: string): Promise<Carrier> {
-  for (let tries = 0; tries < LOCK_TRIES; tries++) {
-    const lock = tryLock(carrierLockFile(site.places, topic));
-    if (lock !== undefined) return workOff(site, topic, site.catchInterrupt()).finally(lock.release);
-    await sleep(POLL_MS);
-  }
-  return findCarrier(site, topic);
+  const lock = await takeLock(carrierLockFile(site.places, topic));
+  if (lock === undefined) return findCarrier(site, topic);
+  return workOff(site, topic, site.catchInterrupt()).finally(lock.release);
 }
 
 async function workOff(site: CarryingSite, topic: string, interrupt: AbortSignal): Promise<Carrier> {

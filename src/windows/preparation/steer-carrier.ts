@@ -1,5 +1,4 @@
-import { join } from "node:path";
-import type { Places } from "../../config/places.ts";
+import { lockFile, type Places } from "../../config/places.ts";
 import { digestOf } from "../../core/digest.ts";
 import { InputError } from "../../core/errors.ts";
 import type { Journal } from "../../journal/journal.ts";
@@ -17,8 +16,8 @@ import {
 } from "./carrier-record.ts";
 import { findTopicOf, readCarrier } from "./carrier-store.ts";
 
-export function carrierLockFile({ state }: Places, topic: string): string {
-  return join(state, "locks", `preparation-${digestOf([topic])}`);
+export function carrierLockFile(places: Places, topic: string): string {
+  return lockFile(places, `preparation-${digestOf([topic])}`);
 }
 
 export function findCarrier({ journal, places }: Authority, topic: string): Carrier {
