@@ -5,7 +5,8 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 
 const folder = resolve(process.argv[2] ?? mkdtempSync(join(tmpdir(), "pawl-screenshots-")));
-execFileSync(process.execPath, ["test/programs/offline.mjs", "npx", "vitest", "run", "test/web/pages"], {
+const test = ["test/web/dashboard", "-t", "every page"];
+execFileSync(process.execPath, ["test/programs/offline.mjs", "npx", "vitest", "run", ...test], {
   env: { ...process.env, SCREENSHOTS: folder },
   stdio: "inherit",
 });

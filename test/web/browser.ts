@@ -1,9 +1,10 @@
+import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { type Browser, chromium, type Page } from "playwright-core";
 import { findProgram } from "../../src/process/find-program.ts";
 import type { Server } from "../support/server.ts";
 
-const { source: AXE } = createRequire(import.meta.url)("axe-core");
+const AXE = readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.min.js"), "utf8");
 
 export const DESKTOP = { width: 1280, height: 832 };
 export const PHONE = { width: 390, height: 800 };
@@ -43,20 +44,20 @@ export async function visit(page: Page, path: string, text: string) {
   await page.getByRole("progressbar").first().waitFor({ state: "detached" });
 }
 
-/** Axe's serious and critical findings. With `rules`, it runs only those. */
-export async function findBarriers(page: Page, rules?: string[], within = "html") {
+const COLOUR_RULES = ["color-contrast", "link-in-text-block"];
+// Most of axe's time goes into the rules about colour.
+const RULES = {
+  all: {},
+  colour: { runOnly: COLOUR_RULES },
+  structure: { rules: Object.fromEntries(COLOUR_RULES.map((rule) => [rule, { enabled: false }])) },
+};
+
+/** Axe's serious and critical findings. */
+export async function findBarriers(page: Page, rules: keyof typeof RULES = "all", within = "html") {
   if (await page.evaluate("typeof axe === 'undefined'")) await page.evaluate(AXE);
-  const options = {
-    resultTypes: ["violations"],
-    preload: false,
-    selectors: false,
-    iframes: false,
-    runOnly: rules,
-  };
-  const violations = await page.evaluate(
-    `axe.run("${within}", ${JSON.stringify(options)}).then((all) => all.violations)`,
-  );
-  return violations
+  const options = { resultTypes: ["violations"], preload: false, selectors: false, ...RULES[rules] };
+  const found = `axe.run("${within}", ${JSON.stringify(options)}).then((all) => all.violations)`;
+  return (await page.evaluate(found))
     .filter(({ impact }) => impact === "serious" || impact === "critical")
     .map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`);
 }

@@ -5,10 +5,18 @@ import { afterAll, beforeAll, describe, expect } from "vitest";
 import { configOf } from "../e2e/queues/support.ts";
 import { planOf, test, until, WRITE } from "../support/project.ts";
 import { startServer } from "../support/server.ts";
-import { findBarriers, launchBrowser, openDashboard, visit } from "./browser.ts";
+import { DESKTOP, findBarriers, launchBrowser, openDashboard, PHONE, visit } from "./browser.ts";
+import { stageScene } from "./scene.ts";
 
 const HOSTILE = '<img src=x onerror="document.title=1"><b>bold</b>';
 
+/** A folder for pictures of every page. `npm run screenshots` sets it. */
+const { SCREENSHOTS } = process.env;
+
+/** These pages hold every tone. The contrast of the others is checked when they are photographed. */
+const EVERY_COLOUR = ["run", "gate-approval", "window"];
+
+// One for all, as starting it costs more than a test.
 let browser: Browser;
 beforeAll(async () => {
   browser = await launchBrowser();
@@ -16,6 +24,51 @@ beforeAll(async () => {
 afterAll(() => browser.close());
 
 describe.concurrent("the dashboard", () => {
+  test("every page is accessible in both themes, fits a phone, and keeps to the policy", async ({
+    project,
+    expect,
+  }) => {
+    if (SCREENSHOTS) project.env.PACE = "2";
+    const { server, pages } = await stageScene(project, () => startServer(project));
+    const { page, faults } = await openDashboard(browser, server);
+
+    async function photograph(name: string, fullPage = true) {
+      if (SCREENSHOTS) await page.screenshot({ path: join(SCREENSHOTS, `${name}.png`), fullPage });
+    }
+    for (const [name, path, words] of pages) {
+      await page.setViewportSize(DESKTOP);
+      await visit(page, path, words);
+      const hasColours = SCREENSHOTS !== undefined || EVERY_COLOUR.includes(name);
+      // The frame is the same on every page.
+      const within = name === "run" ? "html" : "main";
+      expect.soft(await findBarriers(page, hasColours ? "all" : "structure", within), name).toEqual([]);
+      await photograph(`${name}-light`);
+      if (name === "window")
+        expect(await page.locator(".charter [aria-current=true]").textContent()).toBe(
+          "Report every 2 hours.",
+        );
+      if (name === "run") await photograph("run-first-screen", false);
+
+      if (hasColours) {
+        await page.emulateMedia({ colorScheme: "dark" });
+        expect.soft(await findBarriers(page, "colour"), name).toEqual([]);
+        await photograph(`${name}-dark`);
+        await page.emulateMedia({ colorScheme: "light" });
+      }
+
+      await page.setViewportSize(PHONE);
+      expect.soft(await page.evaluate("document.documentElement.scrollWidth"), name).toBe(PHONE.width);
+      await photograph(`${name}-phone`);
+    }
+
+    await visit(page, pages[0][1], "Slot 2");
+    await page.getByRole("button", { name: "Cancel run" }).click();
+    await photograph("dialog-phone", false);
+    await page.getByRole("button", { name: "Cancel the run" }).click();
+    await page.locator(".heading").getByText("canceled", { exact: true }).waitFor();
+    expect(faults).toEqual([]);
+  }, 300_000);
+
   test("follows a live run, takes an answer, and shows the task land", async ({ project }) => {
     project.init({ "plan.md": planOf([{ title: `Greet ${HOSTILE}` }]), hostile: `${HOSTILE}\n` });
     const server = await startServer(project);
@@ -106,7 +159,7 @@ describe.concurrent("the dashboard", () => {
 
     await page.getByRole("button", { name: "Amend" }).click();
     await page.getByLabel("What should change?").fill("Be brief");
-    expect(await findBarriers(page, ["aria-dialog-name", "label", "color-contrast"])).toEqual([]);
+    expect(await findBarriers(page, "all", "dialog")).toEqual([]);
     await page.getByRole("button", { name: "Amend the contract" }).click();
     await worker.ended;
     expect(project.lines("prompt-q1").join("\n")).toContain("Be brief");
