@@ -1,6 +1,6 @@
 import { appendFileSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Browser } from "playwright-core";
+import type { Browser, Page } from "playwright-core";
 import { afterAll, beforeAll, describe, expect } from "vitest";
 import { configOf } from "../e2e/queues/support.ts";
 import { planOf, test, until, WRITE } from "../support/project.ts";
@@ -15,6 +15,10 @@ const { SCREENSHOTS } = process.env;
 
 /** These pages hold every tone. The contrast of the others is checked when they are photographed. */
 const EVERY_COLOUR = ["run", "gate-approval", "window"];
+
+async function photograph(page: Page, name: string, fullPage = true) {
+  if (SCREENSHOTS) await page.screenshot({ path: join(SCREENSHOTS, `${name}.png`), fullPage });
+}
 
 // One for all, as starting it costs more than a test.
 let browser: Browser;
@@ -32,9 +36,6 @@ describe.concurrent("the dashboard", () => {
     const { server, pages } = await stageScene(project, () => startServer(project));
     const { page, faults } = await openDashboard(browser, server);
 
-    async function photograph(name: string, fullPage = true) {
-      if (SCREENSHOTS) await page.screenshot({ path: join(SCREENSHOTS, `${name}.png`), fullPage });
-    }
     for (const [name, path, words] of pages) {
       await page.setViewportSize(DESKTOP);
       await visit(page, path, words);
@@ -42,28 +43,28 @@ describe.concurrent("the dashboard", () => {
       // The frame is the same on every page.
       const within = name === "run" ? "html" : "main";
       expect.soft(await findBarriers(page, hasColours ? "all" : "structure", within), name).toEqual([]);
-      await photograph(`${name}-light`);
-      if (name === "window")
-        expect(await page.locator(".charter [aria-current=true]").textContent()).toBe(
-          "Report every 2 hours.",
-        );
-      if (name === "run") await photograph("run-first-screen", false);
+      await photograph(page, `${name}-light`);
+      if (name === "run") await photograph(page, "run-first-screen", false);
 
       if (hasColours) {
         await page.emulateMedia({ colorScheme: "dark" });
         expect.soft(await findBarriers(page, "colour"), name).toEqual([]);
-        await photograph(`${name}-dark`);
+        await photograph(page, `${name}-dark`);
         await page.emulateMedia({ colorScheme: "light" });
       }
 
       await page.setViewportSize(PHONE);
       expect.soft(await page.evaluate("document.documentElement.scrollWidth"), name).toBe(PHONE.width);
-      await photograph(`${name}-phone`);
+      await photograph(page, `${name}-phone`);
     }
+
+    const [, duty, charter] = pages.find(([name]) => name === "window");
+    await visit(page, duty, charter);
+    expect(await page.locator(".charter [aria-current=true]").textContent()).toBe("Report every 2 hours.");
 
     await visit(page, pages[0][1], "Slot 2");
     await page.getByRole("button", { name: "Cancel run" }).click();
-    await photograph("dialog-phone", false);
+    await photograph(page, "dialog-phone", false);
     await page.getByRole("button", { name: "Cancel the run" }).click();
     await page.locator(".heading").getByText("canceled", { exact: true }).waitFor();
     expect(faults).toEqual([]);
