@@ -65,6 +65,6 @@ describe.concurrent("retry and amend", () => {
       { id: "q1" },
       { id: "q2" },
     ]);
-    expect((await read(project, "overview")).needs).toEqual([]);
+    expect((await read(project, "overview")).needs).toMatchObject([{ state: "ready_to_apply" }]);
   });
 });
