@@ -3,9 +3,12 @@ import * as z from "zod";
 import { startDetached } from "../app/detached/start-detached.ts";
 import { type Host, SILENT_HOST } from "../app/host.ts";
 import { invoke, type Operation } from "../operations/operation.ts";
+import { refuseStranger } from "../operations/windows/use-window.ts";
+import { callerInput } from "../operations/windows/window-inputs.ts";
 import type { ServerContext } from "./context.ts";
+import { fieldsOf, jsonSchemaOf } from "./json-schema.ts";
 import { JSON_HEADERS, maskedJson } from "./masked-json.ts";
-import { readInput } from "./read-input.ts";
+import { findMisfit, readInput } from "./read-input.ts";
 import type { Route } from "./route.ts";
 
 /** The answer to lasting work, which goes on in a process of its own. */
@@ -19,6 +22,11 @@ export const begunView = z.object({
 export async function callRoute(server: ServerContext, route: Route, request: Context): Promise<Response> {
   const { operation } = route;
   const input = await readInput(request.req, operation.input);
+  const misfit = findMisfit(input, operation.input);
+  if (misfit !== undefined) {
+    await refuseForeignCaller(server, operation, input);
+    throw misfit;
+  }
   const answer = (output: unknown): Response =>
     request.body(maskedJson(server.mask, output), route.status?.(output) ?? 200, JSON_HEADERS);
 
@@ -29,6 +37,17 @@ export async function callRoute(server: ServerContext, route: Route, request: Co
   }
   if (request.req.header("Accept") === "text/plain") return streamText(server, operation, input, answer);
   return answer(await invoke(operation, input, server.session, hostOf(server)));
+}
+
+/** Who calls is judged before what they ask. A charter may name a caller of its own, so only the operation can judge that. */
+async function refuseForeignCaller(
+  { session }: ServerContext,
+  operation: Operation,
+  input: Record<string, unknown>,
+): Promise<void> {
+  if (!fieldsOf(jsonSchemaOf(operation.input, "input")).has("agentId") || "charter" in input) return;
+  const caller = callerInput.loose().safeParse(input);
+  if (caller.success) await refuseStranger(session, caller.data);
 }
 
 function hostOf({ log, stopping }: ServerContext): Host {

@@ -13,28 +13,31 @@ const BOOLEANS = new Map([
   ["false", false],
 ]);
 
-/** A request's input as JSON, once it is known to fit. The operation parses it again, perhaps in another process. */
+/** A request's path, query and body as one JSON object. */
 export async function readInput(request: HonoRequest, schema: z.ZodType): Promise<Record<string, unknown>> {
-  const described = jsonSchemaOf(schema, "input");
-  const fields = fieldsOf(described);
+  const fields = fieldsOf(jsonSchemaOf(schema, "input"));
   const isPost = request.method === "POST";
   const query = request.queries();
   if (isPost && Object.keys(query).length > 0)
     throw new InputError({ message: "A POST takes no query.", fix: "Put the fields in a JSON body." });
 
   const inPath = Object.entries<string>(request.param()).map(([name, value]) => [name, [value]]);
-  const input = {
+  return {
     ...(isPost ? parseBody(await request.text()) : {}),
     ...readTexts({ ...query, ...Object.fromEntries(inPath) }, fields),
   };
-  const parsed = schema.safeParse(input);
-  if (!parsed.success) throw new InputError(parsed.error.issues.slice(0, MOST_PROBLEMS).map(describeIssue));
-  if (described.type === "object" && described.additionalProperties === undefined)
-    refuseStrangers(input, fields);
-  return input;
 }
 
-export function parseBody(text: string): object {
+/** Why the input does not fit, if it does not. The operation parses it again, perhaps in another process. */
+export function findMisfit(input: object, schema: z.ZodType): InputError | undefined {
+  const parsed = schema.safeParse(input);
+  if (!parsed.success) return new InputError(parsed.error.issues.slice(0, MOST_PROBLEMS).map(describeIssue));
+  const described = jsonSchemaOf(schema, "input");
+  const dropsFields = described.type === "object" && described.additionalProperties === undefined;
+  return dropsFields ? findUnknownFields(input, fieldsOf(described)) : undefined;
+}
+
+function parseBody(text: string): object {
   const fix = "Send one JSON object.";
   let body: unknown;
   try {
@@ -60,10 +63,10 @@ function readTexts(texts: Record<string, string[]>, fields: Map<string, JsonSche
 }
 
 /** The schema would drop a misspelt field, such as `dryrun`, and the operation would go ahead without it. */
-function refuseStrangers(input: object, fields: Map<string, JsonSchema>): void {
+function findUnknownFields(input: object, fields: Map<string, JsonSchema>): InputError | undefined {
   const strangers = Object.keys(input).filter((name) => !fields.has(name));
-  if (strangers.length === 0) return;
-  throw new InputError({
+  if (strangers.length === 0) return undefined;
+  return new InputError({
     message: `There is no field ${oneLine(listSome(strangers))}.`,
     fix: fields.size === 0 ? "Send none." : `The fields are ${[...fields.keys()].join(", ")}.`,
   });

@@ -11,14 +11,14 @@ import {
 import { JOURNAL_SOURCE } from "../../windows/admission/corpus.ts";
 import type { Charter, CharterRequest } from "../../windows/charter/charter.ts";
 import { charterInput, requestCharter } from "./charter-request.ts";
-import { listInput } from "./window-inputs.ts";
+import { callerInput } from "./window-inputs.ts";
 
 export const name = z
   .string()
   .regex(/^\w[\w.-]{0,63}$/, "It must be 1 to 64 letters, digits, dots or dashes");
 
 /** What a charter's digest is made from. */
-export const packageInput = listInput.extend(charterInput.shape);
+export const packageInput = callerInput.extend(charterInput.shape);
 
 export const issueView = z.object({
   code: z.string(),

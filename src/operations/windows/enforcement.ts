@@ -9,7 +9,7 @@ import { isLive } from "../../windows/ledger/window.ts";
 import { listOpenWindows } from "../../windows/store/window-queries.ts";
 import { defineOperation } from "../operation.ts";
 import { auditView, enforcementView, reportView, viewEnforcement } from "../views/enforcement-view.ts";
-import { listInput } from "./window-inputs.ts";
+import { callerInput } from "./window-inputs.ts";
 
 // Every input is strict: a caller who sends counts, verdicts or a report of their own is refused.
 
@@ -30,7 +30,7 @@ export const showEnforcement = defineOperation({
   summary: "Show the enforcement mode, and what graduation still lacks.",
   authority: "anyone",
   readOnly: true,
-  input: listInput,
+  input: callerInput,
   output: enforcementView,
   async run(caller, session) {
     await openAuthority(session, caller);
@@ -43,7 +43,7 @@ export const showAudit = defineOperation({
   summary: "Verify the shadow audit's chain, and list its entries.",
   authority: "anyone",
   readOnly: true,
-  input: listInput,
+  input: callerInput,
   output: auditView,
   async run(caller, session) {
     await openAuthority(session, caller);
@@ -56,7 +56,7 @@ export const recordShadowReport = defineOperation({
   name: "window.enforcement.record-shadow",
   summary: "Derive a graduation report from the stored ledger and the shadow audit.",
   authority: "caller",
-  input: listInput,
+  input: callerInput,
   output: reportView,
   async run(caller, session) {
     const { digest, lifeCycles, rows } = recordShadow(await openPlane(session, caller), Date.now());
@@ -68,7 +68,7 @@ export const graduateEnforcement = defineOperation({
   name: "window.enforcement.graduate",
   summary: "Go from dry-run to enforced, on a recorded report that the evidence still bears out.",
   authority: "operator",
-  input: listInput.extend({ report: z.string().max(64).optional() }),
+  input: callerInput.extend({ report: z.string().max(64).optional() }),
   output: enforcementView,
   async run(input, session) {
     const plane = await openPlane(session, input);
@@ -81,7 +81,7 @@ export const switchEnforcementOff = defineOperation({
   name: "window.enforcement.off",
   summary: "Turn windows off, so that they neither tick nor block.",
   authority: "operator",
-  input: listInput,
+  input: callerInput,
   output: enforcementView,
   async run(caller, session, { notify }) {
     const plane = await openPlane(session, caller);
@@ -96,7 +96,7 @@ export const startDryRun = defineOperation({
   name: "window.enforcement.dry-run",
   summary: "Start a new dry run of 14 days, with an empty shadow audit.",
   authority: "operator",
-  input: listInput,
+  input: callerInput,
   output: enforcementView,
   async run(caller, session) {
     const plane = await openPlane(session, caller);

@@ -9,7 +9,7 @@ import { defineOperation } from "../operation.ts";
 import { viewWindow, viewWindowSummary } from "../views/view-window.ts";
 import { objectionView, windowSummaryView, windowView } from "../views/window-view.ts";
 import { refuseStranger, showWindow, useWindow } from "./use-window.ts";
-import { guardInput, listInput, windowInput } from "./window-inputs.ts";
+import { callerInput, guardInput, windowInput } from "./window-inputs.ts";
 
 const MOST_LISTED = 100;
 
@@ -44,7 +44,7 @@ export const windowList = defineOperation({
   summary: "List the repository's windows, newest first.",
   authority: "anyone",
   readOnly: true,
-  input: listInput,
+  input: callerInput,
   output: z.object({ windows: z.array(windowSummaryView) }),
   async run(input, session) {
     await refuseStranger(session, input);

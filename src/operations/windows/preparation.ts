@@ -22,9 +22,9 @@ import { defineOperation } from "../operation.ts";
 import { issueView, locateHistory, name, openPackage, packageInput } from "./authority-inputs.ts";
 import { windowOpen } from "./start-window.ts";
 import { refuseStranger } from "./use-window.ts";
-import { listInput, text } from "./window-inputs.ts";
+import { callerInput, text } from "./window-inputs.ts";
 
-const topicInput = listInput.extend({ topic: name });
+const topicInput = callerInput.extend({ topic: name });
 
 const carrierView = z.object({
   topic: z.string(),

@@ -11,13 +11,10 @@ export const text = z.string().trim().min(1).max(4096);
 const digest = z.string().regex(/^[0-9a-f]{64}$/, "It must be the request's whole SHA-256 digest");
 
 // Strict, so that a caller who sends a class, a status or a verdict is told that none is taken.
-const caller = z.strictObject({ agentId: text.optional(), scope: text.optional() });
+export const callerInput = z.strictObject({ agentId: text.optional(), scope: text.optional() });
 
 /** `window.status`, `window.evaluate`, `window.tick` and `window.drive`. With no `window`, the newest open one. */
-export const windowInput = caller.extend({ window: text.optional() });
-
-/** `window.list` */
-export const listInput = caller;
+export const windowInput = callerInput.extend({ window: text.optional() });
 
 /** `window.compile`. With no `charter`, it compiles the window's own sources again. */
 export const compileInput = windowInput.extend({
@@ -28,7 +25,7 @@ export const compileInput = windowInput.extend({
 });
 
 /** `window.open` */
-export const openInput = caller.extend({
+export const openInput = callerInput.extend({
   ...runOptions.shape,
   plan: text.optional(),
   charter: text,
@@ -67,4 +64,4 @@ export const reenableInput = windowInput.extend({ repair: text });
 export const closeInput = windowInput.extend({ early: z.boolean().optional(), abandon: text.optional() });
 
 /** `window.guard` */
-export const guardInput = caller.extend({ action: z.enum(["new-scope", "send", "completion"]) });
+export const guardInput = callerInput.extend({ action: z.enum(["new-scope", "send", "completion"]) });
