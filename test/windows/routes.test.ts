@@ -108,6 +108,19 @@ test("the cadence can be switched off alone", async ({ project }) => {
   ]).toEqual([503, 404]);
 });
 
+test("the scheduler expires a preparation that no launch gets going", async ({ project }) => {
+  const { app, call } = await setUp(project, "preparation: { limit: 1ms }");
+  // Run from the sources, there is no built program to launch.
+  expect((await call("POST /autonomous/preparation/start", PACKAGE)).status).toBe(500);
+  const list = () => livenessChores.list({ session: app.session, now: Date.now() });
+
+  const [recovery] = await list();
+  await recovery.perform();
+
+  expect((await app.call("window.preparation.status", { topic: "charter" })).body.state).toBe("expired");
+  expect(await list()).toEqual([]);
+});
+
 test("the gate answers 409 with its issues until the operator approves", async ({ project }) => {
   const { app, call, statusOf } = await setUp(project);
   await call("POST /window-lifecycle/compile", PACKAGE);

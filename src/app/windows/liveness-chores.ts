@@ -57,8 +57,13 @@ async function reviveCarrier(session: Session, authority: OpenAuthority, carrier
     promoteCarrier(authority, carrier.topic);
     return;
   }
+  const { expireCarrier, launchCarrier } = await import("./run-carrier.ts");
+  if (authority.now() >= carrier.expiresAt) {
+    expireCarrier(authority, carrier.topic);
+    return;
+  }
   recoverCarrier(authority, carrier.topic);
-  await (await import("./run-carrier.ts")).launchCarrier(session, carrier.topic);
+  await launchCarrier(session, carrier.topic);
 }
 
 async function watch(session: Session, window: string): Promise<void> {

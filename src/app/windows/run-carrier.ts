@@ -2,8 +2,10 @@ import { mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Places } from "../../config/places.ts";
 import { readRecord, writeRecord } from "../../process/files.ts";
-import { CARRIER_PREFIX, type Carrier } from "../../windows/preparation/carrier-record.ts";
-import { carry } from "../../windows/preparation/carry.ts";
+import { CARRIER_PREFIX, type Carrier, isCarrying } from "../../windows/preparation/carrier-record.ts";
+import { carry, endCarrier } from "../../windows/preparation/carry.ts";
+import { OUT_OF_TIME } from "../../windows/preparation/decide-step.ts";
+import { findCarrier } from "../../windows/preparation/steer-carrier.ts";
 import { startDetached } from "../detached/start-detached.ts";
 import type { Host } from "../host.ts";
 import { audienceOf, deliverDuring, openRouter } from "../notify.ts";
@@ -35,6 +37,15 @@ export async function launchCarrier(session: Session, topic: string): Promise<vo
   const start = await startDetached(session, { operation: "window.preparation.carry", input: { topic } });
   // Its death is seen by its lock.
   if (start.state === "begun") start.ended.catch(() => {});
+}
+
+/** Ends a carrier whose time has run out with no process. One that crashes at every launch never ends itself. */
+export function expireCarrier(authority: OpenAuthority, topic: string): void {
+  const opening = readRecord<CarrierOpening>(openingFile(authority.places, topic));
+  const site = { ...authority, audience: audienceOf(authority.config, opening ?? {}) };
+  site.journal.transaction(() => {
+    if (isCarrying(findCarrier(site, topic))) endCarrier(site, topic, OUT_OF_TIME);
+  });
 }
 
 /** Wires a carrier to the agent, the outbox and `window open`, and runs it to its end. */

@@ -9,13 +9,16 @@ import type { Authority } from "../authority.ts";
 import { findStaleSources } from "../charter/find-stale-sources.ts";
 import { type Ask, askForItem } from "./ask-for-item.ts";
 import { CARRIER_PREFIX, type Carrier, isCarrying } from "./carrier-record.ts";
-import { decideStep, type Step } from "./decide-step.ts";
+import { decideStep, type Ending, type Step } from "./decide-step.ts";
 import { carrierLockFile, findCarrier, findWindowOf, isRunActive, writeCarrier } from "./steer-carrier.ts";
 
 const POLL_MS = 200;
 
-export interface CarryingSite extends Authority {
+interface TellingSite extends Authority {
   audience: Audience;
+}
+
+export interface CarryingSite extends TellingSite {
   /** The signal stops the agent. */
   ask(prompt: string, signal: AbortSignal): ReturnType<Ask>;
   openWindow(): Promise<unknown>;
@@ -58,15 +61,16 @@ function chooseStep(site: CarryingSite, topic: string): Step {
 
   const step = decideStep(carrier, isRunActive(site, carrier), site.now());
   if (step.do === "continue") writeCarrier(site, topic, { type: "carrier.continuing", item: step.item.path });
-  if (step.do === "end") {
-    writeCarrier(site, topic, { type: "carrier.moved", state: step.state, reason: step.reason });
-    if (step.state !== "promoted")
-      tell(site, carrier, "failure", `has ended as ${step.state}. ${step.reason}`);
-  }
+  if (step.do === "end") endCarrier(site, topic, step);
   const [wanted] = checklist;
   if (step.do === "wait" && wanted !== undefined)
     tell(site, carrier, "status", `waits for you. ${wanted.fix}`);
   return step;
+}
+
+export function endCarrier(site: TellingSite, topic: string, { state, reason }: Ending): void {
+  const carrier = writeCarrier(site, topic, { type: "carrier.moved", state, reason });
+  if (state !== "promoted") tell(site, carrier, "failure", `has ended as ${state}. ${reason}`);
 }
 
 async function perform(site: CarryingSite, topic: string, step: Step, interrupt: AbortSignal): Promise<void> {
@@ -109,7 +113,7 @@ function isOver(site: CarryingSite, topic: string): boolean {
   return !isCarrying(carrier) || site.now() >= carrier.expiresAt;
 }
 
-function tell(site: CarryingSite, { topic, startedAt }: Carrier, kind: NoticeKind, news: string): void {
+function tell(site: TellingSite, { topic, startedAt }: Carrier, kind: NoticeKind, news: string): void {
   const notice = {
     key: `${startedAt}:${kind}`,
     scope: CARRIER_PREFIX + topic,

@@ -3,8 +3,15 @@ import type { Carrier, CarrierState } from "./carrier-record.ts";
 
 const MOST_FAILURES = 3;
 
+export interface Ending {
+  state: CarrierState;
+  reason: string;
+}
+
+export const OUT_OF_TIME: Ending = { state: "expired", reason: "Its time ran out." };
+
 export type Step =
-  | { do: "end"; state: CarrierState; reason: string }
+  | ({ do: "end" } & Ending)
   | { do: "continue"; item: AdmissionIssue }
   | { do: "open" }
   /** For the operator's approval, or for the run to become active. */
@@ -14,7 +21,7 @@ export type Step =
 export function decideStep(carrier: Carrier, isRunActive: boolean, now: number): Step {
   const { checklist, window, continuations, mostContinuations, failures, fault } = carrier;
   if (isRunActive) return { do: "end", state: "promoted", reason: `The run of window ${window} is active.` };
-  if (now >= carrier.expiresAt) return { do: "end", state: "expired", reason: "Its time ran out." };
+  if (now >= carrier.expiresAt) return { do: "end", ...OUT_OF_TIME };
   if (window !== undefined) return { do: "wait" };
 
   const stale = checklist.find(({ code }) => code === "source-changed");
