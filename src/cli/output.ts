@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { createMask } from "../core/secrets.ts";
+import { createMask, maskedJson } from "../core/secrets.ts";
 import { printable } from "../core/text.ts";
 
 const mask = createMask(process.env);
@@ -20,7 +20,7 @@ export function printProgress(text: string): void {
 
 export function printJson(document: unknown): void {
   // JSON escapes the low control characters by itself, but not the high ones, which some terminals obey.
-  const text = mask(JSON.stringify(document)).replace(
+  const text = maskedJson(mask, document).replace(
     /[\u007f-\u009f]/g,
     (each) => `\\u00${each.charCodeAt(0).toString(16)}`,
   );

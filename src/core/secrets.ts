@@ -37,6 +37,11 @@ export function createMask(environment: Environment, known: Record<string, strin
   return (text) => text.replace(pattern, (secret) => `[masked ${names.get(secret)}]`);
 }
 
+/** Only strings are masked, so that a secret which looks like a number cannot break the document. */
+export function maskedJson(mask: Mask, document: unknown): string {
+  return JSON.stringify(document ?? null, (_key, value) => (typeof value === "string" ? mask(value) : value));
+}
+
 export function isSecretName(name: string): boolean {
   return SECRET_NAME.test(name) && !NAMES_A_SETTING.test(name);
 }

@@ -3,7 +3,7 @@ import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import * as z from "zod";
 import manifest from "../../package.json" with { type: "json" };
 import { messageOf } from "../core/errors.ts";
-import { createMask } from "../core/secrets.ts";
+import { createMask, maskedJson } from "../core/secrets.ts";
 import type { Operation } from "../operations/operation.ts";
 import { listOperations } from "../operations/registry.ts";
 import { callAtOnce, callDetached, type McpSettings } from "./call-tool.ts";
@@ -54,7 +54,7 @@ function offer(server: McpServer, tool: Tool, operation: Operation, settings: Mc
 
 async function resultOf(call: Promise<unknown>): Promise<CallToolResult> {
   try {
-    return { content: [{ type: "text", text: mask(JSON.stringify(await call)) }] };
+    return { content: [{ type: "text", text: maskedJson(mask, await call) }] };
   } catch (error) {
     return { content: [{ type: "text", text: mask(messageOf(error)) }], isError: true };
   }

@@ -2,14 +2,16 @@ import type { Context } from "hono";
 import * as z from "zod";
 import { startDetached } from "../app/detached/start-detached.ts";
 import { type Host, SILENT_HOST } from "../app/host.ts";
+import { maskedJson } from "../core/secrets.ts";
 import { invoke, type Operation } from "../operations/operation.ts";
 import { refuseStranger } from "../operations/windows/use-window.ts";
 import { callerInput } from "../operations/windows/window-inputs.ts";
 import type { ServerContext } from "./context.ts";
 import { fieldsOf, jsonSchemaOf } from "./json-schema.ts";
-import { JSON_HEADERS, maskedJson } from "./masked-json.ts";
 import { findMisfit, readInput } from "./read-input.ts";
 import type { Route } from "./route.ts";
+
+export const JSON_HEADERS = { "Content-Type": "application/json" };
 
 /** The answer to lasting work, which goes on in a process of its own. */
 export const begunView = z.object({

@@ -1,15 +1,15 @@
 import { type Context, Hono } from "hono";
 import { InputError, messageOf } from "../core/errors.ts";
+import { maskedJson } from "../core/secrets.ts";
 import { oneLine } from "../core/text.ts";
 import { findOperation } from "../operations/registry.ts";
-import { callRoute } from "./call-route.ts";
+import { callRoute, JSON_HEADERS } from "./call-route.ts";
 import type { ServerContext } from "./context.ts";
 import { HttpError, statusOf, viewError } from "./errors.ts";
 import { streamEvents } from "./event-stream.ts";
 import { FIXED_ROUTES } from "./fixed-routes.ts";
 import { forbidCaching, limitBody, requireLocalCaller, requireToken, setSafeHeaders } from "./guards.ts";
 import { listRoutes, routesOf } from "./list-routes.ts";
-import { JSON_HEADERS, maskedJson } from "./masked-json.ts";
 import { METRICS_TYPE, renderMetrics } from "./metrics.ts";
 import { describeApi } from "./openapi.ts";
 import type { Route } from "./route.ts";

@@ -3,10 +3,10 @@ import type { Context, Handler } from "hono";
 import { type SSEStreamingApi, streamSSE } from "hono/streaming";
 import { SECOND } from "../core/duration.ts";
 import { InputError } from "../core/errors.ts";
+import { maskedJson } from "../core/secrets.ts";
 import { type EventRow, parseRow } from "../journal/event.ts";
 import type { ServerContext } from "./context.ts";
 import { HttpError } from "./errors.ts";
-import { maskedJson } from "./masked-json.ts";
 
 const POLL_MS = 100;
 const KEEP_ALIVE_MS = 15 * SECOND;

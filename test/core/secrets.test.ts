@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { createMask } from "../../src/core/secrets.ts";
+import { createMask, maskedJson } from "../../src/core/secrets.ts";
 
 test.each([
   ["ANTHROPIC_API_KEY", "sk-ant-123456", "key=sk-ant-123456;", "key=[masked ANTHROPIC_API_KEY];"],
@@ -23,4 +23,9 @@ test.each([
   ["GIT_AUTHOR_EMAIL", "someone@example.invalid"],
 ])("leaves %s alone", (name, value) => {
   expect(createMask({ [name]: value })(value)).toBe(value);
+});
+
+test("a secret that looks like a number leaves a JSON document whole", () => {
+  const json = maskedJson(createMask({ API_KEY: "12345678" }), { at: 1712345678000, text: "12345678" });
+  expect(JSON.parse(json)).toEqual({ at: 1712345678000, text: "[masked API_KEY]" });
 });
