@@ -54,7 +54,7 @@ export function findDetachedWork(gitDir: string): { operation: string; branch: s
 }
 
 /** Names the rebase, bisect or merge that any worktree has under way on the branch. */
-export function findOperation(
+export function findGitOperation(
   { commonDir }: Repository,
   branch: string,
   checkout?: Checkout,

@@ -1,5 +1,5 @@
 import { listSome, oneLine } from "../core/text.ts";
-import { type Checkout, findCheckout, findOperation, findOverlap } from "./checkouts.ts";
+import { type Checkout, findCheckout, findGitOperation, findOverlap } from "./checkouts.ts";
 import { emptyTree } from "./commits.ts";
 import { asConfigArgs, Git } from "./git.ts";
 import { branchRef, currentBranch, resolveCommit } from "./refs.ts";
@@ -31,7 +31,7 @@ export async function inspectMove(
   move: Move,
 ): Promise<{ checkout?: Checkout; obstacle?: Obstacle }> {
   const checkout = await findCheckout(repository, move.branch);
-  const operation = findOperation(repository, move.branch, checkout);
+  const operation = findGitOperation(repository, move.branch, checkout);
   if (operation !== undefined) {
     const reason = `a ${operation} is under way on ${move.branch}`;
     return { obstacle: { reason, fix: `Finish or abort the ${operation}` } };

@@ -61,6 +61,12 @@ export function startDetached(
   });
 }
 
+/** The same, for work that holds a lock. Nobody waits for its end, since its death is seen by that lock. */
+export async function launchDetached(session: Session, order: Order): Promise<void> {
+  const start = await startDetached(session, order);
+  if (start.state === "begun") start.ended.catch(() => {});
+}
+
 function awaitOutput(child: ChildProcess, log: string): Promise<unknown> {
   return new Promise((resolve, reject) => {
     let last: Report | undefined;

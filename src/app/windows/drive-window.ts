@@ -4,7 +4,7 @@ import { isLive, scopeOf } from "../../windows/ledger/window.ts";
 import { loadRecord } from "../../windows/site.ts";
 import { tickWindow } from "../../windows/tick-window.ts";
 import { LOG_CHANNEL } from "../../windows/window-log.ts";
-import { startDetached } from "../detached/start-detached.ts";
+import { launchDetached } from "../detached/start-detached.ts";
 import type { Host } from "../host.ts";
 import { drainOf } from "../notify.ts";
 import type { Session } from "../session.ts";
@@ -47,9 +47,7 @@ export async function ensureDriver(session: Session, site: OpenSite): Promise<vo
 
 /** Returns once the driver holds the window's lock. */
 export async function startDriver(session: Session, window: string): Promise<void> {
-  const start = await startDetached(session, { operation: "window.drive", input: { window } });
-  // Its death is seen by its lock, and told by the next driver.
-  if (start.state === "begun") start.ended.catch(() => {});
+  await launchDetached(session, { operation: "window.drive", input: { window } });
 }
 
 /** One tick, with what it queues sent and what that proves collected. */

@@ -6,7 +6,7 @@ import { CARRIER_PREFIX, type Carrier, isCarrying } from "../../windows/preparat
 import { carry, endCarrier } from "../../windows/preparation/carry.ts";
 import { OUT_OF_TIME } from "../../windows/preparation/decide-step.ts";
 import { findCarrier } from "../../windows/preparation/steer-carrier.ts";
-import { startDetached } from "../detached/start-detached.ts";
+import { launchDetached } from "../detached/start-detached.ts";
 import type { Host } from "../host.ts";
 import { audienceOf, deliverDuring, openRouter } from "../notify.ts";
 import type { RunOptions } from "../options.ts";
@@ -34,9 +34,7 @@ function openingFile({ state }: Places, topic: string): string {
 
 /** Returns once the carrier's own process holds its lock. */
 export async function launchCarrier(session: Session, topic: string): Promise<void> {
-  const start = await startDetached(session, { operation: "window.preparation.carry", input: { topic } });
-  // Its death is seen by its lock.
-  if (start.state === "begun") start.ended.catch(() => {});
+  await launchDetached(session, { operation: "window.preparation.carry", input: { topic } });
 }
 
 /** Ends a carrier whose time has run out with no process. One that crashes at every launch never ends itself. */

@@ -4,6 +4,7 @@ import { HUMAN_NEEDED, LANES, type Lane, listOtherLanes } from "../../trackers/l
 import { type Item, refOf, type Tracker } from "../../trackers/tracker.ts";
 import { fitBody } from "../../trackers/vet.ts";
 import type { BodyResult } from "../body.ts";
+import { refOfItem } from "../matters/raise-matter.ts";
 import type { Ref } from "../outcome.ts";
 import { asClause } from "../tick/breakages.ts";
 import { noteMarker } from "./read-story.ts";
@@ -16,11 +17,6 @@ export function moveTo(tracker: Tracker, { id }: Item, lane: Lane): Promise<void
   return tracker.relabel(id, { add, remove: listOtherLanes(LANES[lane]) });
 }
 
-/** `state` is the ticket's own, which is never the tick's outcome. */
-export function refTo(item: Item, state: string): Ref {
-  return { kind: "item", id: refOf(item), url: item.url, state };
-}
-
 /** The comment, the lane, then the closing: the next tick sees only open items, and makes up for one that died. */
 export async function postBack(
   intake: Intake,
@@ -29,7 +25,7 @@ export async function postBack(
   progress: Progress,
 ): Promise<BodyResult> {
   const { tracker, workshop } = intake;
-  if (progress.is === "unfinished") return withRef(progress.result, refTo(item, "claimed"));
+  if (progress.is === "unfinished") return withRef(progress.result, refOfItem(item, "claimed"));
   const text =
     progress.is === "blocked"
       ? `Pawl cannot go on: ${progress.why}.\n\n${fenced(progress.detail)}\n\n${HOW_TO_ANSWER}`
@@ -42,7 +38,7 @@ export async function postBack(
   const lane = ({ landed: "done", "in-review": "review", blocked: "blocked" } as const)[progress.is];
   if (isOurs) await moveTo(tracker, item, lane);
   if (isOurs && lane === "done") await tracker.close(item.id, "completed");
-  const ref = refTo(item, isOurs ? lane : "moved by someone else");
+  const ref = refOfItem(item, isOurs ? lane : "moved by someone else");
   if (progress.is !== "blocked") return withRef(progress.result, ref);
 
   await workshop.setAside(item);

@@ -3,9 +3,10 @@ import { count } from "../../core/text.ts";
 import { LANES } from "../../trackers/labels.ts";
 import { type Item, refOf } from "../../trackers/tracker.ts";
 import type { BodyResult } from "../body.ts";
+import { refOfItem } from "../matters/raise-matter.ts";
 import type { Ref } from "../outcome.ts";
 import { drawUpLesson, drawUpTask, taskIdOf } from "./draw-up-task.ts";
-import { moveTo, postBack, refTo } from "./post-back.ts";
+import { moveTo, postBack } from "./post-back.ts";
 import { noteMarker, readStory, type Story } from "./read-story.ts";
 import type { Intake, Progress } from "./workshop.ts";
 
@@ -50,7 +51,7 @@ export async function takeItem(intake: Intake, item: Item): Promise<Handling | u
 
   const wait = workshop.findWait(item, taskIdOf(item, story));
   if (wait !== undefined)
-    return { was: "waits", result: { ...wait, refs: [refTo(item, "claimed"), ...(wait.refs ?? [])] } };
+    return { was: "waits", result: { ...wait, refs: [refOfItem(item, "claimed"), ...(wait.refs ?? [])] } };
   const claimed = await claim(intake, item, story);
   return claimed && { was: "built", result: await build(intake, item, claimed) };
 }
@@ -113,5 +114,5 @@ async function takeOut(
   );
   await tracker.relabel(item.id, { remove: [LANES.ready, LANES.claimed] });
   const what = `Took ${refOf(item)} out of ready, as ${why}`;
-  return { was: "repaired", result: { kind: "proposed", what, refs: [refTo(item, "open")] } };
+  return { was: "repaired", result: { kind: "proposed", what, refs: [refOfItem(item, "open")] } };
 }

@@ -2,7 +2,7 @@ import { runLockFile } from "../../config/places.ts";
 import { InputError } from "../../core/errors.ts";
 import { runBranchOf } from "../../engine/run-names.ts";
 import type { Operator } from "../../gates/operator.ts";
-import { findCheckout, findOperation } from "../../git/checkouts.ts";
+import { findCheckout, findGitOperation } from "../../git/checkouts.ts";
 import { tryLock } from "../../journal/lock.ts";
 import { readBytesIfPresent } from "../../process/files.ts";
 import { flagsFor, hasEnded, type QueueTask } from "../queue-task.ts";
@@ -56,7 +56,7 @@ async function refuseIfInUse({ journal, repository }: Desk, task: QueueTask, bra
     const message = `Task ${user.id} is ${user.state}, and still needs this work.`;
     throw new InputError({ message, fix: "Let it end, or cancel it with `pawl queue cancel`." });
   }
-  if ((await findCheckout(repository, branch)) ?? findOperation(repository, branch)) {
+  if ((await findCheckout(repository, branch)) ?? findGitOperation(repository, branch)) {
     throw new InputError({
       message: `The branch ${branch} is checked out.`,
       fix: "Switch to another branch there.",

@@ -25,9 +25,9 @@ export const NEXT_STATES: Record<WindowState, WindowState[]> = {
   rolled_back: [],
 };
 
-type Gate = "start" | "mid" | "close";
+type PhaseGate = "start" | "mid" | "close";
 
-export const GATE_OF_BLOCK: Partial<Record<WindowState, Gate>> = {
+export const GATE_OF_BLOCK: Partial<Record<WindowState, PhaseGate>> = {
   start_blocked: "start",
   active_mid_blocked: "mid",
   close_blocked: "close",
@@ -101,7 +101,7 @@ function objectToStart(evaluation: Evaluation, isEnforced: boolean): Objection[]
 }
 
 /** What has gone wrong at a gate, as against what is merely not done yet. */
-export function listBlocks(evaluation: Evaluation, gate: Gate, isEnforced: boolean): Objection[] {
+export function listBlocks(evaluation: Evaluation, gate: PhaseGate, isEnforced: boolean): Objection[] {
   const { instances } = evaluation;
   const pending = new Set(instances.filter(({ status }) => status === "pending").map(({ id }) => id));
   const isBlock = ({ code, instance = "" }: Objection): boolean =>
