@@ -24,8 +24,7 @@ export function agentOf(script = WRITE) {
   return ["--agent-command", `echo "$PAWL_TASK_ID $PAWL_ACTION" >> "$OUT/calls"; ${AWAIT}\n${script}`];
 }
 
-// biome-ignore lint/suspicious/noExplicitAny: A test reads whatever the command printed.
-export function untilWindow(read: () => Promise<any>, holds: (view: any) => unknown) {
+export function untilWindow(read, holds) {
   return until(async () => {
     const view = await read();
     return holds(view) ? view : undefined;

@@ -68,8 +68,7 @@ export function rigOf(project: Project, charter: string, files: Record<string, s
     vi.unstubAllEnvs();
   });
 
-  // biome-ignore lint/suspicious/noExplicitAny: A test reads whatever the operation returned.
-  async function call(name: string, input: object = {}): Promise<any> {
+  async function call(name: string, input: object = {}) {
     vi.setSystemTime(Date.now() + 1);
     return invoke(
       OPERATIONS.find((each) => each.name === name),
