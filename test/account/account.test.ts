@@ -124,6 +124,8 @@ test("a report tells the same account, and no text in it is markup", async () =>
     expect(page).not.toMatch(/<(script|a|i|em|link|img)\b/);
   }
   expect(await project.pawl("report", "--out", "no/such/folder.md")).toMatchObject({ code: 2 });
+  expect((await project.pawl("report", "--out", "plan.md")).stderr).toContain("exists already");
+  expect((await project.pawl("report", "--out", "../out/report.html", "--force")).code).toBe(0);
 });
 
 test("a queue's accepted work needs its user until it is applied", async ({ onTestFinished }) => {

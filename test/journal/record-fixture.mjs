@@ -19,6 +19,9 @@ const FILES = {
   "plan.md": [1, 2, 3]
     .map((id) => `### Task ${id}: File ${id}\n**Acceptance:** \`test -f ${id}.txt\`\n`)
     .join("\n"),
+  "charter.md":
+    "For the next 10 minutes run the plan `short.md`. Report every 5 minutes. Never modify `db/**`.\n",
+  "short.md": "### Task 7: File 7\n**Acceptance:** `test -f 7.txt`\n",
   ".pawl/config.yaml": JSON.stringify({
     agent: { command: AGENT },
     checks: ["true"],
@@ -40,6 +43,10 @@ const WORK = [
   ["code", "task-autoflow", "--task-id", "q1"],
   ["queue", "add", "--message", "Later"],
   ["project", "run"],
+  ["run", "short.md", "--charter", "charter.md"],
+  ["loop", "add", "audit", "--every", "1d", "--command", "true"],
+  ["loop", "run", "audit"],
+  ["tracker", "add", "Tidy up"],
 ];
 
 const QUESTIONS = [
@@ -48,6 +55,9 @@ const QUESTIONS = [
   ["gate", "list", "--all"],
   ["outbox", "list", "--all"],
   ["queue", "status"],
+  ["loop", "history", "audit"],
+  ["tracker", "list"],
+  ["window", "list"],
 ];
 
 const root = mkdtempSync("/tmp/pawl-");

@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Command } from "commander";
-import { InputError, messageOf } from "../../core/errors.ts";
+import { hasCode, InputError, messageOf } from "../../core/errors.ts";
 import { execute, folderOf } from "../execute.ts";
 import { safeText } from "../output.ts";
 import { example } from "./shared-flags.ts";
@@ -44,27 +44,34 @@ export function addAccountCommands(program: Command): void {
     .command("report [run]")
     .description("write the account of a run as Markdown, or as one HTML file")
     .option("--format <format>", "markdown or html (default: html if --out ends in .html, else markdown)")
-    .option("--out <file>", "write to this file, not to stdout");
+    .option("--out <file>", "write to this file, not to stdout")
+    .option("--force", "replace that file if it exists");
   example(report, "pawl report plan.md --out report.html").action((run?: string) => writeReport(report, run));
 }
 
 async function writeReport(command: Command, run: string | undefined): Promise<void> {
   const { reportRun } = await import("../../operations/report/report-run.ts");
-  const { out, format } = command.opts<{ out?: string; format?: string }>();
+  const { out, format, force } = command.opts<{ out?: string; format?: string; force?: boolean }>();
   const file = out && resolve(folderOf(command), out);
   await execute(command, {
     operation: reportRun,
     input: { run, format: format ?? (/\.html?$/i.test(out ?? "") ? "html" : undefined) },
-    render: ({ text }) => (file ? `Wrote ${save(file, text)}` : text.trimEnd()),
-    document: ({ text, ...rest }) => (file ? { ...rest, file: save(file, text) } : { ...rest, text }),
+    render: ({ text }) => (file ? `Wrote ${save(file, text, force)}` : text.trimEnd()),
+    document: ({ text, ...rest }) => (file ? { ...rest, file: save(file, text, force) } : { ...rest, text }),
   });
 }
 
-function save(file: string, text: string): string {
+function save(file: string, text: string, force = false): string {
   try {
-    writeFileSync(file, safeText(text));
+    writeFileSync(file, safeText(text), { flag: force ? "w" : "wx" });
     return file;
   } catch (error) {
+    if (hasCode(error, "EEXIST"))
+      throw new InputError({
+        file,
+        message: "It exists already.",
+        fix: "Name another file, or add --force.",
+      });
     const message = `The report cannot be written: ${messageOf(error)}.`;
     throw new InputError({ message, fix: "Give --out a file in a folder that exists." });
   }
