@@ -11,6 +11,7 @@ import { gitDirOf } from "../git/checkouts.ts";
 import { branchRef } from "../git/refs.ts";
 import { openRepository, type Repository } from "../git/repository.ts";
 import { isLocked } from "../journal/lock.ts";
+import { readQueueTaskOfRun } from "../queues/store/queue-queries.ts";
 import { chooseChecks } from "./choose-checks.ts";
 import { confirmGit, findUsersBranch } from "./choose-target.ts";
 import { isDamage } from "./damaged-journal.ts";
@@ -151,9 +152,11 @@ function describeStaleLock(file: string): Observation[] {
   ];
 }
 
+/** A queue's dead worker has a finding of its own. */
 function describeDeadRunners({ journal, places }: Session): Observation[] {
   return listRuns(journal)
     .filter(({ id, ending }) => ending === undefined && !isLocked(runLockFile(places, id)))
+    .filter(({ id }) => readQueueTaskOfRun(journal, id) === undefined)
     .map(({ id, source }) => ({
       status: "warning",
       message: `The runner of ${id} died.`,

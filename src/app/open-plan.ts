@@ -1,11 +1,10 @@
-import { existsSync, realpathSync } from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
 import { AGENT_NAMES } from "../agents/registry.ts";
 import type { Contract, TaskSpec } from "../core/contract.ts";
 import { locate } from "../core/errors.ts";
 import type { Plan } from "../plans/plan.ts";
 import { readPlan } from "../plans/read-plan.ts";
 import { type Selection, selectTasks } from "../plans/select-tasks.ts";
+import { locatePlan } from "./locate-plan.ts";
 import type { SelectionOptions } from "./options.ts";
 
 export interface OpenedPlan extends Selection {
@@ -33,12 +32,6 @@ export async function openPlan(
       `Task ${id} names "${contract.agent}", which is no agent that Pawl knows; the run's agent does it.`,
   );
   return { ...selection, file, plan, tasks, warnings: [...located, ...selection.warnings, ...ignored] };
-}
-
-/** A relative path starts at `--root`, or else where the user is. Every spelling of it names the same run. */
-export function locatePlan(folder: string, path: string): string {
-  const file = [resolve(folder, path), resolve(path)].find((each) => existsSync(each));
-  return file === undefined ? resolve(folder, path) : join(realpathSync(dirname(file)), basename(file));
 }
 
 /** Plans written for other tools use the field for a role, such as `backend-developer`. */

@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import type { Command } from "commander";
 import type { Host } from "../app/host.ts";
+import { respellRun } from "../app/locate-plan.ts";
 import type { Operation } from "../operations/operation.ts";
 import { EXIT } from "./exit-codes.ts";
 import { printJson, printProgress, printResult, streamResult } from "./output.ts";
@@ -39,6 +40,7 @@ export async function execute<Input, Output>(command: Command, face: Face<Input,
     ...face.host,
   };
   const input = { ...(face.ignoresFlags ? {} : command.opts()), ...face.input };
+  if (typeof input.run === "string") input.run = respellRun(folderOf(command), input.run);
   const output = await invoke(face.operation, input, folderOf(command), host);
   if (command.optsWithGlobals<GlobalOptions>().json) printJson(face.document?.(output) ?? output);
   else printResult(face.render(output));

@@ -67,8 +67,8 @@ export function spellOption({ name, takesText, takesSecret, note }: GateOption):
 }
 
 export function answerCommand({ id, options }: Pick<Gate, "id" | "options">): string {
-  const choices = options.map(spellOption);
-  return `pawl gate answer ${id} ${choices[0]} (or ${choices.slice(1).join(", ")})`;
+  const [first, ...others] = options.map(spellOption);
+  return `pawl gate answer ${id} ${first}${others.length > 0 ? ` (or ${others.join(", ")})` : ""}`;
 }
 
 export function describeAnswer({ choice, text, secret }: Answer): string {

@@ -1,5 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
+import { isAbsolute, relative } from "node:path";
 import { InputError } from "../core/errors.ts";
 import { lastLine } from "../core/text.ts";
 import { inheritedEnvironment } from "../process/environment.ts";
@@ -48,4 +49,10 @@ export function locateRepository(folder: string): RepositoryPlace {
   }
   const [root = "", commonDir = "", prefix = ""] = stdout.split("\n");
   return { root, commonDir, prefix: prefix.replace(/\/$/, "") };
+}
+
+/** The path from the repository's root, or undefined for a file outside it. */
+export function pathInRepository({ root }: Pick<RepositoryPlace, "root">, file: string): string | undefined {
+  const path = relative(root, file);
+  return path === ".." || path.startsWith("../") || isAbsolute(path) ? undefined : path;
 }

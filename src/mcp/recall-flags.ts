@@ -1,8 +1,8 @@
-import { locatePlan } from "../app/open-plan.ts";
+import { locatePlan } from "../app/locate-plan.ts";
 import type { Session } from "../app/session.ts";
 import { recallStart } from "../app/steering/steer-plan.ts";
 import { readLatestRunOf } from "../engine/store/run-queries.ts";
-import { pathInRepository } from "../plans/run/plan-documents.ts";
+import { pathInRepository } from "../git/locate-repository.ts";
 
 /**
  * The flags of a plan's run that has not succeeded, but for its choice of tasks. A new start replaces a run's flags,

@@ -34,8 +34,25 @@ export function judgeRun(subject: Case): FinalJudgement {
     commit: task.commit ?? task.work?.commit,
     report: task.report?.file,
     unmet: findUnmet(subject),
-    isUnverified: task.isUnverified,
+    isUnverified: isUnverified(subject),
   };
+}
+
+/** The repository's checks run only on a change, so they say nothing of a task that made none. */
+function ranNoCheck({ task, checks }: Case): boolean {
+  return task.state === "verified" && checks.length === 0;
+}
+
+function isUnverified(subject: Case): boolean {
+  const { task } = subject;
+  return (
+    task.isUnverified || (ranNoCheck(subject) && !task.reviews.some(({ verdict }) => verdict === "accept"))
+  );
+}
+
+function describeProof(subject: Case): string {
+  if (isUnverified(subject)) return "It is unverified, with no check";
+  return ranNoCheck(subject) ? "The reviewer accepted it" : "Its checks pass";
 }
 
 export function askForRevision(failure: Failure): Ruling {
@@ -58,7 +75,7 @@ export function reject({ text }: Approval): Ruling {
 
 function ruleOnAccepted(subject: Case): Ruling {
   const { run, task, holds } = subject;
-  const proof = task.isUnverified ? "It is unverified, with no check" : "Its checks pass";
+  const proof = describeProof(subject);
   if (task.state === "verified") return { outcome: "completed", summary: `${proof}. ${task.reason}` };
   const commit = shortCommit(task.commit ?? "");
   if (task.state === "landed")

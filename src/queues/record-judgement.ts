@@ -1,5 +1,7 @@
 import { locate, type Problem } from "../core/errors.ts";
 import { baseOf } from "../engine/run-names.ts";
+import { answerCommand, type Gate } from "../gates/gate.ts";
+import { findGate } from "../gates/gate-store.ts";
 import type { Journal } from "../journal/journal.ts";
 import type { Ruling } from "./judge-run.ts";
 import {
@@ -17,7 +19,7 @@ import { findQueueTask } from "./store/queue-queries.ts";
 export function recordJudgement(journal: Journal, task: QueueTask, judgement: FinalJudgement): QueueTask {
   return recordFor(journal, task, {
     type: "queue.judged",
-    judgement: { ...judgement, next: adviseOn(task, judgement) },
+    judgement: { ...judgement, next: adviseOn(journal, task, judgement) },
   });
 }
 
@@ -46,7 +48,7 @@ export function blockTask(journal: Journal, id: string, problems: Problem[]): Qu
   });
 }
 
-function adviseOn(task: QueueTask, { outcome, gate }: FinalJudgement): string | undefined {
+function adviseOn(journal: Journal, task: QueueTask, { outcome, gate }: FinalJudgement): string | undefined {
   const flags = flagsFor(task);
   switch (outcome) {
     case "ready_to_apply":
@@ -55,6 +57,8 @@ function adviseOn(task: QueueTask, { outcome, gate }: FinalJudgement): string | 
     case "ready_for_human_review":
       return `pawl queue human-decision ${flags} --decision approve (or request_changes, reject)`;
     case "needs_revision":
+      // A project revises its own items, and says so when it no longer may.
+      if (task.project !== undefined) return tickCommandOf(task);
       return `pawl queue revision-next ${flags} --diagnosis "WHY IT FAILED"`;
     case "runtime_interrupted":
       return tickCommandOf(task);
@@ -62,8 +66,14 @@ function adviseOn(task: QueueTask, { outcome, gate }: FinalJudgement): string | 
     case "runtime_blocked":
       return gate === undefined
         ? `Fix the cause, then: pawl queue requeue ${flags}`
-        : `pawl queue human-input-resolve --queue ${task.queue} --gate-id ${gate} --input "YOUR ANSWER"`;
+        : adviseOnGate(task, findGate(journal, gate));
     default:
       return undefined;
   }
+}
+
+/** Most gates take one of their options, and a secret must stay off the command line. */
+function adviseOnGate({ queue }: QueueTask, gate: Gate): string {
+  if (!gate.options.some(({ takesText }) => takesText)) return answerCommand(gate);
+  return `pawl queue human-input-resolve --queue ${queue} --gate-id ${gate.id} --input "YOUR ANSWER"`;
 }

@@ -64,6 +64,22 @@ test.for(PAGES)("%s names real commands and flags, and its links resolve", (page
   expect([...findBadCalls(read(page)), ...findBadLinks(page)]).toEqual([]);
 });
 
+test("Pawl's own messages name real commands and flags", () => {
+  const files = readdirSync(join(ROOT, "src"), { recursive: true, encoding: "utf8" });
+  const faults = files
+    .filter((file) => file.endsWith(".ts"))
+    .flatMap((file) => {
+      const text = read(join("src", file))
+        .replace(/\$\{flags(For\(\w+\))?\}/g, "--queue NAME --task-id ID")
+        .replace(/\$\{[^{}]*\}/g, "VALUE");
+      return [...text.matchAll(/`pawl ([^`\\\n(]*)/g)].flatMap(([, rest]) => {
+        const fault = findUnknownWord(rest.trim().split(" "), PROGRAM);
+        return fault === undefined ? [] : `${file}: pawl ${rest}: ${fault}`;
+      });
+    });
+  expect(faults).toEqual([]);
+});
+
 test("every config in the manual is valid, for Pawl and for an editor", () => {
   // zod follows a reference only into `$defs`.
   const published = z.fromJSONSchema(JSON.parse(publishConfigSchema().replaceAll('"$ref"', '"$comment"')));

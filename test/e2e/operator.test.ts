@@ -12,6 +12,8 @@ test("a gate is listed, shown and answered once, and the answer reaches the agen
   expect(run.next).toContain(`pawl gate answer ${gate.id}`);
   expect((await project.pawl("gate", "show", gate.id)).stdout).toContain("Task 1 asks: Which colour?");
 
+  expect((await project.json("status", "./plan.md")).runs[0].id).toBe(run.id);
+
   // Starting again is no answer.
   expect([(await project.run(agent)).code, project.lines("calls").length]).toEqual([3, 2]);
 

@@ -9,6 +9,9 @@ import { count, listSome } from "../../core/text.ts";
 import type { Repository } from "../../git/repository.ts";
 import { isLocked } from "../../journal/lock.ts";
 import { readRecord, writeRecord } from "../../process/files.ts";
+import { queueOf } from "../../projects/project-names.ts";
+import { branchOf } from "../../projects/project-record.ts";
+import { findProject, listProjectNames } from "../../projects/project-store.ts";
 import { contractOf } from "../../queues/draw-up-spec.ts";
 import { countQueueTasks, listQueueTasks } from "../../queues/store/queue-queries.ts";
 import { asProblems, type Observation } from "../finding.ts";
@@ -37,7 +40,7 @@ export async function examineQueue(
   queue: Queue,
 ): Promise<Observation[]> {
   const found = [
-    ...(await examineSettings(repository, queue, {})),
+    ...(await examineSettings(session, repository, queue, {})),
     ...(await examineStarts(session, repository, queue.name)),
     ...examineTasks(session, queue.name),
   ];
@@ -46,18 +49,19 @@ export async function examineQueue(
 
 /** Says what doctor finds, the first time that a queue works under these settings. */
 export async function examineChangedSettings(
-  { places }: Session,
+  session: Session,
   repository: Repository,
   queue: Queue,
   flags: TickFlags,
   host: Host,
 ): Promise<void> {
+  const { places } = session;
   // A cache and not a fact: losing it only has the findings said once more.
   const file = join(queueFolder(places, queue.name), "examined.json");
   const digest = digestOf([queue.config, flags]);
   if (readRecord<string>(file) === digest) return;
 
-  const found = await examineSettings(repository, queue, flags);
+  const found = await examineSettings(session, repository, queue, flags);
   // The tick itself refuses on a problem, with its fix.
   if (found.some(({ status }) => status === "problem")) return;
   for (const { status, message, fix } of found)
@@ -67,6 +71,7 @@ export async function examineChangedSettings(
 }
 
 async function examineSettings(
+  { journal }: Session,
   repository: Repository,
   queue: Queue,
   flags: TickFlags,
@@ -75,11 +80,14 @@ async function examineSettings(
     const { target, choices, warnings } = await clearQueue(repository, queue, flags);
     const checks = choices.commands?.checks.map(describeCheck) ?? [];
     const local = choices.holds ? `holds its work off ${target}` : `lands on ${target}`;
+    const landing = choices.pull ? `opens pull requests into ${choices.pull.base}` : local;
+    // A project says where its items land, and gives each a check.
+    const project = listProjectNames(journal).find((name) => queueOf(name) === queue.name);
     const facts = [
       `agent ${choices.crew.agent.name}`,
       `checks: ${checks.join(", ") || "none"}`,
       queue.config.approval ? "needs approval" : "needs no approval",
-      choices.pull ? `opens pull requests into ${choices.pull.base}` : local,
+      project === undefined ? landing : `lands on ${branchOf(findProject(journal, project))}`,
     ];
     const unchecked: Observation = {
       status: "warning",
@@ -88,7 +96,7 @@ async function examineSettings(
     };
     return [
       { status: "ok", message: facts.join("; ") },
-      ...(checks.length === 0 ? [unchecked] : []),
+      ...(checks.length === 0 && project === undefined ? [unchecked] : []),
       ...warnings.map((message): Observation => ({ status: "warning", message })),
     ];
   } catch (error) {

@@ -1,8 +1,9 @@
 import { readFileSync, statSync } from "node:fs";
-import { dirname, isAbsolute, relative, resolve } from "node:path";
+import { dirname, relative, resolve } from "node:path";
 import { fenced } from "../../core/markdown.ts";
 import { pathsOverlap } from "../../core/paths.ts";
 import { listUncommitted } from "../../git/checkouts.ts";
+import { pathInRepository } from "../../git/locate-repository.ts";
 import type { Repository } from "../../git/repository.ts";
 import type { Plan } from "../plan.ts";
 import { findLinked, isKind } from "./linked-documents.ts";
@@ -14,12 +15,6 @@ export interface PlanDocuments {
   files: Map<string, Buffer>;
   /** To be added to the prompt: documents that cannot be laid in, because a task may commit to them. */
   quoted: string;
-}
-
-/** The path from the repository's root, or undefined for a file outside it. */
-export function pathInRepository({ root }: Pick<Repository, "root">, file: string): string | undefined {
-  const path = relative(root, file);
-  return path === ".." || path.startsWith("../") || isAbsolute(path) ? undefined : path;
 }
 
 /** The plan and the documents that it links, wherever the user's copy differs from what is committed. */

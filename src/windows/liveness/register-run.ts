@@ -1,7 +1,7 @@
 import { digestOf } from "../../core/digest.ts";
 import { InputError } from "../../core/errors.ts";
 import { runIdOf } from "../../engine/run-names.ts";
-import { pathInRepository } from "../../plans/run/plan-documents.ts";
+import { pathInRepository } from "../../git/locate-repository.ts";
 import type { Authority } from "../authority.ts";
 import { isClosed } from "../ledger/window.ts";
 import { identifyMachine, refuseOtherMachine } from "../machine.ts";

@@ -1,9 +1,9 @@
 import { runIdOf } from "../../engine/run-names.ts";
 import { readRun } from "../../engine/store/run-queries.ts";
 import { readGate } from "../../gates/gate-store.ts";
+import { pathInRepository } from "../../git/locate-repository.ts";
 import type { Delivery } from "../../outbox/notice.ts";
 import { readDelivery, UNSENT } from "../../outbox/outbox-queries.ts";
-import { pathInRepository } from "../../plans/run/plan-documents.ts";
 import { evaluateAdmission } from "../admission/evaluate-admission.ts";
 import { findStaleSources } from "../charter/find-stale-sources.ts";
 import { type Evaluation, evaluate } from "../ledger/evaluate.ts";

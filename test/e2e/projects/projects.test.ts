@@ -118,6 +118,10 @@ describe.concurrent("a project", () => {
     expect(statesOf(blocked.backlog)).toEqual(["A pending", "B pending", "C done"]);
     expect(blocked.next).toContain(`pawl gate answer ${blocked.decisions[0].gate}`);
     expect(project.lines("notices").join()).toMatch(/Which currency.*Not complete \(blocked\)/);
+    expect(project.lines("notices").join()).not.toContain("(or )");
+    project.write({ "queue.yaml": "{ queue: project-shop, agent: { command: 'true' } }" });
+    const { stdout } = await project.pawl("verify", "--config", "queue.yaml");
+    expect(stdout).toContain("lands on pawl-projects/shop");
 
     await project.pawl("gate", "answer", blocked.decisions[0].gate, "Euros only");
     const done = await run(project, agent);

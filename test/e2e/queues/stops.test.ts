@@ -53,7 +53,8 @@ test.concurrent("a secret answer reaches the agent, and nothing that Pawl stores
     ),
   );
   await queue(project, "add", "--message", "Write it");
-  const { gate } = (await queue(project, "run")).task.judgement;
+  const { gate, next } = (await queue(project, "run")).task.judgement;
+  expect(next).toBe(`pawl gate answer ${gate} --secret (or skip)`);
 
   const args = [PAWL, "queue", "human-input-resolve", "--gate-id", gate, "--secret"];
   execFileSync(process.execPath, args, {

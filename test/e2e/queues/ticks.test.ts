@@ -84,7 +84,9 @@ test.concurrent("a cancel stops a dead worker's agent and keeps its work; an age
   await until(() => project.sleepers().length > 0);
   await worker.kill();
   expect(project.lines("forced")[0]).toContain("Only the operator");
-  expect((await project.pawl("doctor")).stdout).toContain("default: Its worker died");
+  expect((await project.pawl("doctor")).stdout.match(/.* died/g)).toEqual([
+    expect.stringContaining("default: Its worker died"),
+  ]);
 
   const { judgement } = await queue(project, "cancel", "--task-id", "q1");
   expect([judgement.outcome, project.git("show", `${judgement.commit}:q1.txt`), project.sleepers()]).toEqual([
@@ -195,4 +197,15 @@ test.concurrent("an amendment voids a pending approval; a report can be rejected
     (await queue(project, "human-decision", "--task-id", "q1", "--decision", "reject")).task.judgement
       .outcome,
   ).toBe("rejected");
+});
+
+test.concurrent("a report that no check or reviewer has read is unverified", async ({ project }) => {
+  project.init(configOf('echo Findings > "$PAWL_PRODUCT_FILE"'));
+  await queue(project, "add", "--message", "Survey the code", "--report");
+
+  expect((await queue(project, "run")).task.judgement).toMatchObject({
+    outcome: "completed",
+    summary: expect.stringContaining("unverified"),
+    isUnverified: true,
+  });
 });
