@@ -119,8 +119,8 @@ describe.concurrent("a project", () => {
     expect(blocked.next).toContain(`pawl gate answer ${blocked.decisions[0].gate}`);
     expect(project.lines("notices").join()).toMatch(/Which currency.*Not complete \(blocked\)/);
     expect(project.lines("notices").join()).not.toContain("(or )");
-    project.write({ "queue.yaml": "{ queue: project-shop, agent: { command: 'true' } }" });
-    const { stdout } = await project.pawl("verify", "--config", "queue.yaml");
+    project.write({ "../queue.yaml": "{ queue: project-shop, agent: { command: 'true' } }" });
+    const { stdout } = await project.pawl("verify", "--config", "../queue.yaml");
     expect(stdout).toContain("lands on pawl-projects/shop");
 
     await project.pawl("gate", "answer", blocked.decisions[0].gate, "Euros only");
