@@ -1,5 +1,6 @@
 // Usage: npm run bench [-- ROW...]. Prints a Markdown table; docs/performance.md explains each row.
 import { measureDashboard } from "./dashboard-bench.mjs";
+import { measureFaces, SCALE } from "./faces/faces-bench.mjs";
 import { measure, median, race } from "./measure.mjs";
 import { installPeers } from "./peers.mjs";
 import { measureQueue } from "./queue-bench.mjs";
@@ -102,6 +103,24 @@ const ROWS = {
         .join("; ");
       const ratio = Math.max(...pairs.map(([empty, long]) => long / empty));
       return { measured, result: times(ratio), target: "1.5x", isMet: ratio <= 1.5 };
+    },
+  ],
+  faces: [
+    "Each operation through the CLI, HTTP and MCP, at ten times the usual size",
+    () => {
+      const calls = measureFaces().toSorted((a, b) => b.largeMs - a.largeMs);
+      const describe = ({ call, usualMs, largeMs }) =>
+        `\`${call}\` ${largeMs.toFixed(0)} ms against ${usualMs.toFixed(0)} ms`;
+      for (const call of calls) console.error(`  ${describe(call)}`);
+      const [worst] = calls.toSorted((a, b) => b.growth - a.growth);
+      // Half as much again, for noise and for what no longer fits a cache.
+      const limit = 1.5 * SCALE;
+      return {
+        measured: `Slowest of ${calls.length}: ${describe(calls[0])}. Worst growth: ${describe(worst)}`,
+        result: times(worst.growth),
+        target: `${limit}x`,
+        isMet: worst.growth <= limit,
+      };
     },
   ],
   dashboard: [

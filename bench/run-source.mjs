@@ -4,8 +4,8 @@ import { buildSync } from "esbuild";
 
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 
-/** Runs a TypeScript file of this folder, which may use Pawl's own source. */
-export function runSource(file, ...args) {
+/** Bundles a TypeScript file of this folder, which may use Pawl's own source. Returns the bundle's path. */
+export function bundleSource(file) {
   // Inside the project, where the bundle finds SQLite.
   const outfile = here(`../node_modules/.cache/${file}.mjs`);
   buildSync({
@@ -16,5 +16,9 @@ export function runSource(file, ...args) {
     platform: "node",
     packages: "external",
   });
-  execFileSync(process.execPath, [outfile, ...args], { stdio: "inherit" });
+  return outfile;
+}
+
+export function runSource(file, ...args) {
+  execFileSync(process.execPath, [bundleSource(file), ...args], { stdio: "inherit" });
 }
