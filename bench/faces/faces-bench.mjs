@@ -68,7 +68,17 @@ function writeProject(items) {
     brief: "A shop.",
     outcome: "It sells.",
     scope: { in: ["the cart"], out: ["payments"] },
-    requirements: ids.map((id) => ({ id: `R-${id}`, text: `It has ${id}.`, items: [id], check: `test -e ${id}` })),
-    backlog: ids.map((id, index) => ({ id, title: `Write ${id}`, needs: ids[index - 1], checks: `test -s ${id}` })),
+    requirements: ids.map((id) => ({
+      id: `R-${id}`,
+      text: `It has ${id}.`,
+      items: [id],
+      check: `test -e ${id}`,
+    })),
+    backlog: ids.map((id, index) => ({
+      id,
+      title: `Write ${id}`,
+      needs: ids[index - 1],
+      checks: `test -s ${id}`,
+    })),
   });
 }

@@ -1,7 +1,9 @@
 import * as z from "zod";
 import type { AgentChoice } from "../agents/types.ts";
-import { type Config, durationSchema, jobsSchema, usdSchema } from "../config/config-schema.ts";
-import { landFlagSchema } from "../config/github-schema.ts";
+import { jobsSchema, usdSchema } from "../config/amount-schemas.ts";
+import type { Config } from "../config/config-schema.ts";
+import { durationSchema } from "../config/duration-schema.ts";
+import { foldWord } from "../config/fold-word.ts";
 import { addressSchema, labelSchema, nameSchema, remoteSchema } from "../config/temporal-schema.ts";
 import { text } from "../config/text-schema.ts";
 import { InputError } from "../core/errors.ts";
@@ -24,7 +26,7 @@ export const checkOptions = z.object({
   checks: z.boolean().default(true),
   setup: text.optional(),
   onto: text.optional(),
-  land: landFlagSchema.optional(),
+  land: z.preprocess(foldWord, z.enum(["pr", "local"])).optional(),
 });
 
 export const selectionOptions = z.object({

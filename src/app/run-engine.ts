@@ -1,4 +1,4 @@
-import { MOST_JOBS } from "../config/config-schema.ts";
+import { MOST_JOBS } from "../config/amount-schemas.ts";
 import { runLockFile } from "../config/places.ts";
 import { beatWhileRunning } from "../engine/own-run.ts";
 import { baseOf, runIdOf } from "../engine/run-names.ts";

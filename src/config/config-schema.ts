@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { jobsSchema, usdSchema } from "./amount-schemas.ts";
 import { confirmSchema } from "./confirm-config.ts";
 import { durationSchema } from "./duration-schema.ts";
 import { githubKeys } from "./github-schema.ts";
@@ -11,15 +12,8 @@ import { temporalSchema } from "./temporal-schema.ts";
 import { text } from "./text-schema.ts";
 import { windowsSchema } from "./window-schema.ts";
 
-export const MOST_JOBS = 64;
-
 // YAML reads the commands `true` and `false` as booleans.
 const command = z.preprocess((value) => (typeof value === "boolean" ? String(value) : value), text);
-
-export { durationSchema };
-
-export const jobsSchema = z.coerce.number().int().min(1).max(MOST_JOBS);
-export const usdSchema = z.coerce.number().positive();
 
 const agent = z.preprocess(
   (value) => (typeof value === "string" ? { name: value } : value),

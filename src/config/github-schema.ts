@@ -68,7 +68,6 @@ const pullRequestsSchema = z.strictObject({
   ciTimeout: setting(durationSchema, "How long CI may take, from the push.", { default: "1h" }),
 });
 
-export const landFlagSchema = wordOf("pr", "local");
 export const landKeySchema = z.union([z.boolean(), wordOf("pr")]);
 
 const landOutsideQueues = landKeySchema.refine((land): boolean => land === "pr", {

@@ -2,7 +2,7 @@ import { hasCode } from "../core/errors.ts";
 import type { Mask } from "../core/secrets.ts";
 import { CHAIN_START, type Event, type EventRow, hashRow, parseRow, type StoredEvent } from "./event.ts";
 import { migrate, type Schema } from "./migrate.ts";
-import { type Database, openDatabase, type Statement } from "./sqlite.ts";
+import { type Database, openDatabase, type Statement, type Transaction } from "./sqlite.ts";
 
 /** Tables derived from the events. They change in the event's own transaction, and can be rebuilt. */
 export interface Projection extends Schema {
@@ -37,11 +37,13 @@ export class Journal {
   readonly projections: Projection[];
   readonly #mask: Mask;
   readonly #statements = new Map<string, Statement>();
+  readonly #transact: Transaction;
 
   constructor(file: string, { projections, mask }: JournalOptions) {
     this.database = openDatabase(file, { timeout: BUSY_TIMEOUT_MS });
     this.projections = projections;
     this.#mask = mask;
+    this.#transact = this.database.transaction((work) => work());
     useWriteAheadLog(this.database);
     this.database.pragma("synchronous = FULL");
     migrate(this.database, [EVENTS, ...projections]);
@@ -56,12 +58,12 @@ export class Journal {
 
   /** Holds the write lock, so that what `work` reads is still true when it appends. */
   transaction<T>(work: () => T): T {
-    return this.database.transaction(work).immediate();
+    return this.#transact.immediate(work) as T;
   }
 
   /** Everything that `read` reads is from one moment. It keeps no writer waiting. */
   snapshot<T>(read: () => T): T {
-    return this.database.transaction(read).deferred();
+    return this.#transact.deferred(read) as T;
   }
 
   /** All of the events become durable, or none. */

@@ -4,6 +4,7 @@ import { hasCode, InputError, messageOf } from "../core/errors.ts";
 
 export type Database = BetterSqlite3.Database;
 export type Statement = BetterSqlite3.Statement;
+export type Transaction = BetterSqlite3.Transaction<(work: () => unknown) => unknown>;
 
 // Version 13 crashes Node 20, which gets version 12 under an alias.
 const PACKAGE = Number.parseInt(process.versions.node, 10) >= 22 ? "better-sqlite3" : "better-sqlite3-node20";

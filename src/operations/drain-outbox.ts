@@ -4,7 +4,7 @@ import { openRouter } from "../app/notify.ts";
 import { notifyOptions } from "../app/options.ts";
 import { openQueue, type Queue } from "../app/queues/open-queue.ts";
 import type { Session } from "../app/session.ts";
-import { durationSchema } from "../config/config-schema.ts";
+import { durationSchema } from "../config/duration-schema.ts";
 import { loadConfig } from "../config/load-config.ts";
 import type { NoticeKind } from "../outbox/notice.ts";
 import { defineOperation, type Operation } from "./operation.ts";

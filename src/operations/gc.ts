@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { collectGarbage } from "../app/collect-garbage.ts";
-import { durationSchema } from "../config/config-schema.ts";
+import { durationSchema } from "../config/duration-schema.ts";
 import { defineOperation } from "./operation.ts";
 
 export const gc = defineOperation({

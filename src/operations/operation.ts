@@ -58,7 +58,8 @@ export async function invoke<Input, Output>(
 }
 
 export function parseInput<Input>(schema: z.ZodType<Input>, input: unknown): Input {
-  const parsed = schema.safeParse(input);
+  // Zod would first compile a parser, which takes longer than parsing once.
+  const parsed = schema.safeParse(input, { jitless: true });
   if (!parsed.success) throw new InputError(parsed.error.issues.map(describeIssue));
   return parsed.data;
 }

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { jobsSchema } from "../../config/config-schema.ts";
+import { jobsSchema } from "../../config/amount-schemas.ts";
 
 const DEFAULT_CHILDREN = 8;
 

@@ -2,7 +2,7 @@ import { hostname } from "node:os";
 import * as z from "zod";
 import { resolveAgent } from "../../agents/registry.ts";
 import type { AgentChoice, Confinement } from "../../agents/types.ts";
-import { jobsSchema } from "../../config/config-schema.ts";
+import { jobsSchema } from "../../config/amount-schemas.ts";
 import { loadConfig } from "../../config/load-config.ts";
 import { labelSchema, nameSchema } from "../../config/temporal-schema.ts";
 import { digestOf } from "../../core/digest.ts";

@@ -71,7 +71,9 @@ async function start(command: Command, plan: string): Promise<void> {
   const { startRun } = await import("../../operations/start-run.ts");
   const { renderRun } = await import("../render/render-run.ts");
   const { watchProgress } = await import("../progress.ts");
+  const { deferOptimizer } = await import("../../process/defer-optimizer.ts");
   const progress = await watchProgress(folderOf(command));
+  const resumeOptimizer = deferOptimizer();
   await execute(command, {
     operation: startRun,
     input: { plan },
@@ -79,6 +81,7 @@ async function start(command: Command, plan: string): Promise<void> {
     exitCode: exitCodeOfRun,
     host: progress.host,
   }).finally(progress.stop);
+  resumeOptimizer();
 }
 
 async function rehearse(command: Command, plan: string): Promise<void> {

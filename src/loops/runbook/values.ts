@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { usdSchema } from "../../config/config-schema.ts";
+import { usdSchema } from "../../config/amount-schemas.ts";
 import { durationSchema } from "../../config/duration-schema.ts";
 import { foldWord } from "../../config/fold-word.ts";
 import { listOf } from "../../config/list-of.ts";
