@@ -40,6 +40,7 @@ export function prepare(arena, size, fill) {
   const pawl = (...args) => arena.run("node", PAWL, ...args);
   const { command } = CONTENDERS.pawl(arena, { jobs: 4, sleeps: Array(10 * size).fill(0) });
   arena.write("old.md", [901, 902, 903, 904, 905].map((job) => `- [ ] Write JOB-${job}-0s\n`).join(""));
+  arena.write("night.md", "- [ ] Write JOB-906-0s\n");
   arena.write("charter.md", writeCharter(size));
   arena.write(".pawl/config.yaml", CONFIG);
   arena.write(".pawl/projects/shop.yaml", writeProject(5 * size));
@@ -55,8 +56,10 @@ export function prepare(arena, size, fill) {
 function writeCharter(size) {
   return `The window lasts ${13 * size} hours.
 
-- Report every hour.
-- The agent should update \`NOTES.md\` every 2 hours.
+- Run the plan \`night.md\`.
+- Report every 3 hours.
+- The agent should update \`NOTES.md\` every 3 hours.
+- Run \`true\` after each landing.
 - Never touch \`db/schema.sql\`.
 - I approve before close.
 `;

@@ -1,5 +1,6 @@
 // Usage: fill-faces SIZE, in a repository that has had one queue task and then one run. Size 1 is a usual history.
 import { execFileSync } from "node:child_process";
+import { writeFileSync } from "node:fs";
 import { SILENT_HOST } from "../../src/app/host.ts";
 import { Session } from "../../src/app/session.ts";
 import { driverLockFile } from "../../src/app/windows/driver-state.ts";
@@ -85,7 +86,7 @@ async function addItems(): Promise<void> {
   for (const number of many(5)) await call("tracker.comment", { id: "1", text: `Comment ${number}` });
 }
 
-/** It opened long ago, and has been ticked each hour. Holding the driver's lock stands in for a driver. */
+/** It opened long ago, and has been ticked, with a commit, every three hours. Holding the driver's lock stands in for a driver. */
 async function addWindow(): Promise<void> {
   const realNow = Date.now;
   let behindMs = 12 * size * HOUR;
@@ -93,7 +94,14 @@ async function addWindow(): Promise<void> {
   const { id } = await call("window.compile", { charter: "charter.md" });
   const lock = tryLock(driverLockFile(places, id));
   await call("window.open", { charter: "charter.md", drive: false, agentCommand: "true" });
-  for (behindMs -= HOUR; behindMs >= 0; behindMs -= HOUR) await call("window.tick");
+  await call("window.liveness.register");
+  for (const number of many(4)) {
+    writeFileSync("NOTES.md", `Note ${number}\n`);
+    git("add NOTES.md");
+    git("commit --quiet --message Note");
+    behindMs -= 3 * HOUR;
+    await call("window.tick");
+  }
   Date.now = realNow;
   lock?.release();
 }

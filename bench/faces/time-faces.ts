@@ -7,10 +7,12 @@ import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { findServer } from "../../src/app/server/server-address.ts";
 import { Session } from "../../src/app/session.ts";
 import { driverLockFile } from "../../src/app/windows/driver-state.ts";
+import { runLockFile } from "../../src/config/places.ts";
 import { findRun } from "../../src/engine/store/run-queries.ts";
 import { tryLock } from "../../src/journal/lock.ts";
 import { TOOLS } from "../../src/mcp/tools.ts";
 import { listOperations } from "../../src/operations/registry.ts";
+import { readLiveness } from "../../src/windows/liveness/liveness-store.ts";
 import { findWindowRecord } from "../../src/windows/store/window-queries.ts";
 import { listCalls, UNTIMED } from "./calls.ts";
 
@@ -86,10 +88,13 @@ const known = [...UNTIMED, ...calls.map(([operation]) => operation)];
 const missed = (await listOperations()).filter(({ name, readOnly }) => readOnly && !known.includes(name));
 if (missed.length > 0) throw new Error(`Add to bench/faces/calls.ts: ${missed.map(({ name }) => name)}`);
 
-// Or the server would start a driver, whose work would be timed too.
-const lock = tryLock(driverLockFile(places, findWindowRecord(journal).id));
+// Or the server would start a driver and the window's run, whose work would be timed too.
+const window = findWindowRecord(journal).id;
+const locks = [driverLockFile(places, window), runLockFile(places, readLiveness(journal, window).run)].map(
+  tryLock,
+);
 await timeCommands();
 await timeRequests();
 await timeTools();
-lock?.release();
+for (const lock of locks) lock?.release();
 console.log(JSON.stringify(times));

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { runFolder, runLockFile } from "../config/places.ts";
@@ -96,10 +97,13 @@ async function collectRun(
   for (const { id, state, commit, report } of tasks) {
     // A report is its task's product, and lies among its transcripts.
     if (report !== undefined) continue;
+    const own = refs.filter((ref) => ref.startsWith(`${workRefsOf(run.id)}/tasks/${safeName(id)}/`));
+    const folder = join(runFolder(places, run.id), "tasks", safeName(id));
+    // Or git would be asked again, each time, about every task that ever landed.
+    if (own.length === 0 && !existsSync(folder)) continue;
     if (state !== "verified" && !(state === "landed" && (await isOnTarget(repository, commit, target))))
       continue;
-    spent.push(...refs.filter((ref) => ref.startsWith(`${workRefsOf(run.id)}/tasks/${safeName(id)}/`)));
-    const folder = join(runFolder(places, run.id), "tasks", safeName(id));
+    spent.push(...own);
     collected.transcripts += listFolder(folder).length;
     await removeFolder(folder);
   }

@@ -1,3 +1,4 @@
+import { SECOND } from "../core/duration.ts";
 import { hasCode } from "../core/errors.ts";
 import type { Mask } from "../core/secrets.ts";
 import { CHAIN_START, type Event, type EventRow, hashRow, parseRow, type StoredEvent } from "./event.ts";
@@ -133,13 +134,14 @@ export class Journal {
 
 /** When two processes create the file at once, SQLite refuses this switch without waiting. */
 function useWriteAheadLog(database: Database): void {
-  const deadline = performance.now() + BUSY_TIMEOUT_MS;
+  // Not `performance`, which takes 2 ms to load.
+  const deadline = process.uptime() + BUSY_TIMEOUT_MS / SECOND;
   for (;;) {
     try {
       database.pragma("journal_mode = WAL");
       return;
     } catch (error) {
-      if (!hasCode(error, "SQLITE_BUSY") || performance.now() > deadline) throw error;
+      if (!hasCode(error, "SQLITE_BUSY") || process.uptime() > deadline) throw error;
     }
   }
 }

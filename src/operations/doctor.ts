@@ -8,6 +8,7 @@ export const doctor = defineOperation({
   summary: "Check git, agents, config, disk, locks and the journal.",
   authority: "anyone",
   readOnly: true,
+  replays: true,
   input: z.object({}),
   output: findingsView,
   run: async (_input, session) => viewFindings(await examine(session)),

@@ -15,6 +15,7 @@ export const journalVerify = defineOperation({
   summary: "Check the hash chain, and that every table agrees with the events.",
   authority: "anyone",
   readOnly: true,
+  replays: true,
   input: z.object({}),
   output: verdict,
   run: (_input, session) => verifyJournalOf(session),
@@ -24,6 +25,7 @@ export const journalRebuild = defineOperation({
   name: "journal.rebuild",
   summary: "Rebuild the journal's tables from its events.",
   authority: "operator",
+  replays: true,
   input: z.object({}),
   output: verdict,
   run(_input, session) {

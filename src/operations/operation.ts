@@ -25,6 +25,8 @@ export interface Operation<Input = unknown, Output = unknown> {
    * journal knows its run, and `work` once it calls `host.catchInterrupt`: refuse bad input before that.
    */
   lasting?: "run" | "work";
+  /** It reads every event, so the server awaits it in a process of its own, and goes on answering. */
+  replays?: true;
   input: z.ZodType<Input>;
   output: z.ZodType<Output>;
   run(input: Input, session: Session, host: Host): Output | Promise<Output>;

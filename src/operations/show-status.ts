@@ -24,11 +24,13 @@ export const showStatus = defineOperation({
     /** Also ask Temporal who serves, which takes seconds when a worker has just gone. */
     workers: z.boolean().optional(),
   }),
-  output: z.object({
-    runs: z.array(runView),
-    workers: z.array(workerView).optional(),
-    workersNote: z.string().optional(),
-  }),
+  output: z.lazy(() =>
+    z.object({
+      runs: z.array(runView),
+      workers: z.array(workerView).optional(),
+      workersNote: z.string().optional(),
+    }),
+  ),
   async run({ run, all, newestTasksOnly, workers }, session) {
     const { journal } = session;
     // One read transaction, so that a run and its tasks are from the same moment.

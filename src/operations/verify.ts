@@ -8,6 +8,7 @@ export const verify = defineOperation({
   summary: "Check the queues' config and records.",
   authority: "anyone",
   readOnly: true,
+  replays: true,
   input: queueChoice,
   output: findingsView,
   run: async (choice, session) => viewFindings(await verifyQueues(session, choice)),

@@ -1,16 +1,7 @@
 import { join } from "node:path";
-import * as z from "zod";
 import { CONFIG_FOLDER, lockFile, type Places } from "../config/places.ts";
 
 export const SPECS_FOLDER = `${CONFIG_FOLDER}/projects`;
-
-/** Safe as a part of a file's, a branch's and a queue's name. */
-export const projectNameSchema = z
-  .string()
-  .refine((name) => /^[\p{L}\p{N}][\p{L}\p{N}_-]{0,39}$/u.test(name), {
-    message: "it is not a project's name",
-    params: { fix: "Use up to 40 letters, digits, - and _, starting with a letter or a digit." },
-  });
 
 export function specFileOf(project: string): string {
   return `${SPECS_FOLDER}/${project}.yaml`;

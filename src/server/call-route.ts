@@ -32,7 +32,7 @@ export async function callRoute(server: ServerContext, route: Route, request: Co
   const answer = (output: unknown): Response =>
     request.body(maskedJson(server.mask, output), route.status?.(output) ?? 200, JSON_HEADERS);
 
-  if (operation.lasting !== undefined) {
+  if (operation.lasting !== undefined || operation.replays) {
     const start = await startDetached(server.session, { operation: operation.name, input });
     if (start.state === "done") return answer(start.output);
     return request.body(maskedJson(server.mask, begunView.parse(start)), 202, JSON_HEADERS);

@@ -1,4 +1,4 @@
-import { appendFileSync, mkdirSync } from "node:fs";
+import { appendFileSync, mkdirSync, statSync } from "node:fs";
 import type { Places } from "../config/places.ts";
 import { messageOf } from "../core/errors.ts";
 import { indent } from "../core/text.ts";
@@ -15,6 +15,7 @@ export function logOf(window: string): Destination {
 
 /** The sink that every window has: a file of its own. It is where reports go when no other is configured. */
 export function createLogSink(places: Places): Sink {
+  const readIds = createIdReader();
   return {
     findObstacle: () => undefined,
     paceOf: () => undefined,
@@ -31,9 +32,20 @@ export function createLogSink(places: Places): Sink {
       }
     },
     // With no text: a file that Pawl wrote itself does not earn the class of a message fetched from a channel.
-    async readBack({ id, to: { target = "" } }) {
-      const log = readTextIfPresent(windowLogFile(places, target));
-      return { is: log?.includes(` ${id}\n`) ? "found" : "gone" };
+    async readBack({ id = "", to: { target = "" } }) {
+      return { is: readIds(windowLogFile(places, target)).has(id) ? "found" : "gone" };
     },
+  };
+}
+
+/** Gives the ids in a log. Each report is asked after in turn, so it reads the file again only once that has changed. */
+function createIdReader(): (file: string) => Set<string> {
+  let last = { version: "", ids: new Set<string>() };
+  return (file) => {
+    const stats = statSync(file, { throwIfNoEntry: false });
+    const version = [file, stats?.size, stats?.ctimeMs].join();
+    if (version !== last.version)
+      last = { version, ids: new Set(readTextIfPresent(file)?.match(/(?<=Z )\w+$/gm)) };
+    return last.ids;
   };
 }

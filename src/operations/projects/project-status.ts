@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { chooseProject, surveyProject } from "../../app/projects/survey-project.ts";
-import { projectNameSchema } from "../../projects/project-names.ts";
+import { projectNameSchema } from "../../projects/name-schema.ts";
 import { defineOperation } from "../operation.ts";
 import { projectView, viewProject } from "../views/project-view.ts";
 

@@ -4,6 +4,7 @@ import { shortCommit } from "../../core/names.ts";
 import type { Report } from "../../core/work.ts";
 import { readGate } from "../../gates/gate-store.ts";
 import { isReachable, resolveCommit, treeOf } from "../../git/refs.ts";
+import type { Repository } from "../../git/repository.ts";
 import { readBytesIfPresent } from "../../process/files.ts";
 import { hashBasis } from "../ledger/bind-proof.ts";
 import { type Basis, CLASS_OF_BASIS, type Proof, type Requery } from "../ledger/proof.ts";
@@ -13,6 +14,9 @@ import type { WindowSite } from "../site.ts";
 
 const RECENT_MS = MINUTE;
 const COSTLY: Basis["kind"][] = ["check", "run", "change", "file", "guard", "delivery"];
+
+/** By each reading of a window, so that one git command serves all of its proofs. */
+const gains = new WeakMap<WindowRecord, Promise<Set<string>>>();
 
 /** Looks a proof up again, where it came from. `stale` lists the sources that have changed. */
 export async function requeryProof(
@@ -81,8 +85,16 @@ async function findLostCommit(
   window: WindowRecord,
   commit: string,
 ): Promise<string | undefined> {
-  const isThere = await isReachable(repository, commit, tipOf(window));
+  const listing = gains.get(window) ?? listGains(repository, window);
+  gains.set(window, listing);
+  const isThere = (await listing).has(commit) || (await isReachable(repository, commit, tipOf(window)));
   return isThere ? undefined : `${shortCommit(commit)} is no longer on ${window.target}.`;
+}
+
+/** The target's commits since the window began. None if git has lost either end. */
+async function listGains({ git }: Repository, window: WindowRecord): Promise<Set<string>> {
+  const { stdout } = await git.attempt(["rev-list", `${window.base}..${tipOf(window)}`]);
+  return new Set(stdout.split("\n"));
 }
 
 /** The answer of this window's own operator at one of its own gates. */

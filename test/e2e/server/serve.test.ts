@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { existsSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { describe, expect } from "vitest";
@@ -41,6 +41,10 @@ describe.concurrent("pawl serve", () => {
 
     const transcript = await second.request("/api/logs?task=1", { headers: { Accept: "text/plain" } });
     expect(await transcript.text()).toContain("hello\n");
+    // The process that replays the journal is not the server, so it has a log of its own.
+    rmSync(join(project.root, ".git/pawl/logs"), { recursive: true });
+    expect(await second.get("/api/journal.verify")).toMatchObject({ status: 200, body: { ok: true } });
+    expect(existsSync(join(project.root, ".git/pawl/logs"))).toBe(true);
     const metrics = await (await second.request("/metrics")).text();
     expect(metrics).toContain('pawl_runs{outcome="success"} 1\n');
     expect(metrics).toContain('pawl_tasks{state="landed"} 1\n');
