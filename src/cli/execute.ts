@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import type { Command } from "commander";
 import type { Host } from "../app/host.ts";
-import { respellRun } from "../app/locate-plan.ts";
+import { respellRun } from "../app/runs/locate-plan.ts";
 import type { Operation } from "../operations/operation.ts";
 import { EXIT } from "./exit-codes.ts";
 import { printJson, printProgress, printResult, streamResult } from "./output.ts";

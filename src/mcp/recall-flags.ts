@@ -1,4 +1,4 @@
-import { locatePlan } from "../app/locate-plan.ts";
+import { locatePlan } from "../app/runs/locate-plan.ts";
 import type { Session } from "../app/session.ts";
 import { recallStart } from "../app/steering/steer-plan.ts";
 import { readLatestRunOf } from "../engine/store/run-queries.ts";

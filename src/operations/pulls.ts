@@ -69,7 +69,7 @@ async function atDesk(
   work: (desk: PullDesk) => Promise<unknown>,
 ): Promise<PullView> {
   const { openPullDesk } = await import("../app/pulls/open-pull-desk.ts");
-  const { deliverDuring, openRouter } = await import("../app/notify.ts");
+  const { deliverDuring, openRouter } = await import("../app/notices/notify.ts");
   const desk = await openPullDesk(session, host, host.catchInterrupt());
   const router = openRouter(session, await loadConfig(session.place.root));
   await deliverDuring(session, router, host, () => work(desk), [

@@ -1,5 +1,5 @@
-import { listMetrics, type Metric } from "../app/metrics.ts";
 import type { Session } from "../app/session.ts";
+import { listMetrics, type Metric } from "../app/upkeep/metrics.ts";
 
 export const METRICS_TYPE = "text/plain; version=0.0.4; charset=utf-8";
 

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { classifyScript } from "../../src/agents/actions/classify-script.ts";
 import { watchAgent } from "../../src/agents/watch-agent.ts";
-import { chooseConfirmations } from "../../src/app/choose-confirmations.ts";
+import { chooseConfirmations } from "../../src/app/preflight/choose-confirmations.ts";
 import { configSchema } from "../../src/config/config-schema.ts";
 import { inOrder } from "../support/mock-model/index.ts";
 import { REAL_SUBJECTS, startSession } from "./support/real-session.ts";

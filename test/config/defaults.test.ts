@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { listKeys } from "../../scripts/references/list-keys.ts";
 import { shapeConfig } from "../../scripts/references/shape-config.ts";
-import { localSettingsOf, NO_CREW } from "../../src/app/settings.ts";
+import { localSettingsOf, NO_CREW } from "../../src/app/runs/settings.ts";
 import { listCommands } from "../../src/cli/list-commands.ts";
 import { createProgram } from "../../src/cli/program.ts";
 import { type Config, configSchema } from "../../src/config/config-schema.ts";

@@ -1,6 +1,6 @@
 import { afterEach, expect, vi } from "vitest";
 import { chooseLanding } from "../../src/app/pulls/choose-landing.ts";
-import { listWithheld } from "../../src/app/withheld-variables.ts";
+import { listWithheld } from "../../src/app/runs/withheld-variables.ts";
 import { parseConfig } from "../../src/config/parse-config.ts";
 import { placesOf } from "../../src/config/places.ts";
 import { locateRepository } from "../../src/git/locate-repository.ts";

@@ -6,7 +6,7 @@ import { expect, vi } from "vitest";
 import { SILENT_HOST } from "../../src/app/host.ts";
 import { serviceRecordFile } from "../../src/app/service/service-record.ts";
 import { invoke } from "../../src/operations/operation.ts";
-import { serviceInstall, serviceStatus, serviceUninstall } from "../../src/operations/service.ts";
+import { serviceInstall, serviceStatus, serviceUninstall } from "../../src/operations/serving/service.ts";
 import { findProgram } from "../../src/process/find-program.ts";
 import { PAWL, type Project, test } from "../support/project.ts";
 import { SECRET, sessionOf, TOKEN } from "./rig.ts";

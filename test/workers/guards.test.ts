@@ -2,7 +2,7 @@ import { cpSync, existsSync, mkdirSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { describe, expect, vi } from "vitest";
-import { checkCommit } from "../../src/app/check-commit.ts";
+import { checkCommit } from "../../src/app/runs/check-commit.ts";
 import { Session } from "../../src/app/session.ts";
 import { PAWL, planOf, test, until, WRITE } from "../support/project.ts";
 import { findFreePort } from "../support/temporal.mjs";

@@ -5,7 +5,6 @@ import type { taskDiff } from "../../src/operations/account/show-diff.ts";
 import type { showOverview } from "../../src/operations/account/show-overview.ts";
 import type { runGraph, runList, runShow } from "../../src/operations/account/show-run.ts";
 import type { taskShow } from "../../src/operations/account/show-task.ts";
-import type { cancel } from "../../src/operations/cancel.ts";
 import type { gateAnswer, gateList } from "../../src/operations/gates.ts";
 import type { loopHistory, loopRunbook, loopStatus } from "../../src/operations/loops/inspect-loops.ts";
 import type { loopRun } from "../../src/operations/loops/run-loop.ts";
@@ -14,7 +13,8 @@ import type { OutputOf } from "../../src/operations/operation.ts";
 import type { projectStatus } from "../../src/operations/projects/project-status.ts";
 import type { queueCancel } from "../../src/operations/queues/steer-tasks.ts";
 import type { reportRun } from "../../src/operations/report/report-run.ts";
-import type { amend, retry } from "../../src/operations/steer.ts";
+import type { cancel } from "../../src/operations/runs/cancel.ts";
+import type { amend, retry } from "../../src/operations/runs/steer.ts";
 import type { trackerShow } from "../../src/operations/tracker/read-items.ts";
 import type { windowList, windowStatus } from "../../src/operations/windows/inspect-window.ts";
 

@@ -2,10 +2,10 @@ import { loadConfig } from "../../config/load-config.ts";
 import { runBranchOf, runIdOf } from "../../engine/run-names.ts";
 import { openRepository } from "../../git/repository.ts";
 import type { Section } from "../../loops/runbook/outline.ts";
-import { chooseCopies } from "../choose-copies.ts";
-import { confirmNotCheckedOut } from "../choose-target.ts";
+import { chooseCopies } from "../preflight/choose-copies.ts";
+import { confirmNotCheckedOut } from "../preflight/choose-target.ts";
 import { clearQueue } from "../queues/clear-queue.ts";
-import type { EngineStart } from "../run-engine.ts";
+import type { EngineStart } from "../runs/run-engine.ts";
 import type { Worksite } from "./worksite.ts";
 
 export type ClearedRun = Pick<EngineStart, "source" | "target" | "choices" | "repository" | "interrupt"> & {

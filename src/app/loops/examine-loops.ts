@@ -1,8 +1,8 @@
 import { count } from "../../core/text.ts";
 import { stateOf } from "../../loops/loop.ts";
 import { listLoops } from "../../loops/store/loop-queries.ts";
-import type { Observation } from "../finding.ts";
 import type { Session } from "../session.ts";
+import type { Observation } from "../upkeep/finding.ts";
 
 /** Doctor's findings on the fleet. A paused loop is as its operator wants it. */
 export async function examineLoops(session: Session): Promise<Observation[]> {

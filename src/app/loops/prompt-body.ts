@@ -13,7 +13,7 @@ import type { Ref } from "../../loops/outcome.ts";
 import { readFindings } from "../../loops/read-findings.ts";
 import type { Section } from "../../loops/runbook/outline.ts";
 import { hasEnded } from "../../pulls/pull.ts";
-import { runUnderLock } from "../run-engine.ts";
+import { runUnderLock } from "../runs/run-engine.ts";
 import type { Session } from "../session.ts";
 import { clearRun } from "./clear-run.ts";
 import { awaitPull, readPullResult } from "./pull-result.ts";

@@ -17,7 +17,7 @@ import type { Supervisor } from "../../process/jobs/supervisor.ts";
 import { openTracker } from "../../trackers/open-tracker.ts";
 import type { Tracker } from "../../trackers/tracker.ts";
 import type { Host } from "../host.ts";
-import { audienceOf, deliverDuring, openRouter } from "../notify.ts";
+import { audienceOf, deliverDuring, openRouter } from "../notices/notify.ts";
 import type { Session } from "../session.ts";
 import { createBody } from "./create-body.ts";
 import { type Checkout, runProbe } from "./run-in-checkout.ts";

@@ -2,8 +2,8 @@ import type { TaskSpec } from "../../core/contract.ts";
 import type { Values } from "../../loops/runbook/values.ts";
 import type { Host } from "../host.ts";
 import type { RunOptions } from "../options.ts";
+import type { Choices } from "../runs/settings.ts";
 import type { Session } from "../session.ts";
-import type { Choices } from "../settings.ts";
 
 /** What a body that works through the engine is lent, for one tick. */
 export interface Worksite {

@@ -3,8 +3,8 @@ import { count } from "../../core/text.ts";
 import { specFileOf } from "../../projects/project-names.ts";
 import { listProjectNames, readProject } from "../../projects/project-store.ts";
 import { readSpec } from "../../projects/spec/read-spec.ts";
-import { asProblems, type Observation } from "../finding.ts";
 import type { Session } from "../session.ts";
+import { asProblems, type Observation } from "../upkeep/finding.ts";
 import { listSpecNames } from "./survey-project.ts";
 
 /** Doctor's findings on every spec, and on every planned project that has lost its own. */

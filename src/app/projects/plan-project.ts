@@ -14,7 +14,7 @@ import { queueOf, specFileOf, streamOf } from "../../projects/project-names.ts";
 import { branchOf, type ProjectRecord } from "../../projects/project-record.ts";
 import { findProject, readProject } from "../../projects/project-store.ts";
 import { readSpec } from "../../projects/spec/read-spec.ts";
-import { chooseTarget } from "../choose-target.ts";
+import { chooseTarget } from "../preflight/choose-target.ts";
 import { openQueue } from "../queues/open-queue.ts";
 import type { Session } from "../session.ts";
 import { readSurroundings } from "./survey-project.ts";

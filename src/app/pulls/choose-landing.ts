@@ -3,8 +3,8 @@ import { InputError } from "../../core/errors.ts";
 import { baseOf } from "../../engine/run-names.ts";
 import type { Repository } from "../../git/repository.ts";
 import type { Landing } from "../../pulls/pull.ts";
-import { chooseTarget } from "../choose-target.ts";
 import type { RunOptions } from "../options.ts";
+import { chooseTarget } from "../preflight/choose-target.ts";
 
 /** Where the work goes. The config has the flags laid over it. */
 export async function chooseLanding(

@@ -6,7 +6,7 @@ import type { Journal } from "../../journal/journal.ts";
 import type { PullOrder, PullWish } from "../../pulls/pull.ts";
 import { recordPull } from "../../pulls/pull-store.ts";
 import { markProgress, withRevisions } from "../../pulls/revisions.ts";
-import type { Choices } from "../settings.ts";
+import type { Choices } from "../runs/settings.ts";
 
 const LONGEST_TITLE = 200;
 

@@ -1,12 +1,12 @@
 import { InputError } from "../../core/errors.ts";
 import type { Repository } from "../../git/repository.ts";
 import type { NewTask } from "../../queues/add-task.ts";
-import { chooseChecks } from "../choose-checks.ts";
-import { confirmGit } from "../choose-target.ts";
 import { overrideConfig } from "../options.ts";
+import { chooseChecks } from "../preflight/choose-checks.ts";
+import { confirmGit } from "../preflight/choose-target.ts";
+import { vetBudget } from "../preflight/vet-budget.ts";
 import { chooseLanding } from "../pulls/choose-landing.ts";
-import type { Choices } from "../settings.ts";
-import { vetBudget } from "../vet-budget.ts";
+import type { Choices } from "../runs/settings.ts";
 import { chooseCrew } from "../workers/choose-crew.ts";
 import type { Queue } from "./open-queue.ts";
 import type { TickFlags } from "./tick-flags.ts";

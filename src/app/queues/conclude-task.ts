@@ -9,8 +9,8 @@ import { judgeRun } from "../../queues/judge-run.ts";
 import { isStopping, type QueueTask } from "../../queues/queue-task.ts";
 import { recordJudgement, ruleOnStopped } from "../../queues/record-judgement.ts";
 import { findQueueTask } from "../../queues/store/queue-queries.ts";
-import { cancelRun } from "../cancel-run.ts";
 import type { Host } from "../host.ts";
+import { cancelRun } from "../runs/cancel-run.ts";
 import type { Session } from "../session.ts";
 
 /** Judges a task whose run attempt has ended, and writes its evidence. Of two processes, the first judges. */

@@ -7,9 +7,9 @@ import { type QueueTask, sourceOf } from "../../queues/queue-task.ts";
 import { findQueueTask } from "../../queues/store/queue-queries.ts";
 import { audienceOfTask, subjectOf } from "../../queues/task-notices.ts";
 import type { Host } from "../host.ts";
-import { audienceOf, deliverDuring, type Listeners, openRouter } from "../notify.ts";
-import { noticeOfRunEvent } from "../run-notices.ts";
-import { readRememberedSinks } from "../scope-sinks.ts";
+import { audienceOf, deliverDuring, type Listeners, openRouter } from "../notices/notify.ts";
+import { noticeOfRunEvent } from "../notices/run-notices.ts";
+import { readRememberedSinks } from "../notices/scope-sinks.ts";
 import type { Session } from "../session.ts";
 import type { Queue } from "./open-queue.ts";
 

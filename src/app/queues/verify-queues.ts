@@ -8,10 +8,10 @@ import { readReview } from "../../queues/code/review-store.ts";
 import { gatherCase } from "../../queues/evidence/task-history.ts";
 import { contractVersionOf, type QueueTask } from "../../queues/queue-task.ts";
 import { listBegunTasks } from "../../queues/store/queue-queries.ts";
-import { asProblems, type Finding, type Observation } from "../finding.ts";
 import { examineProjects } from "../projects/examine-projects.ts";
 import type { Session } from "../session.ts";
-import { verifyJournalOf } from "../verify-session.ts";
+import { asProblems, type Finding, type Observation } from "../upkeep/finding.ts";
+import { verifyJournalOf } from "../upkeep/verify-session.ts";
 import { examineQueue } from "./examine-queues.ts";
 import { listKnownQueues, openQueue, type QueueChoice } from "./open-queue.ts";
 

@@ -16,7 +16,7 @@ import { findQueueTask } from "../../queues/store/queue-queries.ts";
 import { audienceOfTask } from "../../queues/task-notices.ts";
 import type { Host } from "../host.ts";
 import { followPull } from "../pulls/follow-pull.ts";
-import { runEngine } from "../run-engine.ts";
+import { runEngine } from "../runs/run-engine.ts";
 import type { Session } from "../session.ts";
 import { type ClearedTask, clearTask, isOwnCause } from "./clear-task.ts";
 import { concludeTask } from "./conclude-task.ts";

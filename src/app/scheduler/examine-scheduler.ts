@@ -4,8 +4,8 @@ import { count } from "../../core/text.ts";
 import { isLocked } from "../../journal/lock.ts";
 import { listQueueLoops } from "../../loops/store/list-queue-loops.ts";
 import { countQueueTasks } from "../../queues/store/queue-queries.ts";
-import type { Observation } from "../finding.ts";
 import type { Session } from "../session.ts";
+import type { Observation } from "../upkeep/finding.ts";
 import { readSchedulerState, type SchedulerState } from "./scheduler-state.ts";
 
 const LONGEST_SILENCE_MS = 5 * MINUTE;

@@ -5,7 +5,7 @@ import { SHORT_WAIT_MS } from "../../outbox/courier.ts";
 import { drainLane } from "../../outbox/drain-lane.ts";
 import { findNextReminderTime, queueReminders } from "../../outbox/gate-notices.ts";
 import { listLaneTimes } from "../../outbox/outbox-queries.ts";
-import { drainOf, openRouter } from "../notify.ts";
+import { drainOf, openRouter } from "../notices/notify.ts";
 import type { Chore, ChoreContext, ChoreSource } from "./chore.ts";
 
 /** Notices that nobody was there to send, their retries, and the reminders of open gates. */

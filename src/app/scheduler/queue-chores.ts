@@ -11,7 +11,7 @@ import {
   listDueTasks,
   listQueueTasks,
 } from "../../queues/store/queue-queries.ts";
-import { audienceOf } from "../notify.ts";
+import { audienceOf } from "../notices/notify.ts";
 import { openQueue, type Queue } from "../queues/open-queue.ts";
 import type { Session } from "../session.ts";
 import type { Chore, ChoreSource } from "./chore.ts";

@@ -1,7 +1,7 @@
 import { createMask } from "../../core/secrets.ts";
 import { recordPlanEvent } from "../../plans/run/plan-orders.ts";
 import type { RunOptions } from "../options.ts";
-import type { Cleared } from "../preflight.ts";
+import type { Cleared } from "../preflight/preflight.ts";
 import type { Session } from "../session.ts";
 
 /** Keeps what `pawl retry` needs to start this very run again, whichever branch is checked out by then. */

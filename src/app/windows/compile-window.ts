@@ -18,7 +18,7 @@ import { identifyMachine, refuseOtherMachine } from "../../windows/machine.ts";
 import { type Compiled, recompile } from "../../windows/requests/recompile.ts";
 import { betweenTicks } from "../../windows/site.ts";
 import { listOpenWindows } from "../../windows/store/window-queries.ts";
-import { chooseTarget } from "../choose-target.ts";
+import { chooseTarget } from "../preflight/choose-target.ts";
 import type { Session } from "../session.ts";
 import { type Caller, refuseForeign } from "./open-authority.ts";
 import { listSinks, openSite } from "./open-site.ts";

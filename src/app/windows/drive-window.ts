@@ -6,7 +6,7 @@ import { tickWindow } from "../../windows/tick-window.ts";
 import { LOG_CHANNEL } from "../../windows/window-log.ts";
 import { launchDetached } from "../detached/start-detached.ts";
 import type { Host } from "../host.ts";
-import { drainOf } from "../notify.ts";
+import { drainOf } from "../notices/notify.ts";
 import type { Session } from "../session.ts";
 import { type OpenSite, openSite } from "./open-site.ts";
 import type { Leaving, WindowDriver } from "./window-driver.ts";

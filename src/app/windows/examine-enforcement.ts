@@ -1,6 +1,6 @@
 import { readStanding } from "../../windows/enforcement/standing.ts";
-import type { Observation } from "../finding.ts";
 import type { Session } from "../session.ts";
+import type { Observation } from "../upkeep/finding.ts";
 
 /** Doctor's finding on a demotion, or on a dry run that has expired. */
 export async function examineEnforcement(session: Session): Promise<Observation[]> {

@@ -14,7 +14,7 @@ import { windowLogFile } from "../../windows/window-files.ts";
 import { LOG_CHANNEL } from "../../windows/window-log.ts";
 import type { Host } from "../host.ts";
 import { overrideConfig } from "../options.ts";
-import { preflight } from "../preflight.ts";
+import { preflight } from "../preflight/preflight.ts";
 import type { Session } from "../session.ts";
 import { chooseCrew } from "../workers/choose-crew.ts";
 import { type Draft, draftWindow, findWindowOn, recordDraft } from "./compile-window.ts";

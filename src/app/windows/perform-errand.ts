@@ -15,7 +15,7 @@ import { isLive, tipOf, type Window } from "../../windows/ledger/window.ts";
 import { noteLandings } from "../../windows/observe/note-landings.ts";
 import { betweenTicks, loadWindow, writeWindow } from "../../windows/site.ts";
 import type { Host } from "../host.ts";
-import { runPlan } from "../run-plan.ts";
+import { runPlan } from "../runs/run-plan.ts";
 import { Session } from "../session.ts";
 import { drawUpRecital, drawUpWork } from "./duty-task.ts";
 import type { OpenSite } from "./open-site.ts";

@@ -8,7 +8,7 @@ import { OUT_OF_TIME } from "../../windows/preparation/decide-step.ts";
 import { findCarrier } from "../../windows/preparation/steer-carrier.ts";
 import { launchDetached } from "../detached/start-detached.ts";
 import type { Host } from "../host.ts";
-import { audienceOf, deliverDuring, openRouter } from "../notify.ts";
+import { audienceOf, deliverDuring, openRouter } from "../notices/notify.ts";
 import type { RunOptions } from "../options.ts";
 import { Session } from "../session.ts";
 import type { OpenAuthority } from "./open-authority.ts";
@@ -64,7 +64,7 @@ export function runCarrier(
   }
 
   async function ask(prompt: string, signal: AbortSignal): Promise<string> {
-    const { commissionDraft } = await import("../commission-draft.ts");
+    const { commissionDraft } = await import("../runs/commission-draft.ts");
     const draft = await apart((own) =>
       commissionDraft(
         own,

@@ -8,11 +8,11 @@ import { describeResult } from "../../engine/judging/check-failures.ts";
 import { readBytesIfPresent } from "../../process/files.ts";
 import type { Finding } from "../../windows/ledger/proof.ts";
 import { keepForProof } from "../../windows/window-files.ts";
-import { checkCommit } from "../check-commit.ts";
-import { chooseChecks } from "../choose-checks.ts";
-import { chooseCopies } from "../choose-copies.ts";
 import { SILENT_HOST } from "../host.ts";
 import { overrideConfig } from "../options.ts";
+import { chooseChecks } from "../preflight/choose-checks.ts";
+import { chooseCopies } from "../preflight/choose-copies.ts";
+import { checkCommit } from "../runs/check-commit.ts";
 import type { Session } from "../session.ts";
 import type { OpenSite } from "./open-site.ts";
 

@@ -1,7 +1,7 @@
 import type { Config } from "../../config/config-schema.ts";
 import type { TaskSpec } from "../../core/contract.ts";
 import type { Repository } from "../../git/repository.ts";
-import { type AgentFlags, type Crew, chooseAgents } from "../choose-agents.ts";
+import { type AgentFlags, type Crew, chooseAgents } from "../preflight/choose-agents.ts";
 
 /** The agents of a run, here or on the workers that the config names. */
 export async function chooseCrew(

@@ -9,7 +9,7 @@ import { describeAbsence } from "../../remote/describe-absence.ts";
 import type { Link } from "../../remote/link.ts";
 import { askWhoServes, isServed } from "../../remote/roster.ts";
 import { requirePeers } from "../../remote/temporal/sdk.ts";
-import { type AgentFlags, assembleCrew, type Crew } from "../choose-agents.ts";
+import { type AgentFlags, assembleCrew, type Crew } from "../preflight/choose-agents.ts";
 
 /** The coordinator needs no agent and no sandbox. What a worker lacks, that worker reports. */
 export async function chooseRemoteCrew(

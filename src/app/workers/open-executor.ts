@@ -1,7 +1,7 @@
 import type { Executor } from "../../engine/executor.ts";
 import { createLocalExecutor, type LocalOptions } from "../../engine/local/local-executor.ts";
 import type { RemoteOptions } from "../../remote/coordinator/remote-executor.ts";
-import { type Choices, localSettingsOf } from "../settings.ts";
+import { type Choices, localSettingsOf } from "../runs/settings.ts";
 
 export type ExecutorStart = Omit<LocalOptions, "settings"> &
   Pick<RemoteOptions, "giveUp" | "notify" | "onRoster">;

@@ -14,13 +14,13 @@ import type { Terms } from "../../remote/protocol.ts";
 import { requirePeers } from "../../remote/temporal/sdk.ts";
 import { serveWork } from "../../remote/worker/serve-work.ts";
 import type { Station } from "../../remote/worker/station.ts";
-import { confine, requireSandbox } from "../choose-agents.ts";
-import { listMatches } from "../choose-copies.ts";
-import { confirmGit } from "../choose-target.ts";
 import type { Host } from "../host.ts";
 import { linkOptions, overrideConfig } from "../options.ts";
+import { confine, requireSandbox } from "../preflight/choose-agents.ts";
+import { listMatches } from "../preflight/choose-copies.ts";
+import { confirmGit } from "../preflight/choose-target.ts";
+import { DEFAULT_JOBS } from "../runs/settings.ts";
 import type { Session } from "../session.ts";
-import { DEFAULT_JOBS } from "../settings.ts";
 
 // Each costs two open polls.
 const MOST_LABELS = 16;

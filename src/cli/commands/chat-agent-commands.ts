@@ -20,7 +20,7 @@ export function addChatAgentCommands(program: Command): void {
     .option("--force", "replace a SKILL.md that differs");
   example(install, "pawl skill install --agent claude").action(async () => {
     await execute(install, {
-      operation: (await import("../../operations/install-skill.ts")).installSkill,
+      operation: (await import("../../operations/upkeep/install-skill.ts")).installSkill,
       render: ({ files }) => files.map((file) => `Wrote ${file}.`).join("\n"),
     });
   });
@@ -31,7 +31,7 @@ export function addChatAgentCommands(program: Command): void {
     .option("--question <text>", "ask the operator; a gate opens once the agent has stopped");
   example(checkpoint, 'pawl checkpoint "The parser is done; tests are next"').action(async (note: string) => {
     await execute(checkpoint, {
-      operation: (await import("../../operations/report-checkpoint.ts")).reportCheckpoint,
+      operation: (await import("../../operations/runs/report-checkpoint.ts")).reportCheckpoint,
       input: { checkpoint: note },
       render: () => "Noted.",
     });

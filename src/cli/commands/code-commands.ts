@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import type { ApplyPlanView } from "../../operations/apply-code.ts";
+import type { ApplyPlanView } from "../../operations/queues/apply-code.ts";
 import type { CodeTaskView } from "../../operations/views/code-view.ts";
 import { execute } from "../execute.ts";
 import { EXIT, exitCodeOf } from "../exit-codes.ts";
@@ -10,16 +10,16 @@ type PlanOutput = ApplyPlanView & { task: CodeTaskView };
 
 type Renderers = typeof import("../render/render-code.ts");
 
-async function loadInspect(): Promise<typeof import("../../operations/inspect-code.ts") & Renderers> {
+async function loadInspect(): Promise<typeof import("../../operations/queues/inspect-code.ts") & Renderers> {
   return {
-    ...(await import("../../operations/inspect-code.ts")),
+    ...(await import("../../operations/queues/inspect-code.ts")),
     ...(await import("../render/render-code.ts")),
   };
 }
 
-async function loadApply(): Promise<typeof import("../../operations/apply-code.ts") & Renderers> {
+async function loadApply(): Promise<typeof import("../../operations/queues/apply-code.ts") & Renderers> {
   return {
-    ...(await import("../../operations/apply-code.ts")),
+    ...(await import("../../operations/queues/apply-code.ts")),
     ...(await import("../render/render-code.ts")),
   };
 }

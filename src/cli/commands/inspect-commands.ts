@@ -9,7 +9,7 @@ export function addInspectCommands(program: Command): void {
     .description("show runs and their tasks, newest first, and any workers")
     .option("--all", "not only the last ten runs");
   example(status, "pawl status --json").action(async (run?: string) => {
-    const { showStatus } = await import("../../operations/show-status.ts");
+    const { showStatus } = await import("../../operations/runs/show-status.ts");
     const { renderStatus } = await import("../render/render-run.ts");
     const { renderWorkers } = await import("../render/render-workers.ts");
     await execute(status, {
@@ -33,7 +33,7 @@ export function addInspectCommands(program: Command): void {
     .description("show every attempt, failure, repair and piece of evidence, in order")
     .option("--task <id>", "only what concerns this task");
   example(audit, "pawl audit plan.md --task 3").action(async (run?: string) => {
-    const { auditRun } = await import("../../operations/audit-run.ts");
+    const { auditRun } = await import("../../operations/runs/audit-run.ts");
     await execute(audit, {
       operation: auditRun,
       input: { run },
@@ -46,7 +46,7 @@ export function addInspectCommands(program: Command): void {
 }
 
 async function showTranscripts(command: Command, task: string): Promise<void> {
-  const { showLogs } = await import("../../operations/show-logs.ts");
+  const { showLogs } = await import("../../operations/runs/show-logs.ts");
   const pieces: string[] = [];
   const gather = async (text: string): Promise<void> => {
     pieces.push(text);

@@ -1,11 +1,11 @@
 import type { Command } from "commander";
-import type { DrainView } from "../../operations/drain-outbox.ts";
+import type { DrainView } from "../../operations/outbox/drain-outbox.ts";
 import { execute } from "../execute.ts";
 import { exitCodeOf } from "../exit-codes.ts";
 import { withQueueFlags } from "./queue-flags.ts";
 import { collect, example } from "./shared-flags.ts";
 
-type Drains = typeof import("../../operations/drain-outbox.ts");
+type Drains = typeof import("../../operations/outbox/drain-outbox.ts");
 
 export function addOutboxCommands(program: Command): void {
   const outbox = program.command("outbox").description("see and send the notices that Pawl has for you");
@@ -14,7 +14,7 @@ export function addOutboxCommands(program: Command): void {
     .option("--all", "sent and dropped ones too")
     .option("--limit <number>", "only the newest so many (default: 100)");
   example(list, "pawl outbox list --all").action(async () => {
-    const { listOutbox } = await import("../../operations/list-outbox.ts");
+    const { listOutbox } = await import("../../operations/outbox/list-outbox.ts");
     const { renderNotices } = await import("../render/render-notices.ts");
     await execute(list, { operation: listOutbox, render: ({ notices }) => renderNotices(notices) });
   });
@@ -50,7 +50,7 @@ function asDrain(command: Command, name: keyof Drains): void {
     .option("--retry", "try the failed ones afresh")
     .option("--wait <duration>", "stay for a retry that is due within this long (default: 3s)")
     .action(async () => {
-      const drains = await import("../../operations/drain-outbox.ts");
+      const drains = await import("../../operations/outbox/drain-outbox.ts");
       const { renderDrain } = await import("../render/render-notices.ts");
       await execute<unknown, DrainView>(command, {
         operation: drains[name],

@@ -11,7 +11,7 @@ export function addPlanCommands(program: Command): void {
     .description("show a plan's graph, how parallel it is, and the commands that will run");
   example(withCheckFlags(withSelectionFlags(check)), "pawl plan check plan.md").action(
     async (plan: string) => {
-      const { checkPlan } = await import("../../operations/check-plan.ts");
+      const { checkPlan } = await import("../../operations/runs/check-plan.ts");
       const { renderPlan } = await import("../render/render-plan.ts");
       await execute(check, { operation: checkPlan, input: { plan }, render: renderPlan });
     },
@@ -23,7 +23,7 @@ export function addPlanCommands(program: Command): void {
     .option("-o, --output <file>", "where to write it (default: plan.md)");
   example(withAgentFlags(draft), 'pawl plan new "Add CSV export to the reports page"').action(
     async (brief: string) => {
-      const { newPlan } = await import("../../operations/new-plan.ts");
+      const { newPlan } = await import("../../operations/runs/new-plan.ts");
       const { renderPlan } = await import("../render/render-plan.ts");
       await execute(draft, {
         operation: newPlan,

@@ -81,7 +81,7 @@ function addEvidenceCommands(program: Command): void {
   summarize.option("--limit <number>", "how many tasks of each queue, and how many runs (default: 20)");
   example(summarize, "pawl summarize --limit 5").action(async () => {
     await execute(summarize, {
-      operation: (await import("../../operations/summarize.ts")).summarize,
+      operation: (await import("../../operations/queues/summarize.ts")).summarize,
       render: renderSummary,
     });
   });
@@ -92,7 +92,7 @@ function addEvidenceCommands(program: Command): void {
       .description("check the settings, the journal and the evidence of accepted queue tasks"),
   );
   example(verify, "pawl verify --config nightly.json").action(async () => {
-    const operation = (await import("../../operations/verify.ts")).verify;
+    const operation = (await import("../../operations/queues/verify.ts")).verify;
     await execute(verify, { operation, render: renderFindings, exitCode: ({ ok }) => exitCodeOf(ok) });
   });
 }

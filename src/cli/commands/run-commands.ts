@@ -60,7 +60,7 @@ export function addRunCommands(program: Command): void {
     .option("--task <id>", "cancel only this task, and skip those that need it");
   example(cancel, "pawl cancel --task 3").action(async (name?: string) => {
     const [operation, { renderRun }] = await Promise.all([
-      import("../../operations/cancel.ts"),
+      import("../../operations/runs/cancel.ts"),
       import("../render/render-run.ts"),
     ]);
     await execute(cancel, { operation: operation.cancel, input: { run: name }, render: renderRun });
@@ -68,7 +68,7 @@ export function addRunCommands(program: Command): void {
 }
 
 async function start(command: Command, plan: string): Promise<void> {
-  const { startRun } = await import("../../operations/start-run.ts");
+  const { startRun } = await import("../../operations/runs/start-run.ts");
   const { renderRun } = await import("../render/render-run.ts");
   const { watchProgress } = await import("../progress.ts");
   const { deferOptimizer } = await import("../../process/defer-optimizer.ts");
@@ -85,7 +85,7 @@ async function start(command: Command, plan: string): Promise<void> {
 }
 
 async function rehearse(command: Command, plan: string): Promise<void> {
-  const { rehearseRun } = await import("../../operations/check-plan.ts");
+  const { rehearseRun } = await import("../../operations/runs/check-plan.ts");
   const { renderPlan } = await import("../render/render-plan.ts");
   // Preflight has printed the warnings.
   await execute(command, {

@@ -47,7 +47,7 @@ function addTickCommand(program: Command): void {
   const command = withJobsFlag(program.command("tick")).description("do what is due once, for cron or CI");
   example(command, "pawl tick --root ~/code/shop").action(async () => {
     await execute(command, {
-      operation: (await import("../../operations/scheduler.ts")).tick,
+      operation: (await import("../../operations/serving/scheduler.ts")).tick,
       render: renderTick,
       exitCode: ({ outcome }) => exitCodeOf(outcome !== "failed" && outcome !== "interrupted"),
     });
@@ -61,7 +61,7 @@ function addUiCommand(program: Command): void {
     .option("--port <n>", "for a server that has to be started")
     .option("--no-open", "only print the link");
   example(command, "pawl ui").action(async () => {
-    const operation = (await import("../../operations/open-ui.ts")).openUi;
+    const operation = (await import("../../operations/serving/open-ui.ts")).openUi;
     const { url } = await execute(command, { operation, render: renderLink });
     if (command.opts().open) (await import("../open-browser.ts")).openBrowser(url);
   });

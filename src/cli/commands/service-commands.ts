@@ -21,20 +21,20 @@ export function addServiceCommands(program: Command): void {
     collect,
   );
   example(install, "pawl service install --env ANTHROPIC_API_KEY").action(async () => {
-    const operation = (await import("../../operations/service.ts")).serviceInstall;
+    const operation = (await import("../../operations/serving/service.ts")).serviceInstall;
     await execute(install, { operation, render: renderInstall });
   });
 
   const uninstall = add("uninstall", "delete the service's files, and say how to stop it");
   example(uninstall, "pawl service uninstall").action(async () => {
-    const operation = (await import("../../operations/service.ts")).serviceUninstall;
+    const operation = (await import("../../operations/serving/service.ts")).serviceUninstall;
     await execute(uninstall, { operation, render: renderUninstall });
   });
 
   const status = add("status", "say whether it is installed, and whether a server is running");
   example(status, "pawl service status").action(async () => {
     await execute(status, {
-      operation: (await import("../../operations/service.ts")).serviceStatus,
+      operation: (await import("../../operations/serving/service.ts")).serviceStatus,
       render: renderServiceStatus,
       exitCode: ({ next }) => exitCodeOf(next.length === 0),
     });

@@ -11,7 +11,7 @@ export function addSteerCommands(program: Command): void {
     .option("--task <id>", "a quarantined or canceled task; those that were skipped for it come too")
     .option("--message <text>", "what is to be different for that task");
   example(retry, 'pawl retry --task 3 --message "Use the existing parser"').action(async (run?: string) => {
-    const operations = await import("../../operations/steer.ts");
+    const operations = await import("../../operations/runs/steer.ts");
     const { renderRun } = await import("../render/render-run.ts");
     const { watchProgress } = await import("../progress.ts");
     const progress = await watchProgress(folderOf(retry));
@@ -32,7 +32,7 @@ export function addSteerCommands(program: Command): void {
     .description("add to the contract of a task that has not landed; it keeps its work")
     .option(...RUN_OF_TASK);
   example(amend, 'pawl amend 3 "Keep the old URLs working"').action(async (task: string, message: string) => {
-    const operations = await import("../../operations/steer.ts");
+    const operations = await import("../../operations/runs/steer.ts");
     await execute(amend, {
       operation: operations.amend,
       input: { task, message },

@@ -9,7 +9,7 @@ import { example } from "./shared-flags.ts";
 export function addUpkeepCommands(program: Command): void {
   const init = program.command("init").description("write a commented .pawl/config.yaml");
   example(init, "pawl init").action(async () => {
-    const operation = (await import("../../operations/init.ts")).init;
+    const operation = (await import("../../operations/upkeep/init.ts")).init;
     await execute(init, { operation, render: ({ file }) => `Wrote ${file}.` });
   });
 
@@ -18,7 +18,7 @@ export function addUpkeepCommands(program: Command): void {
     .description("check git, agents, config, disk, locks and the journal, and name each fix");
   example(doctor, "pawl doctor").action(async () => {
     await execute(doctor, {
-      operation: (await import("../../operations/doctor.ts")).doctor,
+      operation: (await import("../../operations/upkeep/doctor.ts")).doctor,
       render: renderFindings,
       exitCode: ({ ok }) => exitCodeOf(ok),
     });
@@ -31,7 +31,7 @@ export function addUpkeepCommands(program: Command): void {
     .option("--all", "whenever their run ended");
   example(gc, "pawl gc --older-than 2d").action(async () => {
     await execute(gc, {
-      operation: (await import("../../operations/gc.ts")).gc,
+      operation: (await import("../../operations/upkeep/gc.ts")).gc,
       render: ({ workspaces, refs, transcripts, kept }) => {
         const removed = `Removed ${count(workspaces, "workspace")}, ${count(refs, "snapshot")} and ${count(transcripts, "transcript")}.`;
         return [removed, ...kept.map((line) => `Kept ${line}`)].join("\n");
@@ -50,7 +50,7 @@ function addJournalCommands(journal: Command): void {
   for (const [name, operationName, description] of commands) {
     const command = journal.command(name).description(description);
     example(command, `pawl journal ${name}`).action(async () => {
-      const operation = (await import("../../operations/journal.ts"))[operationName];
+      const operation = (await import("../../operations/upkeep/journal.ts"))[operationName];
       await execute(command, { operation, render: renderVerdict, exitCode: ({ ok }) => exitCodeOf(ok) });
     });
   }

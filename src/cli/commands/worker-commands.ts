@@ -11,7 +11,7 @@ export function addWorkerCommands(program: Command): void {
     .option("--name <name>", "what it is listed as (default: from the host and the clone)");
   example(withLinkFlags(command), "pawl worker --temporal 10.0.0.5:7233 --jobs 8 --label gpu").action(
     async () => {
-      const { worker } = await import("../../operations/worker.ts");
+      const { worker } = await import("../../operations/serving/worker.ts");
       await execute(command, { operation: worker, render: ({ name }) => `The worker ${name} has stopped.` });
     },
   );

@@ -1,8 +1,8 @@
 import { shortCommit } from "../../core/names.ts";
 import { count, indent, joinLines, listSome, oneLine } from "../../core/text.ts";
-import type { ApplyPlanView, taskAutoflow, worktreeCleanup } from "../../operations/apply-code.ts";
-import type { worktreeExport, worktreeInspect } from "../../operations/inspect-code.ts";
 import type { OutputOf } from "../../operations/operation.ts";
+import type { ApplyPlanView, taskAutoflow, worktreeCleanup } from "../../operations/queues/apply-code.ts";
+import type { worktreeExport, worktreeInspect } from "../../operations/queues/inspect-code.ts";
 import type { CodeTaskView } from "../../operations/views/code-view.ts";
 import { describeChangedFile } from "../../queues/code/changed-files.ts";
 import { table } from "./table.ts";

@@ -1,5 +1,5 @@
 import { count, indent, oneLine } from "../../core/text.ts";
-import type { DrainView } from "../../operations/drain-outbox.ts";
+import type { DrainView } from "../../operations/outbox/drain-outbox.ts";
 import type { NoticeView } from "../../operations/views/notice-view.ts";
 import { describeDestination } from "../../outbox/notice.ts";
 import { table } from "./table.ts";

@@ -2,7 +2,7 @@ import { shortCommit } from "../../core/names.ts";
 import { count, indent } from "../../core/text.ts";
 import type { StatusView } from "../../operations/queues/inspect-queue.ts";
 import type { RouteView } from "../../operations/queues/route-message.ts";
-import type { SummaryView } from "../../operations/summarize.ts";
+import type { SummaryView } from "../../operations/queues/summarize.ts";
 import type { QueueTaskView } from "../../operations/views/queue-task-view.ts";
 import type { TickView } from "../../operations/views/tick-view.ts";
 import { table } from "./table.ts";

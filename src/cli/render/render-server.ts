@@ -1,8 +1,8 @@
 import { count } from "../../core/text.ts";
 import { formatIso } from "../../core/time.ts";
-import type { openUi } from "../../operations/open-ui.ts";
 import type { OutputOf } from "../../operations/operation.ts";
-import type { tick } from "../../operations/scheduler.ts";
+import type { openUi } from "../../operations/serving/open-ui.ts";
+import type { tick } from "../../operations/serving/scheduler.ts";
 import type { Serving } from "../../server/serve.ts";
 
 export function renderServing({ url, tokenFile }: Serving): string {

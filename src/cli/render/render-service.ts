@@ -1,6 +1,6 @@
 import { listSome } from "../../core/text.ts";
 import type { OutputOf } from "../../operations/operation.ts";
-import type { serviceInstall, serviceStatus, serviceUninstall } from "../../operations/service.ts";
+import type { serviceInstall, serviceStatus, serviceUninstall } from "../../operations/serving/service.ts";
 
 export function renderInstall({ file, variables, leftOut, next }: OutputOf<typeof serviceInstall>): string {
   const lines = [

@@ -52,7 +52,7 @@ export async function readSpec(session: Session, options: AddOptions, now: numbe
   refuseSecretFlags(flags);
   refuseSecretsIn([options.command, options.prompt, probe, ping]);
   if (notify !== undefined) {
-    const { audienceOf, openRouter } = await import("../../app/notify.ts");
+    const { audienceOf, openRouter } = await import("../../app/notices/notify.ts");
     const config = await loadConfig(session.place.root);
     for (const to of audienceOf(config, { notify }).destinations) openRouter(session, config).require(to);
   }
@@ -81,7 +81,7 @@ async function readBody(
   if (queue !== undefined) return { kind: "queue", queue };
   if (plan === undefined) return { kind: "intake" };
   const { root } = session.place;
-  const { file } = await (await import("../../app/open-plan.ts")).openPlan(session.folder, root, {
+  const { file } = await (await import("../../app/runs/open-plan.ts")).openPlan(session.folder, root, {
     plan,
     checks: true,
   });
@@ -111,7 +111,7 @@ async function pinTarget(
   const config = await loadConfig(session.place.root);
   const configured = (body.kind === "queue" ? config.queues?.[body.queue]?.onto : undefined) ?? config.onto;
   const { openRepository } = await import("../../git/repository.ts");
-  const { chooseTarget } = await import("../../app/choose-target.ts");
+  const { chooseTarget } = await import("../../app/preflight/choose-target.ts");
   return {
     ...flags,
     onto: await chooseTarget(await openRepository(session.place), flags.onto ?? configured),

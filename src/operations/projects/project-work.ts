@@ -2,7 +2,7 @@ import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
 import type { Host } from "../../app/host.ts";
-import { audienceOf } from "../../app/notify.ts";
+import { audienceOf } from "../../app/notices/notify.ts";
 import { agentOptions, type RunOptions, runOptions } from "../../app/options.ts";
 import { openProject, syncProject } from "../../app/projects/plan-project.ts";
 import { runProject, windUpStoppedTasks } from "../../app/projects/run-project.ts";

@@ -1,11 +1,11 @@
 import * as z from "zod";
 import type { Host } from "../../app/host.ts";
+import { readRememberedSinks } from "../../app/notices/scope-sinks.ts";
 import { followPull } from "../../app/pulls/follow-pull.ts";
 import type { Queue } from "../../app/queues/open-queue.ts";
 import { openQueue } from "../../app/queues/open-queue.ts";
 import { withDelivery } from "../../app/queues/queue-notices.ts";
 import type { TickOrder } from "../../app/queues/tick-queue.ts";
-import { readRememberedSinks } from "../../app/scope-sinks.ts";
 import type { Session } from "../../app/session.ts";
 import { text } from "../../config/text-schema.ts";
 import { InputError } from "../../core/errors.ts";

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { Finding } from "../../app/finding.ts";
+import type { Finding } from "../../app/upkeep/finding.ts";
 
 const finding = z.object({
   topic: z.string(),

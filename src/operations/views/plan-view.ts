@@ -1,6 +1,6 @@
 import * as z from "zod";
-import type { ProjectCommands } from "../../app/choose-checks.ts";
-import type { OpenedPlan } from "../../app/open-plan.ts";
+import type { ProjectCommands } from "../../app/preflight/choose-checks.ts";
+import type { OpenedPlan } from "../../app/runs/open-plan.ts";
 import { shapeOf } from "../../plans/graph-shape.ts";
 
 const check = z.object({ command: z.string(), folder: z.string().optional() });

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import * as z from "zod";
-import { locatePlan } from "../../app/locate-plan.ts";
+import { locatePlan } from "../../app/runs/locate-plan.ts";
 import type { Session } from "../../app/session.ts";
 import {
   type Component,

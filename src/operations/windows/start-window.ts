@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import * as z from "zod";
 import type { Host } from "../../app/host.ts";
-import { locatePlan } from "../../app/locate-plan.ts";
+import { locatePlan } from "../../app/runs/locate-plan.ts";
 import type { Session } from "../../app/session.ts";
 import { draftWindow, recordDraft } from "../../app/windows/compile-window.ts";
 import { driveWindow, ensureDriver, tickAndTell } from "../../app/windows/drive-window.ts";

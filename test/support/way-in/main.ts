@@ -1,7 +1,8 @@
 // The smallest way in, as a program: it hands the engine one task, or steers it, as the order in its argument says.
-import { checkCommit } from "../../../src/app/check-commit.ts";
-import { chooseAgents } from "../../../src/app/choose-agents.ts";
-import { runEngine } from "../../../src/app/run-engine.ts";
+
+import { chooseAgents } from "../../../src/app/preflight/choose-agents.ts";
+import { checkCommit } from "../../../src/app/runs/check-commit.ts";
+import { runEngine } from "../../../src/app/runs/run-engine.ts";
 import { Session } from "../../../src/app/session.ts";
 import { runLockFile } from "../../../src/config/places.ts";
 import { runIdOf } from "../../../src/engine/run-names.ts";
