@@ -1,5 +1,5 @@
 /** An operation, its input, and its command where the command line has one. */
-export type Call = [operation: string, input?: Record<string, unknown>, command?: string];
+type Call = [operation: string, input?: Record<string, unknown>, command?: string];
 
 const [task, taskId, charter] = ["1", "q1", "charter.md"];
 

@@ -36,7 +36,7 @@ function timeAt(size, [fill, time]) {
 }
 
 /** One real queue task and one real run are the patterns for the history. The newest run is real too. */
-export function prepare(arena, size, fill) {
+function prepare(arena, size, fill) {
   const pawl = (...args) => arena.run("node", PAWL, ...args);
   const { command } = CONTENDERS.pawl(arena, { jobs: 4, sleeps: Array(10 * size).fill(0) });
   arena.write("old.md", [901, 902, 903, 904, 905].map((job) => `- [ ] Write JOB-${job}-0s\n`).join(""));

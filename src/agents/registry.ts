@@ -4,7 +4,7 @@ import type { AgentTraits } from "./adapter.ts";
 import { ADAPTERS, adapterOf, streamAdapterOf } from "./adapters/index.ts";
 import type { AgentChoice } from "./types.ts";
 
-export interface InstalledAgent {
+interface InstalledAgent {
   name: string;
   path: string;
 }
@@ -14,7 +14,7 @@ export const AGENT_NAMES: string[] = [...ADAPTERS.keys()];
 const PROGRAM_NAMES = AGENT_NAMES.filter((name) => adapterOf({ name }).program !== undefined);
 
 /** The streams that an agent command may print. */
-export const FORMATS: string[] = ["text", ...PROGRAM_NAMES];
+const FORMATS: string[] = ["text", ...PROGRAM_NAMES];
 
 /** The known agents on PATH, most preferred first. None of them is run. */
 export function installedAgents(): InstalledAgent[] {

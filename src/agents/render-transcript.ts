@@ -5,7 +5,7 @@ import { parseRecord } from "./stream/json.ts";
 import type { AgentChoice } from "./types.ts";
 
 /** Turns a transcript into text for a person. The caller still makes control characters safe to show. */
-export interface TranscriptRenderer {
+interface TranscriptRenderer {
   /** Undefined when the line shows nothing, or nothing yet. */
   render(line: string): string | undefined;
   /** What is held back of a message that arrives in pieces. Call it at the transcript's end. */
@@ -20,7 +20,7 @@ export interface TranscriptEntry {
   text: string;
 }
 
-export interface TranscriptReader {
+interface TranscriptReader {
   read(line: string): TranscriptEntry[];
   /** What is held back of a message that arrives in pieces. */
   flush(): TranscriptEntry[];

@@ -6,7 +6,7 @@ import type { Operation } from "../operations/operation.ts";
 import { EXIT } from "./exit-codes.ts";
 import { printJson, printProgress, printResult, streamResult } from "./output.ts";
 
-export interface Face<Input, Output> {
+interface Face<Input, Output> {
   operation: Operation<Input, Output>;
   /** The positional arguments, by name. The flags are added to them. */
   input?: Record<string, unknown>;

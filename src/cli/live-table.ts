@@ -8,7 +8,7 @@ import { renderTasks } from "./render/render-run.ts";
 const REDRAW_MS = 250;
 const ROWS_RESERVED = 6;
 
-export interface LiveTable {
+interface LiveTable {
   watch(run: string): void;
   /** Prints a lasting line above the table. */
   print(line: string): void;

@@ -4,7 +4,7 @@ import type { EngineEvent } from "../engine/state/events.ts";
 import { describeEvent } from "../operations/views/describe-event.ts";
 import { printProgress } from "./output.ts";
 
-export interface Progress {
+interface Progress {
   host: Partial<Host>;
   stop(): void;
 }

@@ -1,4 +1,4 @@
-export interface Findings {
+interface Findings {
   agent?: string;
   checks: string[];
   setup?: string;

@@ -6,7 +6,7 @@ const KB = 1024;
 const MB = 1024 * KB;
 
 /** A kind of file that people write. */
-export interface InputKind {
+interface InputKind {
   /** Such as "plan". */
   noun: string;
   largestBytes: number;

@@ -5,7 +5,7 @@ const DEEPEST_NESTING = 64;
 const MOST_ALIASES = 2000;
 export const MOST_PROBLEMS = 50;
 
-export interface YamlFault {
+interface YamlFault {
   offset: number;
   cause: string;
   fix: string;
@@ -19,7 +19,7 @@ export interface YamlOptions {
 }
 
 /** Offsets in the document are those of the text. */
-export type Yaml = { document: Document; value: unknown } | { faults: YamlFault[] };
+type Yaml = { document: Document; value: unknown } | { faults: YamlFault[] };
 
 const SYNTAX_FIX =
   "Correct the YAML: indent with spaces, and quote a value that holds a colon or starts with a symbol.";

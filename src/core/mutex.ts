@@ -1,4 +1,4 @@
-export type Mutex = <T>(work: () => Promise<T>) => Promise<T>;
+type Mutex = <T>(work: () => Promise<T>) => Promise<T>;
 
 /** Runs one piece of work at a time, in the order of arrival. */
 export function createMutex(): Mutex {

@@ -3,7 +3,7 @@ export function shellQuote(word: string): string {
   return `'${word.replaceAll("'", "'\\''")}'`;
 }
 
-export interface SimpleCommand {
+interface SimpleCommand {
   /** The operator before it, or "" for the first. */
   joiner: string;
   /** As written, with their quotes. */

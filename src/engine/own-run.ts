@@ -9,7 +9,7 @@ import type { EngineEvent } from "./state/events.ts";
 const POLL_MS = 100;
 const BEAT_MS = 1000;
 
-export interface Following {
+interface Following {
   journal: Journal;
   places: Places;
   listener: Listener;

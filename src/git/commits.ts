@@ -1,7 +1,7 @@
 import { GitError } from "./git.ts";
 import type { Repository } from "./repository.ts";
 
-export interface NewCommit {
+interface NewCommit {
   tree: string;
   parent?: string;
   message: string;

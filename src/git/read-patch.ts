@@ -2,7 +2,7 @@ import { asConfigArgs, type Git } from "./git.ts";
 
 export const LINE_KINDS = ["hunk", "context", "added", "removed", "note"] as const;
 
-export interface PatchLine {
+interface PatchLine {
   kind: (typeof LINE_KINDS)[number];
   text: string;
   /** Its number in the old file, and in the new one. */

@@ -5,7 +5,7 @@ import { asConfigArgs } from "./git.ts";
 import type { Repository } from "./repository.ts";
 import { Worktree } from "./worktree.ts";
 
-export interface Submodule {
+interface Submodule {
   name: string;
   path: string;
 }

@@ -12,7 +12,7 @@ export interface Projection extends Schema {
   apply(journal: Journal, stored: StoredEvent): void;
 }
 
-export interface JournalOptions {
+interface JournalOptions {
   projections: Projection[];
   mask: Mask;
 }

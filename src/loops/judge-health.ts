@@ -163,7 +163,7 @@ export function judgeHealth(loop: Loop, sighting: Sighting): Diagnosis {
   return { health: "healthy", observed, remedy: isSchedulerAlive || isTicked ? undefined : START_SCHEDULER };
 }
 
-export function needsAttention(health: Health): boolean {
+function needsAttention(health: Health): boolean {
   return health === "failing" || health === "stale" || health === "drifted";
 }
 

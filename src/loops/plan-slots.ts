@@ -35,7 +35,7 @@ export function missOverdue(loop: Loop, now: number): LoopEvent[] {
   return miss(through(earlier, latest), open === undefined ? "late" : "overlap");
 }
 
-export interface Claim {
+interface Claim {
   events: LoopEvent[];
   /** The slot that a tick is to serve now. */
   slot?: number;

@@ -7,7 +7,7 @@ import type { LoopEvent } from "./store/loop-events.ts";
 import { readLoop } from "./store/loop-queries.ts";
 import { type Update, updateLoop } from "./store/update-loop.ts";
 
-export function specOf({ body, flags, probe, schedule, overlap, catchUp, ping, notify }: LoopSpec): LoopSpec {
+function specOf({ body, flags, probe, schedule, overlap, catchUp, ping, notify }: LoopSpec): LoopSpec {
   return { body, flags, probe, schedule, overlap, catchUp, ping, notify };
 }
 

@@ -7,7 +7,7 @@ import { listBusyLanes } from "./outbox-queries.ts";
 const POLL_MS = 100;
 const MOST_LANES = 16;
 
-export interface Patience {
+interface Patience {
   /** It stays for a notice that is due within this long. */
   waitMs: number;
   /** It leaves after this long, whatever is under way. */

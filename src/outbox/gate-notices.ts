@@ -25,7 +25,7 @@ export function noticeOfGate(scope: string, subject: string, gate: Gate): Notice
 }
 
 /** The latest reminder that is due. Those that nobody was there to send are not made up for. */
-export function reminderOf(asking: Notice, waitedMs: number): Notice | undefined {
+function reminderOf(asking: Notice, waitedMs: number): Notice | undefined {
   const afterMs = NUDGES_AFTER_MS.findLast((each) => each <= waitedMs);
   if (afterMs === undefined) return undefined;
   const lead = afterMs === ESCALATION_AFTER_MS ? "Overdue, and the last reminder" : "Reminder";

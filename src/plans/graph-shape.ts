@@ -4,7 +4,7 @@ import { isGlob, pathsOverlap, segmentsOf } from "../core/paths.ts";
 import { walkInOrder } from "./graph/walk-in-order.ts";
 import { previousWaves } from "./graph/waves.ts";
 
-export interface Shape {
+interface Shape {
   /** The tasks that could run at once, if each took as long and slots were endless. */
   stages: string[][];
   widest: number;

@@ -5,7 +5,7 @@ import type { Plan } from "./plan.ts";
 import { readDialect } from "./read-dialect.ts";
 import type { ReadContext } from "./reading.ts";
 
-export interface ReadOptions {
+interface ReadOptions {
   /** The plan's name in messages. */
   shownAs?: string;
   /** The absolute path of the user's checkout. */

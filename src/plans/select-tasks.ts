@@ -13,7 +13,7 @@ export interface SelectOptions {
   optional?: boolean;
 }
 
-export interface PassedOver {
+interface PassedOver {
   id: string;
   reason: "ticked" | "optional" | "not selected";
 }

@@ -9,7 +9,7 @@ export interface ProcessIdentity {
   boot: string;
 }
 
-export interface ProcessFacts {
+interface ProcessFacts {
   parent: number;
   started: number;
   session?: number;

@@ -13,7 +13,7 @@ export interface Range {
 }
 
 /** Whole lines. Reading on `from` its `to`, or back `before` its `from`, skips and repeats nothing. */
-export interface Lines {
+interface Lines {
   from: number;
   to: number;
   size: number;

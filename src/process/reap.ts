@@ -6,7 +6,7 @@ const POLITE_WAIT_MS = 2000;
 const FORCED_WAIT_MS = 2000;
 const POLL_MS = 10;
 
-export interface Offspring {
+interface Offspring {
   /** The name of an environment variable that they all inherit. */
   marker: string;
   /** None of them started before this. */

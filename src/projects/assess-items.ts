@@ -36,7 +36,7 @@ export const ITEM_STATES = [
   "done",
 ] as const;
 
-export type ItemState = (typeof ITEM_STATES)[number];
+type ItemState = (typeof ITEM_STATES)[number];
 
 export interface ItemStanding {
   item: Item;

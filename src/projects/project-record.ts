@@ -39,7 +39,7 @@ export interface Link {
 }
 
 /** A change that shrinks the contract, and the gate that asks about it. */
-export interface Proposal {
+interface Proposal {
   digest: string;
   gate: string;
 }

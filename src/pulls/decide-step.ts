@@ -17,7 +17,7 @@ export type Step =
 /** Either something for Pawl to do, or how things stand. */
 export type Decision = Step | ({ do: "rest" } & Standing);
 
-export interface Situation {
+interface Situation {
   pull: Pull;
   run: RunRecord | undefined;
   settings: PullSettings;

@@ -11,7 +11,7 @@ export interface CiVerdict {
 // CI that has not begun after this many times `settle` is taken to be absent.
 const SETTLES_TO_BEGIN = 4;
 
-export interface CiFacts {
+interface CiFacts {
   checks: CiCheck[];
   pushedAt: number;
   changedAt: number;

@@ -12,7 +12,7 @@ import { listPulls, readPull, recordPull } from "./pull-store.ts";
 // A pull request that waits for a person may do so for weeks.
 const SLOWDOWN_AT_REST = 8;
 
-export interface Poller {
+interface Poller {
   journal: Journal;
   client: GitHubClient;
   places: Places;

@@ -48,7 +48,7 @@ export const PULL_STATES = [
   "empty",
 ] as const;
 
-export type PullState = (typeof PULL_STATES)[number];
+type PullState = (typeof PULL_STATES)[number];
 
 export interface Standing {
   state: PullState;

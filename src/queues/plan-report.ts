@@ -19,7 +19,7 @@ export interface QueueStanding {
   idleEveryMs?: number;
 }
 
-export interface PlannedReport {
+interface PlannedReport {
   dueAt: number;
   notice: Notice;
 }

@@ -13,7 +13,7 @@ import {
 const CIPHER = "aes-256-gcm";
 const NONCE = Buffer.alloc(12);
 
-export interface Recipient {
+interface Recipient {
   publicKey: string;
   /** Throws unless it was sealed for this recipient, and is unchanged. */
   open(sealed: string): string;

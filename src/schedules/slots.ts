@@ -9,13 +9,13 @@ export interface Slots {
 }
 
 /** A schedule with the wait that an adaptive one has come to. */
-export interface Timetable {
+interface Timetable {
   schedule: Schedule;
   intervalMs?: number;
 }
 
 /** What has fallen due: the latest slot, those before it, and the one to come. */
-export interface DueSlots {
+interface DueSlots {
   earlier?: Slots;
   latest: number;
   /** Absent when a cron pattern has no date left. */

@@ -2,7 +2,7 @@ import type { ContentfulStatusCode } from "hono/utils/http-status";
 import * as z from "zod";
 import { InputError, messageOf, type Problem, type Refusal } from "../core/errors.ts";
 
-export const STATUS_OF_REFUSAL = {
+const STATUS_OF_REFUSAL = {
   invalid: 400,
   forbidden: 403,
   "not-found": 404,

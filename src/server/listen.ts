@@ -11,7 +11,7 @@ const REQUEST_MS = 30 * SECOND;
 const FAREWELL_MS = 5 * SECOND;
 const SWEEP_MS = 50;
 
-export interface Listener {
+interface Listener {
   port: number;
   /** Lets requests under way finish, for a while. */
   close(): Promise<void>;

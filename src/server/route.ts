@@ -15,7 +15,7 @@ export interface Route<Output = unknown> {
   statuses?: Partial<Record<Status, string>>;
 }
 
-export type Status = 200 | 201 | 202 | 400 | 404 | 409 | 422 | 500 | 503;
+type Status = 200 | 201 | 202 | 400 | 404 | 409 | 422 | 500 | 503;
 
 export function defineRoute<Output>(route: Route<Output>): Route {
   return route;

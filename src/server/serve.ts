@@ -32,7 +32,7 @@ export interface Serving extends ServerAddress {
   tokenFile?: string;
 }
 
-export interface ServerFace {
+interface ServerFace {
   stop: AbortSignal;
   log(line: string): void;
   onServing(serving: Serving): void;

@@ -4,7 +4,7 @@ import { BuiltInTracker } from "./built-in/built-in-tracker.ts";
 import type { GitHubContext } from "./github/github-client.ts";
 import type { Author, Tracker } from "./tracker.ts";
 
-export interface TrackerContext extends GitHubContext {
+interface TrackerContext extends GitHubContext {
   config: Config;
   journal: Journal;
   /** Who writes to the built-in tracker. By default, Pawl. */

@@ -89,7 +89,7 @@ export interface Tracker {
   children(id: string): Promise<Item[]>;
 }
 
-export type TrackerFault = "credentials" | "access" | "rate-limit" | "unreachable" | "malformed";
+type TrackerFault = "credentials" | "access" | "rate-limit" | "unreachable" | "malformed";
 
 /** The tracker itself cannot be read or written. It says nothing of any item. */
 export class TrackerUnreadable extends Error {

@@ -4,7 +4,7 @@ import type { Draft } from "./tracker.ts";
 
 // GitHub's limits, less room for a marker. Every tracker has them, so that a loop behaves the same on each.
 export const LONGEST_TITLE = 256;
-export const LONGEST_BODY = 65_000;
+const LONGEST_BODY = 65_000;
 const LONGEST_LABEL = 50;
 const MOST_LABELS = 100;
 

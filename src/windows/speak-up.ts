@@ -17,7 +17,7 @@ import {
 import type { WindowSite } from "./site.ts";
 import { logOf } from "./window-log.ts";
 
-export type News = Pick<Notice, "kind" | "text">;
+type News = Pick<Notice, "kind" | "text">;
 
 /** Queues a notice. The window's own log gets every one, so that none is lost with a sink. */
 export function tell(

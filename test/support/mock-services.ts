@@ -6,7 +6,7 @@ import { text } from "node:stream/consumers";
 export type ServiceType = "slack" | "telegram" | "ntfy" | "webhook";
 
 /** A message that the service took, as its reader would see it. */
-export interface Received {
+interface Received {
   target?: string;
   thread?: string;
   text: string;

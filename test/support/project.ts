@@ -202,7 +202,7 @@ export function readRun(result: { code: number | null; stdout: string; stderr: s
   return { ...result, run, tasks };
 }
 
-export interface TaskSketch {
+interface TaskSketch {
   title?: string;
   /** Absent: none. */
   needs?: string;

@@ -5,7 +5,7 @@ import { Store } from "./store.ts";
 /** What the last action did, for the page to announce. */
 export const announcement = new Store("");
 
-export interface Action {
+interface Action {
   isBusy: boolean;
   error?: unknown;
   /** `work` returns what to announce. */

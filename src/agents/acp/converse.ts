@@ -4,7 +4,7 @@ import { answerPermission } from "./answer-permission.ts";
 import { type BridgeRecord, print } from "./bridge-record.ts";
 import { ConversationLost, chooseModel, openSession } from "./open-session.ts";
 
-export interface Turn {
+interface Turn {
   prompt: string;
   model: string | undefined;
   resume: string | undefined;

@@ -6,7 +6,7 @@ import type { Session } from "../session.ts";
 import { openLog } from "./logs.ts";
 import type { Order, Report } from "./messages.ts";
 
-export type Start =
+type Start =
   | { state: "done"; output: unknown }
   | {
       state: "begun";

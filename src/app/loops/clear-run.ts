@@ -8,7 +8,7 @@ import { clearQueue } from "../queues/clear-queue.ts";
 import type { EngineStart } from "../runs/run-engine.ts";
 import type { Worksite } from "./worksite.ts";
 
-export type ClearedRun = Pick<EngineStart, "source" | "target" | "choices" | "repository" | "interrupt"> & {
+type ClearedRun = Pick<EngineStart, "source" | "target" | "choices" | "repository" | "interrupt"> & {
   run: string;
 };
 

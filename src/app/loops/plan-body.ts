@@ -77,7 +77,7 @@ export async function workOnPlan(
 }
 
 /** The done tasks, and the first few others whose needs are among those taken. */
-export function takeTasks(all: TaskSpec[], done: TaskSpec[], limit: number): TaskSpec[] {
+function takeTasks(all: TaskSpec[], done: TaskSpec[], limit: number): TaskSpec[] {
   const taken = new Set(done.map(({ id }) => id));
   const byWave = all.toSorted((left, right) => (left.wave ?? 0) - (right.wave ?? 0));
   for (let added = 0; added < limit; added += 1) {

@@ -11,7 +11,7 @@ export interface Checkout {
   supervisor(): Supervisor;
 }
 
-export interface LoopJob {
+interface LoopJob {
   /** Names its folder within the tick's. */
   name: string;
   command: string;

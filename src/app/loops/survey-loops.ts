@@ -8,7 +8,7 @@ import { isDriving, readSchedulerState } from "../scheduler/scheduler-state.ts";
 import type { Session } from "../session.ts";
 import { loopChores } from "./loop-chores.ts";
 
-export interface Sighted {
+interface Sighted {
   loop: Loop;
   hasRunner: boolean;
 }

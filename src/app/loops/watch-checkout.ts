@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { CONFIG_FOLDER } from "../../config/places.ts";
 import { Git } from "../../git/git.ts";
 
-export interface CheckoutChange {
+interface CheckoutChange {
   /** The checkout as it now stands. */
   tree: string;
   paths: string[];

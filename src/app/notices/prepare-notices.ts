@@ -5,7 +5,7 @@ import type { Cleared } from "../preflight/preflight.ts";
 import type { Session } from "../session.ts";
 
 /** Runs the engine, with the `onWrite` that queues its notices, and delivers them meanwhile. */
-export type WithNotices = (run: (onWrite?: Listener) => Promise<void>) => Promise<void>;
+type WithNotices = (run: (onWrite?: Listener) => Promise<void>) => Promise<void>;
 
 /** Refuses a sink that cannot send, before any work is done. A run that tells nobody loads no sink. */
 export async function prepareNotices(

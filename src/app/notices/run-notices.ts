@@ -12,7 +12,7 @@ import { queueNotices } from "../../outbox/queue-notices.ts";
 
 type News = Pick<Notice, "kind" | "text">;
 
-export interface Topic {
+interface Topic {
   scope: string;
   /** What the reader knows the work as, such as a plan's path. */
   subject: string;

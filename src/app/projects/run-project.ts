@@ -30,7 +30,7 @@ import { syncProject } from "./plan-project.ts";
 /** A tick that is cut short this often in a row has met a fault that another tick will not clear. */
 const MOST_INTERRUPTED_TICKS = 2;
 
-export interface ProjectOrder {
+interface ProjectOrder {
   name: string;
   flags: TickFlags;
   audience: Audience;

@@ -14,7 +14,7 @@ export const taskChoice = z.object({ queue: queueNameSchema.optional(), taskId: 
 
 export const patchChoice = taskChoice.extend({ patch: z.string() }).partial();
 
-export interface OpenedTask {
+interface OpenedTask {
   desk: Desk;
   subject: CodeTask;
 }

@@ -18,7 +18,7 @@ export interface Try {
   fault?: string;
 }
 
-export interface Situation {
+interface Situation {
   listed: Listed[];
   running: ReadonlyMap<string, Listed>;
   tries: ReadonlyMap<string, Try>;

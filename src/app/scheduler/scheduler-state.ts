@@ -19,7 +19,7 @@ export interface PassRecord {
   chores: ChoreRecord[];
 }
 
-export interface ChoreRecord {
+interface ChoreRecord {
   id: string;
   source: string;
   dueAt: number;
@@ -39,7 +39,7 @@ export interface SchedulerState {
   tick?: PassRecord;
 }
 
-export type SchedulerKind = "server" | "tick";
+type SchedulerKind = "server" | "tick";
 
 export function schedulerLockFile(places: Places): string {
   return lockFile(places, "scheduler");

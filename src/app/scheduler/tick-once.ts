@@ -3,7 +3,7 @@ import type { Listed } from "./choose-chores.ts";
 import type { Scheduler } from "./scheduler.ts";
 import { type PassRecord, passRecordFile } from "./scheduler-state.ts";
 
-export interface TickReport {
+interface TickReport {
   done: { id: string; source: string; fault?: string }[];
   sources: PassRecord["sources"];
   /** When the earliest chore that is left falls due. */

@@ -7,7 +7,7 @@ import { readOrCreateSecret } from "../../process/files.ts";
 
 const SENDABLE = /^[\x21-\x7e]{1,1024}$/;
 
-export interface ServerToken {
+interface ServerToken {
   token: string;
   /** Absent when it comes from PAWL_TOKEN. */
   file?: string;

@@ -17,7 +17,7 @@ const MANAGERS: Record<ManagerName, ServiceManager> = { systemd, launchd };
 /** They hold no secret, and Node reads some of them before any of Pawl runs. */
 const PLAIN_VARIABLES = ["LANG", "LC_ALL", "TZ", "NODE_EXTRA_CA_CERTS"];
 
-export interface ServiceSite {
+interface ServiceSite {
   manager: ServiceManager;
   name: string;
   file: string;
@@ -29,7 +29,7 @@ export function locateService({ place }: Session, managerName: ManagerName): Ser
   return { manager, name, file: manager.fileOf(name) };
 }
 
-export interface ServiceOrder {
+interface ServiceOrder {
   port?: number;
   jobs?: number;
   /** The names of variables to take along. */

@@ -21,7 +21,7 @@ import type { Session } from "../session.ts";
 
 const COLLECTOR = "gc";
 
-export interface Collected {
+interface Collected {
   workspaces: number;
   refs: number;
   transcripts: number;

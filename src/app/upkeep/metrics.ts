@@ -5,7 +5,7 @@ import { isLocked } from "../../journal/lock.ts";
 import { readSchedulerState } from "../scheduler/scheduler-state.ts";
 import type { Session } from "../session.ts";
 
-export interface Sample {
+interface Sample {
   labels?: Record<string, string>;
   value: number;
 }

@@ -9,7 +9,7 @@ import { listOpenWindows } from "../../windows/store/window-queries.ts";
 import type { Session } from "../session.ts";
 import { openSite } from "./open-site.ts";
 
-export interface Ruling {
+interface Ruling {
   mode: Mode;
   /** In a dry run there may be objections, and still no block. */
   blocks: boolean;

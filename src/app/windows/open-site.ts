@@ -59,7 +59,7 @@ export async function openSite(
 }
 
 /** The first that names any: the duty, the charter and the flags together, the config. Else the window's log. */
-export function chooseDestinations(
+function chooseDestinations(
   config: Config,
   start: WindowStart,
   window: WindowRecord,

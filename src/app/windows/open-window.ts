@@ -22,7 +22,7 @@ import type { Caller } from "./open-authority.ts";
 import { type OpenSite, openSite } from "./open-site.ts";
 import { readStart, saveStart, type WindowStart } from "./window-start.ts";
 
-export interface Opening extends Pick<WindowStart, "options" | "endsWithPlan"> {
+interface Opening extends Pick<WindowStart, "options" | "endsWithPlan"> {
   request: CharterRequest;
   caller: Caller;
 }

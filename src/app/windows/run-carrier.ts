@@ -14,7 +14,7 @@ import { Session } from "../session.ts";
 import type { OpenAuthority } from "./open-authority.ts";
 
 /** What `window open` is to be given. */
-export type CarrierOpening = Omit<RunOptions, "plan"> & { charter: string; plan?: string; tenets?: string[] };
+type CarrierOpening = Omit<RunOptions, "plan"> & { charter: string; plan?: string; tenets?: string[] };
 
 interface CarrierStart {
   topic: string;

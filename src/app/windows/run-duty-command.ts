@@ -16,7 +16,7 @@ import { checkCommit } from "../runs/check-commit.ts";
 import type { Session } from "../session.ts";
 import type { OpenSite } from "./open-site.ts";
 
-export interface CommandOrder {
+interface CommandOrder {
   /** Commands of one duty share their workspace, and run one at a time. */
   duty: string;
   check: Check;

@@ -16,7 +16,7 @@ import type { Session } from "../session.ts";
 import { chooseCrew } from "../workers/choose-crew.ts";
 import type { OpenSite } from "./open-site.ts";
 
-export interface TaskOrder {
+interface TaskOrder {
   instance: string;
   spec: TaskSpec;
   target: string;

@@ -11,7 +11,7 @@ import { betweenTicks } from "../../windows/site.ts";
 import { refuseUnlessLive } from "../../windows/steer-window.ts";
 import { performErrand, type Worker } from "./perform-errand.ts";
 
-export interface Submission {
+interface Submission {
   instance: string;
   answer?: string;
   nonce?: string;

@@ -3,8 +3,7 @@ import { createLocalExecutor, type LocalOptions } from "../../engine/local/local
 import type { RemoteOptions } from "../../remote/coordinator/remote-executor.ts";
 import { type Choices, localSettingsOf } from "../runs/settings.ts";
 
-export type ExecutorStart = Omit<LocalOptions, "settings"> &
-  Pick<RemoteOptions, "giveUp" | "notify" | "onRoster">;
+type ExecutorStart = Omit<LocalOptions, "settings"> & Pick<RemoteOptions, "giveUp" | "notify" | "onRoster">;
 
 /** This machine, or the workers that the crew is on. Nothing of Temporal's loads for the former. */
 export async function openExecutor(choices: Choices, start: ExecutorStart): Promise<Executor> {

@@ -4,7 +4,7 @@ import type { Action } from "../../core/failure.ts";
 import { fenced, section } from "../../core/markdown.ts";
 import type { Brief, TaskRecord } from "../state/task-record.ts";
 
-export interface PromptFacts {
+interface PromptFacts {
   id: string;
   contract: Contract;
   background: string;

@@ -12,7 +12,7 @@ import { RunState, type SavedRun } from "../state/run-state.ts";
 import { hasFailed, isDone, isSettled, type TaskRecord } from "../state/task-record.ts";
 import { endCrashed } from "./account.ts";
 
-export interface Beginning {
+interface Beginning {
   facts: RunFacts;
   /** Absent when the run is taken up only to be canceled. */
   specs?: TaskSpec[];

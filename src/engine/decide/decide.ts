@@ -8,7 +8,7 @@ import { chooseAgent } from "./providers.ts";
 import { startNextTask } from "./schedule.ts";
 import { isStopping, type Rule, type Situation } from "./situation.ts";
 
-export interface Decision {
+interface Decision {
   /** Already applied to the state. They must be in the journal before any command starts. */
   events: EngineEvent[];
   commands: Command[];

@@ -2,7 +2,7 @@ import type { AgentChoice } from "../../agents/types.ts";
 import type { EngineEvent } from "../state/events.ts";
 import type { RunState } from "../state/run-state.ts";
 
-export interface Budget {
+interface Budget {
   task?: number;
   run?: number;
   day?: number;

@@ -14,7 +14,7 @@ export interface Definitions {
   packageScripts: Set<string>;
 }
 
-export type ReadBaseFile = (path: string) => Promise<string | undefined>;
+type ReadBaseFile = (path: string) => Promise<string | undefined>;
 
 const PACKAGE_MANAGER = /^(npm|pnpm|yarn|bun|turbo|nx|lerna|run-[sp]|npm-run-all)$/;
 const SHELL_SCRIPT = /\.(ba|z)?sh$|^[^.]+$/;

@@ -52,7 +52,7 @@ export function repositoryChecks({ state, settings }: Pick<RunContext, "state" |
 }
 
 /** The part of a run's context that checks need. */
-export interface CheckContext extends Pick<RunContext, "executor" | "passes" | "note"> {
+interface CheckContext extends Pick<RunContext, "executor" | "passes" | "note"> {
   settings: Pick<RunSettings, "environmentKey" | "confirms">;
 }
 

@@ -14,7 +14,7 @@ import { realignWithBase } from "./realign.ts";
 import { retryIfSupervisorLost, type Site } from "./site.ts";
 import { type Snapshot, takeSnapshot } from "./snapshot.ts";
 
-export interface Aftermath {
+interface Aftermath {
   order: AttemptOrder;
   end: AttemptEnd;
   report: Partial<AgentReport>;

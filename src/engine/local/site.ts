@@ -44,7 +44,7 @@ export interface Site {
 }
 
 /** The supervisor lost a job because it was itself killed. The work is worth another try. */
-export class SupervisorLost extends Error {
+class SupervisorLost extends Error {
   constructor() {
     super("The supervisor process was killed.");
   }
@@ -61,7 +61,7 @@ export function runJob<Summary>(
   return site.supervisor.run({ ...job, env: { ...emptied, ...workspace.env, ...job.env } }, signal);
 }
 
-export interface ShellCommand extends Check {
+interface ShellCommand extends Check {
   /** Whether the sandbox covers it, when the user has asked for that. */
   isConfinable: boolean;
 }

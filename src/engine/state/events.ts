@@ -56,7 +56,7 @@ export type Whereabouts =
 
 export type Placement = Whereabouts & { task: string; contractVersion: number };
 
-export type RunEvent =
+type RunEvent =
   | {
       type: "run.start";
       attempt: number;
@@ -73,7 +73,7 @@ export type RunEvent =
   | { type: "budget.raised"; key: string; ceilingUsd: number }
   | { type: "check.ran"; task?: string; purpose: string; reuseKey: string; evidence: Evidence };
 
-export type TaskEvent = { task: string } & (
+type TaskEvent = { task: string } & (
   | {
       type: "task.defined";
       spec: TaskSpec;
@@ -106,7 +106,7 @@ export type TaskEvent = { task: string } & (
   | { type: "task.ended"; state: FailedState; reason: string; refusal?: Refusal; isReplaced?: boolean }
 );
 
-export type LandingEvent =
+type LandingEvent =
   | {
       type: "branch.synced";
       head: Head;

@@ -14,7 +14,7 @@ import { PORTS_PER_WORKSPACE, reservePorts } from "./ports.ts";
 export const EMPTY_FOLDER_SUFFIX = "/.";
 
 /** Kept beside the workspace, for the next runner. */
-export interface WorkspaceRecord {
+interface WorkspaceRecord {
   gitDir?: string;
   firstPort?: number;
   /** The inputs that setup last succeeded on, and the paths that it made. */

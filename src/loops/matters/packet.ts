@@ -3,7 +3,7 @@ import type { Breakage } from "../body.ts";
 import { describeBody, type Loop, stateOf } from "../loop.ts";
 import type { Runbook } from "../runbook/read-runbook.ts";
 
-export interface PacketFacts {
+interface PacketFacts {
   loop: Loop;
   tick: number;
   runbook: Runbook;

@@ -6,7 +6,7 @@ import { markerOf } from "../loop.ts";
 import { record, type Shift } from "../tick/station.ts";
 import { fitDraft, formatDay } from "./raise-matter.ts";
 
-export interface Proposals {
+interface Proposals {
   filed: Item[];
   /** How many are open already, were declined or done, and were left for a later tick. */
   open: number;
@@ -16,7 +16,7 @@ export interface Proposals {
 
 const FOOTER = `To have this built, label it \`${LANES.ready}\`. Close it as not planned to decline it: it is then filed again only on later evidence. Closed as completed, it is filed again if the problem returns.`;
 
-export function keyOf({ title, identity = title }: Candidate): string {
+function keyOf({ title, identity = title }: Candidate): string {
   return sha256(identity.trim().toLowerCase().replace(/\s+/g, " ")).slice(0, 12);
 }
 

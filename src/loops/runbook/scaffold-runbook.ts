@@ -8,7 +8,7 @@ import { loadRunbookText } from "./read-runbook.ts";
 import { defaultValuesOf, spellValues, type Values } from "./values.ts";
 
 /** What only a new runbook takes from the command line. */
-export interface Seedling {
+interface Seedling {
   intent?: string;
   values?: Partial<Values>;
 }

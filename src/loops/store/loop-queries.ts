@@ -67,7 +67,7 @@ export function listMisses(journal: Journal, name: string, limit: number): Miss[
   return readRecords(journal, query, name, limit);
 }
 
-export interface Call {
+interface Call {
   name: string;
   dueAt: number;
   /** It has a tick with no outcome, whose runner may be dead. */

@@ -11,7 +11,7 @@ import type { WindowView } from "../views/window-view.ts";
 import { showWindow } from "../windows/use-window.ts";
 import { surveyProjects } from "./list-ways-in.ts";
 
-export interface Standing {
+interface Standing {
   needs: NeedView[];
   underWay: NeedView[];
 }

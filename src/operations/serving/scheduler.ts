@@ -16,7 +16,7 @@ const passView = z.object({
   chores: z.array(choreView.extend({ dueAt: z.number(), isRunning: z.boolean() })),
 });
 
-export const schedulerView = z.object({
+const schedulerView = z.object({
   isAlive: z.boolean(),
   isBeating: z.boolean(),
   url: z.string().optional(),

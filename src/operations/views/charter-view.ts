@@ -47,7 +47,7 @@ export const problemView = z.object({
   fixes: z.array(z.object({ kind: fixKind, text: z.string() })),
 });
 
-export const diffView = z.object({
+const diffView = z.object({
   added: z.array(dutyView),
   changed: z.array(z.object({ before: dutyView, after: dutyView })),
   removed: z.array(dutyView),

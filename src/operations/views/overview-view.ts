@@ -3,7 +3,7 @@ import { runDigestView } from "./run-digest-view.ts";
 import { actionsView, subjectView } from "./subject-view.ts";
 
 /** Something that will not move until a person acts. */
-export const needView = z.object({
+const needView = z.object({
   subject: subjectView,
   /** One word, such as a gate's kind, a run's outcome or a loop's health. */
   state: z.string(),

@@ -80,7 +80,7 @@ export const runView = z.lazy(() =>
   }),
 );
 
-export type SpendView = z.output<typeof spendView>;
+type SpendView = z.output<typeof spendView>;
 export type TaskView = z.output<typeof taskView>;
 export type RunView = z.output<typeof runView>;
 

@@ -9,7 +9,7 @@ export interface Reply {
   retryAfterMs?: number;
 }
 
-export interface JsonRequest {
+interface JsonRequest {
   url: string;
   /** Sent as a bearer token. */
   token?: string;

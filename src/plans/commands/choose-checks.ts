@@ -8,7 +8,7 @@ import { REASONS, vetCommand } from "./vet-command.ts";
 /** A pipe into `tail` only shortens what is shown, and would hide the exit code. */
 const SHORTENED = /(?: 2>&1)? ?\| ?(?:tail|head)(?: -n)?(?: -?\d+)?$/;
 
-export interface Chosen {
+interface Chosen {
   checks: Check[];
   leftOut: LeftOut[];
 }

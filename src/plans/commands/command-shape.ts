@@ -2,7 +2,7 @@ import { isKnownProgram, VERIFIES } from "./programs.ts";
 import { splitShell } from "./split-shell.ts";
 
 /** How much a piece of code looks like a command, most first. A `word` may as well be an identifier. */
-export type Shape = "verifier" | "known" | "unknown" | "word";
+type Shape = "verifier" | "known" | "unknown" | "word";
 
 const PROGRAM_NAME = /^(?:[a-z_.~/$[!][\w./~${}:+[-]*|''|\w+=.*|R|Rscript|7z|:|[A-Z]\w*\/\S+)$/;
 const SOURCE_CODE =

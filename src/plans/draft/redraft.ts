@@ -20,7 +20,7 @@ export interface Drafter {
   ask(prompt: string): Promise<string>;
 }
 
-export interface Assignment {
+interface Assignment {
   /** What the document is called, and the tag that the reply puts around it. */
   noun: "plan" | "spec";
   instructions: string[];

@@ -1,6 +1,6 @@
 import { type Fence, isBlank, type Line } from "./lines.ts";
 
-export interface FenceRules {
+interface FenceRules {
   /** A Markdown example may hold fences as long as its own, which CommonMark would take for its end. */
   nesting: boolean;
   /** Numbers of lines that no fence may cover. */
@@ -32,7 +32,7 @@ export function markFences(source: Line[], rules: FenceRules): Line[] {
 }
 
 /** In lines, both markers included. */
-export function frontMatterLength(lines: Line[]): number {
+function frontMatterLength(lines: Line[]): number {
   const isMarker = (line: Line | undefined): boolean => line?.text.trimEnd() === "---";
   if (!isMarker(lines[0]) || !/^[\w-]+:/.test(lines[1]?.text ?? "")) return 0;
   return lines.findIndex((line, index) => index > 0 && isMarker(line)) + 1;

@@ -20,7 +20,7 @@ const ORDER_FIELDS: FieldKind[] = ["needs", "blocks", "wave", "status"];
 export const INLINE_DEPENDENCY =
   /[(（](?:depends on|blocked by|after|requires|依赖)[:：]?\s*([^()（）]*\d[^()（）]*)[)）]/i;
 
-export interface ItemContext {
+interface ItemContext {
   /** Commands that the plan gives for every task. */
   shared: Mention[];
   checkout?: string;

@@ -4,7 +4,7 @@ import type { Findings } from "../reading.ts";
 import { withoutAsides } from "../text/inline.ts";
 import { PHASE_WORD, TASK_ID, TASK_WORD, WAVE_WORD } from "../text/vocabulary.ts";
 
-export interface References {
+interface References {
   tasks: string[];
   /** Whole phases or waves, as `phase 1` or `wave 2`. */
   groups: string[];

@@ -10,7 +10,7 @@ import { findLinked, isKind } from "./linked-documents.ts";
 
 const LARGEST_QUOTE_BYTES = 256 * 1024;
 
-export interface PlanDocuments {
+interface PlanDocuments {
   /** To be laid into agents' workspaces, by path. */
   files: Map<string, Buffer>;
   /** To be added to the prompt: documents that cannot be laid in, because a task may commit to them. */

@@ -4,7 +4,7 @@ import type { Journal, Projection } from "../../journal/journal.ts";
 import { readRecords } from "../../journal/read-records.ts";
 
 /** How a plan was last started, so that it can be started again without its command line. */
-export interface PlanOrder {
+interface PlanOrder {
   /** Absent when they hold a secret, which the journal would mask. */
   options?: Record<string, unknown>;
 }

@@ -10,7 +10,7 @@ export const idSchema = z.union([z.string().min(1), z.number()], "expected an id
 export const idsSchema = z.array(idSchema).nullish();
 export const textSchema = z.string().nullish();
 
-export interface ProseTask {
+interface ProseTask {
   id: string | number;
   line: number;
   title: string;

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { closeSync, openSync, writeSync } from "node:fs";
 
-export const OUTPUT_CAP_BYTES = 64 * 1024 * 1024;
+const OUTPUT_CAP_BYTES = 64 * 1024 * 1024;
 const TAIL_LENGTH = 8 * 1024;
 
 /** A job's output file. Past the cap it keeps only the end, where a failure usually shows. */

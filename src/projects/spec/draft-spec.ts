@@ -4,7 +4,7 @@ import { DIMENSIONS, type ProjectType } from "./project-types.ts";
 import { parseSpec } from "./read-spec.ts";
 import { COMPLETION_RULE } from "./spec-schema.ts";
 
-export interface Intake {
+interface Intake {
   file: string;
   brief: string;
   type: ProjectType;

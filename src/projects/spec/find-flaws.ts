@@ -1,6 +1,6 @@
 import type { Spec } from "./spec-schema.ts";
 
-export interface Flaw {
+interface Flaw {
   path: (string | number)[];
   message: string;
   fix: string;

@@ -12,9 +12,9 @@ import { nextStepOf, stageOf } from "./readiness.ts";
 
 export const FLOW_STEPS = ["export", "apply-plan", "review", "closeout"] as const;
 
-export type FlowStep = (typeof FLOW_STEPS)[number];
+type FlowStep = (typeof FLOW_STEPS)[number];
 
-export interface Flow {
+interface Flow {
   /** Each step that was done, and the file that it wrote. */
   steps: { step: FlowStep; file: string }[];
   plan?: ApplyPlan;

@@ -12,7 +12,7 @@ import { findMismatch } from "./patch-file.ts";
 import { recordCodeEvent } from "./review-store.ts";
 import { listTaskRefs } from "./task-refs.ts";
 
-export interface Cleanup {
+interface Cleanup {
   removed: string[];
   /** Refs with work that the patch does not hold: earlier attempts, or someone's own commits. */
   kept: string[];

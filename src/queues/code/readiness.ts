@@ -3,7 +3,7 @@ import { type CodeTask, commitOf, isExported } from "./code-task.ts";
 
 export const STAGES = ["no_work", "not_ready", "ready", "exported", "applying", "applied", "landed"] as const;
 
-export type Stage = (typeof STAGES)[number];
+type Stage = (typeof STAGES)[number];
 
 /** Why the task's work may not go into the user's checkout, if it may not. */
 export function findObjection(subject: CodeTask): string | undefined {

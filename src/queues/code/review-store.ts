@@ -18,7 +18,7 @@ export interface Application {
   tree: string;
 }
 
-export type CodeEvent =
+type CodeEvent =
   | { type: "code.exported"; delta: Delta; digest: string }
   | { type: "code.applying"; application: Application; operator: string }
   | { type: "code.applied"; application: Application }

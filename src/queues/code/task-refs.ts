@@ -3,7 +3,7 @@ import { branchRef } from "../../git/refs.ts";
 import type { Repository } from "../../git/repository.ts";
 import type { QueueTask } from "../queue-task.ts";
 
-export interface TaskRef {
+interface TaskRef {
   ref: string;
   commit: string;
 }

@@ -15,7 +15,7 @@ import { findQueueTask } from "../store/queue-queries.ts";
 import { compileEvidence, compilePlans, type Dossier, numbered } from "./compile-evidence.ts";
 import { gatherCase, readHistory } from "./task-history.ts";
 
-export interface Exported {
+interface Exported {
   folder: string;
   files: string[];
 }

@@ -9,7 +9,7 @@ import { findQueueTask } from "../store/queue-queries.ts";
 import { readRevisionChain } from "./lineage.ts";
 import { findRefusals, type RevisionLimits } from "./revision-guard.ts";
 
-export interface RevisionOrder {
+interface RevisionOrder {
   strategy: Strategy;
   /** They are added to the source's, which all stay. */
   checks?: Check[];

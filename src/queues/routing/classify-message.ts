@@ -9,7 +9,7 @@ import { type Request, readRequest } from "./read-request.ts";
 import { LOOP_MENTION, ONLY_STATUS, OTHER_LOOPS, STATUS_WORD } from "./wording.ts";
 
 export const INTENTS = ["execute", "enqueue", "amend", "status", "direct"] as const;
-export type Intent = (typeof INTENTS)[number];
+type Intent = (typeof INTENTS)[number];
 
 export interface Classification {
   intent: Intent;

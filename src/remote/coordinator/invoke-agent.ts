@@ -11,7 +11,7 @@ import { type BeatListener, type Outcome, runActivity } from "../temporal/follow
 import { Mirror, type Subject } from "./mirror.ts";
 import { activityIdOf, backstopOf, type Post, prepareDispatch, readReply } from "./post.ts";
 
-export interface Errand<Reply> extends Subject {
+interface Errand<Reply> extends Subject {
   activity: "attempt" | "consult";
   route: Pick<Launch, "taskQueue" | "scheduleToStartTimeout">;
   label?: string;
@@ -24,7 +24,7 @@ export interface Errand<Reply> extends Subject {
 export type Unanswered = Exclude<Outcome, { is: "answered" }>;
 
 /** Without a reply, `usage` is what the last heartbeat said. */
-export type Invoked<Reply> = { reply: Reply } | { outcome: Unanswered; usage: Usage };
+type Invoked<Reply> = { reply: Reply } | { outcome: Unanswered; usage: Usage };
 
 /** One invocation is one activity with one try, so the repair ladder stays the coordinator's. A known id is adopted. */
 export async function invokeAgent<Reply extends { transcript?: Parcel }>(

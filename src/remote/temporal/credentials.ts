@@ -5,7 +5,7 @@ import { readBytesIfPresent } from "../../process/files.ts";
 
 const HEADER_PREFIX = "TEMPORAL_GRPC_META_";
 
-export interface Credentials {
+interface Credentials {
   tls: TLSConfig | false;
   apiKey?: string;
   metadata: Record<string, string>;

@@ -25,7 +25,7 @@ export type Outcome =
 
 export type BeatListener = (beat: Beat, worker: string) => Promise<void>;
 
-export interface Activity {
+interface Activity {
   id: string;
   /** Not called for an id that Temporal knows, which is adopted. */
   prepare(): Promise<Launch>;

@@ -30,7 +30,7 @@ export interface Assignment<Order> {
   confirmWanted(): Promise<void>;
 }
 
-export type Handler<Order> = (station: Station, assignment: Assignment<Order>) => Promise<unknown>;
+type Handler<Order> = (station: Station, assignment: Assignment<Order>) => Promise<unknown>;
 
 const exchanges = new Map<string, Exchange>();
 

@@ -22,7 +22,7 @@ import { claimantOfWorker, type Station } from "./station.ts";
 
 const ROSTER_RETRY_MS = 100;
 
-export interface WorkerStart
+interface WorkerStart
   extends Offer,
     Pick<Station, "name" | "repository" | "places" | "stop" | "notify" | "settle"> {
   link: Link;

@@ -1,6 +1,6 @@
 import { Conditions } from "./conditions.ts";
 
-export interface SlotWish {
+interface SlotWish {
   /** The slot that the task had before. */
   home?: number;
   /** Wait for that one, though others are free. */

@@ -10,7 +10,7 @@ export type FilingEvent = { id: string } & (
 );
 
 /** What this repository has written to GitHub under a marker, which GitHub's lists may not show yet. */
-export interface Filing {
+interface Filing {
   /** Set while it is unknown whether the last write arrived. */
   sentAt?: number;
   made: string[];

@@ -14,7 +14,7 @@ export interface Sighting {
   checks: CiCheck[];
 }
 
-export interface PullDraft {
+interface PullDraft {
   branch: string;
   base: string;
   /** The commit that was pushed. */

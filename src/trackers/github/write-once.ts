@@ -17,7 +17,7 @@ export interface Writer {
   places: Places;
 }
 
-export interface Write<T> {
+interface Write<T> {
   /** Equal for two writes that must not both happen. */
   id: string;
   /** Looks for an earlier one. `made` are the ids that GitHub has answered it with. */

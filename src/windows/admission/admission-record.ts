@@ -50,7 +50,7 @@ export interface AdmissionRequest {
   records?: string[];
 }
 
-export type IssueCode =
+type IssueCode =
   | "source-changed"
   | "record-missing"
   | "record-for-other-package"

@@ -11,7 +11,7 @@ export const LARGEST_HISTORY_BYTES = 32 * 1024 * 1024;
 
 const DATE = /\d{4}-\d{2}-\d{2}/;
 
-export interface Corpus {
+interface Corpus {
   facts: CorpusFacts;
   entries: string[];
 }

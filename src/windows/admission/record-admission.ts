@@ -25,7 +25,7 @@ const ADAPTER = "between-window-admission/1";
 
 type Home = Omit<Authority, "settings">;
 
-export type HistoryClaim = Pick<
+type HistoryClaim = Pick<
   RecordOf<"history-read">,
   "observer" | "quotes" | "assessment" | "claimedCount" | "disclosure"
 > & { source: string; upTo?: number };

@@ -5,7 +5,7 @@ import type { CadenceEvent, CadenceRecord, IntervalReceipt } from "./cadence-rec
 const PROMPTS = 2;
 
 /** The interval under way. A receipt counts for it after `from` and until `lastChance`. */
-export interface Interval {
+interface Interval {
   number: number;
   from: number;
   dueAt: number;

@@ -13,7 +13,7 @@ import { spellDuration } from "./read-duration.ts";
 import type { SourceText } from "./source-text.ts";
 import type { Piece } from "./split-sentences.ts";
 
-export interface CompilerInput {
+interface CompilerInput {
   charter: SourceText;
   frontMatter: FrontMatter;
   tenets: SourceText[];

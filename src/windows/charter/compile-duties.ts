@@ -16,7 +16,7 @@ import { listGuards, vetCompany, vetTiming } from "./vet-duty.ts";
 
 const DEFAULT_LENGTH_MS = DAY;
 
-export interface Compiled extends Pick<Charter, "duties" | "informative">, Pick<Compilation, "prose"> {
+interface Compiled extends Pick<Charter, "duties" | "informative">, Pick<Compilation, "prose"> {
   lengthMs: number;
   problems: CharterProblem[];
 }

@@ -21,7 +21,7 @@ export interface Draft {
   resolutions: string[];
 }
 
-export interface Statement {
+interface Statement {
   wording: Wording;
   comment: Comment;
   /** What its heading supplies. */

@@ -4,7 +4,7 @@ import type { CharterProblem, CharterRequest, Compilation, Fix } from "./charter
 import { loadCharter } from "./load-charter.ts";
 import { readSource, SourceText } from "./source-text.ts";
 
-export interface FixChoice {
+interface FixChoice {
   /** The kind of fix to take where there is one. Otherwise the best is taken. */
   prefer?: Fix["kind"] | undefined;
   /** Only the problems that start on these lines. */

@@ -13,7 +13,7 @@ export class Flaw extends Error {
 }
 
 /** Words of the folded sentence and what to put in their place. Without `from`, they go at its end. */
-export interface Rewrite {
+interface Rewrite {
   from?: string;
   to: string;
 }

@@ -8,7 +8,7 @@ import { MAX_TENETS } from "./limits.ts";
 import { readSource, type SourceText } from "./source-text.ts";
 import { surveySurroundings } from "./surroundings.ts";
 
-export interface LoadOptions {
+interface LoadOptions {
   /** When the window starts, for holding clock times against its length. */
   startsAt?: number;
   /** Supplies a source's text, for compiling an edit that is not on disk. */

@@ -22,7 +22,7 @@ export interface Clause {
   isQuoted: boolean;
 }
 
-export interface Clauses extends Pick<Blocks, "openFence"> {
+interface Clauses extends Pick<Blocks, "openFence"> {
   clauses: Clause[];
   /** Comments that belong to no sentence. */
   strays: Piece[];

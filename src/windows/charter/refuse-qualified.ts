@@ -11,7 +11,7 @@ const DENIES =
 const SUSPENDS =
   /^(?:if|unless|only|when|whenever|in case|in an emergency|on failure|except\w*)\b|\b(?:optional\w*|examples?|nice to have|ideas|someday|future|deprecated|obsolete|disabled|(?:mon|tues|wednes|thurs|fri|satur|sun)days|weekends)\b/i;
 
-export interface Qualifiers {
+interface Qualifiers {
   /** The lead-ins that are part of its wording already. */
   leadIns: Clause[];
   /** Its own bold label, if that was dropped. */

@@ -7,7 +7,7 @@ import { hasTiming } from "./read-timing.ts";
 import { splitSentences } from "./split-sentences.ts";
 
 /** Compiles a clause among the charter's other duties. */
-export type Trial = (clause: Clause) => Judged;
+type Trial = (clause: Clause) => Judged;
 
 const MOST_REWRITES = 4;
 

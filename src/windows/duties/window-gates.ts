@@ -7,7 +7,7 @@ import { scopeOf, type WindowRecord } from "../ledger/window.ts";
 import { type WindowSite, writeWindow } from "../site.ts";
 import { tell } from "../speak-up.ts";
 
-export interface Question extends Pick<Gate, "kind" | "question" | "detail"> {
+interface Question extends Pick<Gate, "kind" | "question" | "detail"> {
   /** All that the answer is about. Other content is another gate. */
   content: unknown[];
   onApprove: string;

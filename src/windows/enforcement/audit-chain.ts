@@ -24,7 +24,7 @@ interface Anchor {
   hash: string;
 }
 
-export type Chain = { entries: Entry[]; fault?: undefined } | { entries?: undefined; fault: Fault };
+type Chain = { entries: Entry[]; fault?: undefined } | { entries?: undefined; fault: Fault };
 
 /** The entries of the current chain, or why they cannot be trusted. */
 export function readChain(plane: Plane): Chain {

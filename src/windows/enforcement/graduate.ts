@@ -6,7 +6,7 @@ import type { Plane } from "./enforcement.ts";
 import { findRealLifeCycle } from "./real-life-cycle.ts";
 import { type Standing, settleStanding } from "./standing.ts";
 
-export interface Maturity {
+interface Maturity {
   lifeCycles: LifeCycle[];
   verdicts: Record<Verdict, number>;
   /** What stands between this audit and graduation. */

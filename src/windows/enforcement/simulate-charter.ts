@@ -12,7 +12,7 @@ import { openChain } from "./standing.ts";
 const MOST_INTERVALS = 4;
 const MOST_DUTIES = 8;
 
-export interface Simulation {
+interface Simulation {
   whole: Simulated;
   omissions: (Simulated & { duty: Duty; isBlocked: boolean })[];
   /** The whole window closed clean, each omission stopped that, and the adjudicator agreed throughout. */

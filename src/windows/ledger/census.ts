@@ -5,7 +5,7 @@ import { findDutyGap } from "./executors.ts";
 import { periodOf } from "./period.ts";
 import { type Admission, isDischarged, NO_RECORD, type Objection } from "./window.ts";
 
-export interface Census {
+interface Census {
   /** How the window may close. Absent: it may not. */
   outcome?: "closed_clean" | "closed_with_operator_waiver";
   objections: Objection[];

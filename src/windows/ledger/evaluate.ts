@@ -7,7 +7,7 @@ import { meets, type Proof, type Requery } from "./proof.ts";
 import { digestOfPayload, type Permit } from "./request.ts";
 import { type DutyStatus, type InstanceRecord, NO_RECORD, type Window } from "./window.ts";
 
-export interface WeighedProof extends Proof {
+interface WeighedProof extends Proof {
   requery: Requery;
   isLate: boolean;
 }

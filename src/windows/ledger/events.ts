@@ -12,7 +12,7 @@ import type {
   WindowState,
 } from "./window.ts";
 
-export interface StatusChange {
+interface StatusChange {
   id: string;
   status: DutyStatus;
   reason?: string;

@@ -14,7 +14,7 @@ import { isUnwatched, skipUnwatched } from "./unwatched.ts";
 
 const OUTSIDE_THE_RUN: (keyof Predicates)[] = ["delivery", "admission"];
 
-export interface Decision {
+interface Decision {
   sample: Omit<Sample, "number" | "hash">;
   /** A new intent, or the end of the latest one. */
   recovery?: Recovery;

@@ -21,7 +21,7 @@ export const LIVENESS_STATES = [
   "failed",
   "closed",
 ] as const;
-export type LivenessState = (typeof LIVENESS_STATES)[number];
+type LivenessState = (typeof LIVENESS_STATES)[number];
 
 export const PREDICATES = ["executor", "heartbeat", "delivery", "work", "admission"] as const;
 export type Predicates = Record<(typeof PREDICATES)[number], { holds: boolean; detail: string }>;
@@ -61,7 +61,7 @@ export interface Recovery {
   fault?: string;
 }
 
-export interface Counts {
+interface Counts {
   samples: number;
   receipts: number;
   recoveries: number;

@@ -7,7 +7,7 @@ import type { WindowSite } from "../site.ts";
 import { findOpenGate, listDeliveriesOf } from "./observe-window.ts";
 
 /** Evidence that a duty is in hand, whose class meets no duty. It is read at each evaluation and never stored. */
-export interface Observation {
+interface Observation {
   class: Extract<EvidenceClass, "native-local-store-presence" | "runtime-registry-proof">;
   summary: string;
 }

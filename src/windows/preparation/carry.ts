@@ -18,7 +18,7 @@ interface TellingSite extends Authority {
   audience: Audience;
 }
 
-export interface CarryingSite extends TellingSite {
+interface CarryingSite extends TellingSite {
   /** The signal stops the agent. */
   ask(prompt: string, signal: AbortSignal): ReturnType<Ask>;
   openWindow(): Promise<unknown>;

@@ -3,7 +3,7 @@ import { foldText } from "../../core/text.ts";
 import type { Episode, Remedy } from "./episode-store.ts";
 
 /** What each remedy calls itself. */
-export const REMEDY_WORDS: Record<Remedy, string> = {
+const REMEDY_WORDS: Record<Remedy, string> = {
   "record-debt": "Debt",
   repost: "Repost",
   correct: "Correction",

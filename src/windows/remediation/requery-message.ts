@@ -7,7 +7,7 @@ import type { Route, Router } from "../../outbox/router.ts";
 import type { MessageRef, Reading } from "../../outbox/sink.ts";
 import { isFittedFrom } from "../../outbox/sinks/chat-text.ts";
 
-export interface ProvedMessage {
+interface ProvedMessage {
   is: "proved";
   /** The first when the channel gave back the same text; the second when the text is known only from the outbox. */
   class: "live-requeried-message" | "content-bound-store-row";
@@ -23,7 +23,7 @@ export interface ProvedMessage {
 }
 
 /** `unknown` may pass, as an outage does. None of the three is proof. */
-export type Requeried = ProvedMessage | { is: "gone" | "changed" | "unknown"; reason: string };
+type Requeried = ProvedMessage | { is: "gone" | "changed" | "unknown"; reason: string };
 
 const GONE: Requeried = { is: "gone", reason: "The channel no longer has the message." };
 

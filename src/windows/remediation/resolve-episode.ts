@@ -28,7 +28,7 @@ import {
 import { findMismatch, headingOf } from "./match-remedy.ts";
 import { requeryReceived, requerySent } from "./requery-message.ts";
 
-export interface RemediationSite extends Authority {
+interface RemediationSite extends Authority {
   router: Router;
   /** Has the outbox send what is due for the window. */
   deliver(): Promise<unknown>;

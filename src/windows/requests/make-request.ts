@@ -7,7 +7,7 @@ import { digestOfPayload, type Payload, type Terms, type WindowRequest } from ".
 import type { WindowRecord } from "../ledger/window.ts";
 import { type WindowSite, writeWindow } from "../site.ts";
 
-export interface Asking {
+interface Asking {
   terms: Terms;
   reason: string;
   question: string;

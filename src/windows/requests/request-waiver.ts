@@ -6,7 +6,7 @@ import type { WindowRecord } from "../ledger/window.ts";
 import type { WindowSite } from "../site.ts";
 import { makeRequest } from "./make-request.ts";
 
-export interface WaiverOrder {
+interface WaiverOrder {
   instances: string[];
   reason: string;
   permit: Permit;

@@ -5,7 +5,7 @@ import type { Phase } from "../../../src/process/watcher.ts";
 import { TOKENS_PER_REPLY } from "../../support/mock-model/index.ts";
 
 /** An adapter, and what its program is known to report. */
-export interface Subject {
+interface Subject {
   agent: AgentChoice;
   tokens: boolean;
   cost: boolean;

@@ -28,7 +28,7 @@ type Invocation = Partial<AgentRequest & Omit<RunOptions, "env">> & {
 };
 
 /** The project's copy of one program, talking to a mock model, for the length of a test. */
-export interface RealSession {
+interface RealSession {
   model: MockModel;
   env: Record<string, string>;
   run(invocation?: Invocation): Promise<AgentRun>;

@@ -11,7 +11,7 @@ export { REPOSITORY };
 export const GITHUB_TOKEN = "ghp_mock0123456789abcdef";
 
 /** `lose` does what was asked and drops the connection; `drop` drops it first. A function runs before the request. */
-export type Mishap = "lose" | "drop" | Answer | (() => void);
+type Mishap = "lose" | "drop" | Answer | (() => void);
 
 /** One repository of GitHub's REST API on loopback, after its OpenAPI description and its pages on limits. */
 export class MockGitHub {

@@ -5,7 +5,7 @@ import type { MockGitHub } from "./index.ts";
 import { type Answer, invalid, NOT_FOUND, REPOSITORY, type Route } from "./route.ts";
 
 /** A check run's conclusion, or `pending`. A name that starts with `status/` is a commit status, with its state. */
-export type Results = Record<string, string>;
+type Results = Record<string, string>;
 
 const FIRST_JOB = 7001;
 

@@ -1,7 +1,7 @@
 import type { TaskView } from "../../../src/operations/views/run-view.ts";
 import type { Output } from "../../api/operations.ts";
 
-export type Stages = Output<"run.graph">["stages"];
+type Stages = Output<"run.graph">["stages"];
 
 export interface GraphProps {
   run: string;
@@ -16,7 +16,7 @@ interface Point {
   y: number;
 }
 
-export interface Drawing {
+interface Drawing {
   width: number;
   height: number;
   places: Map<string, Point>;
