@@ -23,7 +23,7 @@ test.concurrent.for(versions)("a journal of version %s opens whole", async (vers
   }
 });
 
-/** Wording may change, and these depend on the clock or on files beside the journal. */
+/** Wording may change, and these depend on the clock or on where the repository lies. */
 function keepFacts(key: string, value: unknown) {
-  return ["line", "next", "durationMs", "queues"].includes(key) ? undefined : value;
+  return ["line", "next", "durationMs", "queues", "charter"].includes(key) ? undefined : value;
 }
