@@ -18,6 +18,7 @@ import { listCalls, UNTIMED } from "./calls.ts";
 
 const TOKEN = "bench-token";
 const BAD_INPUT = 2;
+const TOO_LONG_TO_REPEAT_MS = 500;
 
 const pawl = process.argv[2];
 const { journal, places } = new Session(".");
@@ -33,6 +34,7 @@ async function time(name: string, rounds: number, act: () => Promise<string | fa
     const refusal = await act();
     times[name] = Math.min(performance.now() - began, times[name] ?? Infinity);
     if (refusal !== false) throw new Error(`${name} was refused: ${refusal}`);
+    if (times[name] > TOO_LONG_TO_REPEAT_MS) return;
   }
 }
 
