@@ -6,9 +6,9 @@ scope:
   out: [translations]
 requirements:
   - id: R1
-    text: It greets the person who is named.
+    text: It greets whoever is named.
     items: [command]
-    check: test "$(./greet.sh Ada)" = "Hello, Ada!"
+    check: test "$(./greet.sh world)" = "Hello, world!"
   - id: R2
     kind: operational
     text: Its manual shows how to call it.
