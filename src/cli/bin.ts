@@ -10,7 +10,9 @@ declare const BUNDLES: { cli: string; status: string };
 
 const bundle = join(__dirname, process.argv[2] === "status" ? BUNDLES.status : BUNDLES.cli);
 const command = process.argv.slice(2).find((word) => /^[a-z]{2,12}$/.test(word)) ?? "none";
-const cache = `${bundle}.${command}.cache`;
+// A first try uses little of a command's code, and would leave its real work with a poor cache for good.
+const isTry = process.argv.some((word) => ["--help", "-h", "--dry-run"].includes(word));
+const cache = `${bundle}.${command}${isTry ? "-try" : ""}.cache`;
 const cachedData = existsSync(cache) ? readFileSync(cache) : undefined;
 const script = new Script(readFileSync(bundle, "ascii"), { filename: bundle, cachedData });
 
