@@ -20,6 +20,7 @@ test.each([
   ["mv notes/MEMORY.md old.md", ["memory"]],
   ["cat > a.sh <<'END'\nkill 1\nEND\ngit push", ["publish"]],
   ["cat > a.sh <<END\nkill 1\nEND", []],
+  ["echo $((1 << 2))\ngit push", ["publish"]],
   ["git commit -m 'a; git push' # kill it", []],
   ["rm -rf dist; grep -r pkill src; git pushy; sum a; killer", []],
 ])("%j belongs to %j", (script, classes) => {

@@ -3,7 +3,8 @@ import { splitCommands } from "../../core/shell.ts";
 
 const DEEPEST_NESTING = 4;
 
-const HERE_DOCUMENT = /<<-?\s*(['"]?)(\w+)\1([^\n]*)\n(?:.*?\n)??\t*\2(?=\n|$)/gs;
+// After one that is never closed, the rest stays as it is: looking for an end again and again would take quadratic time.
+const HERE_DOCUMENT = /<<-?\s*(['"]?)(\w+)\1([^\n]*)(?:\n(?:.*?\n)??\t*\2(?=\n|$)|(.*))/gs;
 const QUOTED = /'([^']*)'|"((?:\\.|[^"\\])*)"|\\(.)/gs;
 const SUBSTITUTION = /\$\(([^()]*)\)/g;
 
@@ -18,7 +19,7 @@ const SHELL = /^(ba|z|da)?sh$/;
  */
 export function listCommands(script: string, depth = 0): string[] {
   if (depth > DEEPEST_NESTING) return [];
-  const groups = splitCommands(script.replace(HERE_DOCUMENT, "$3")).map(({ words }) => words);
+  const groups = splitCommands(script.replace(HERE_DOCUMENT, "$3$4")).map(({ words }) => words);
   const nested = groups
     .flat()
     .flatMap(listSubstitutions)
