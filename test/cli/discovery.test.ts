@@ -5,6 +5,7 @@ import { describe, expect } from "vitest";
 import { SCRIPTS } from "../../src/cli/completion-scripts.ts";
 import { createProgram } from "../../src/cli/program.ts";
 import { parseConfig } from "../../src/config/parse-config.ts";
+import { findProgram } from "../../src/process/find-program.ts";
 import { PAWL, test } from "../support/project.ts";
 
 const COMPLETE = {
@@ -26,7 +27,7 @@ const COMPLETE = {
 };
 
 describe.for(["bash", "zsh", "fish"] as const)("completion in %s", (shell) => {
-  test.for([
+  test.runIf(findProgram(shell)).for([
     ["pawl que", "queue"],
     ["pawl journal re", "rebuild"],
     ["pawl --root x queue run --task-i", "--task-id"],

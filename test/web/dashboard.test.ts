@@ -2,6 +2,7 @@ import { appendFileSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Browser, Page } from "playwright-core";
 import { afterAll, beforeAll, describe, expect } from "vitest";
+import { findProgram } from "../../src/process/find-program.ts";
 import { configOf } from "../e2e/queues/support.ts";
 import { planOf, test, until, WRITE } from "../support/project.ts";
 import { startServer } from "../support/server.ts";
@@ -22,12 +23,12 @@ async function photograph(page: Page, name: string, fullPage = true) {
 
 // One for all, as starting it costs more than a test.
 let browser: Browser;
-beforeAll(async () => {
-  browser = await launchBrowser();
-});
-afterAll(() => browser.close());
+describe.concurrent.runIf(findProgram("chromium"))("the dashboard", () => {
+  beforeAll(async () => {
+    browser = await launchBrowser();
+  });
+  afterAll(() => browser.close());
 
-describe.concurrent("the dashboard", () => {
   test("every page is accessible in both themes, fits a phone, and keeps to the policy", async ({
     project,
     expect,
