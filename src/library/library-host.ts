@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import type { Host } from "../app/host.ts";
+import { type Host, SILENT_HOST } from "../app/host.ts";
 import { messageOf } from "../core/errors.ts";
 import { describeEvent } from "../operations/views/describe-event.ts";
 import type { SendResult, Sink } from "../outbox/sink.ts";
@@ -10,8 +10,8 @@ type Hooks = Pick<api.RunPlanOptions, "sinks" | "onEvent" | "onNote" | "signal">
 /** It prints nothing and catches no signal: the process is the caller's. */
 export function createLibraryHost({ sinks = {}, onEvent, onNote = () => {}, signal }: Hooks): Host {
   return {
+    ...SILENT_HOST,
     notify: onNote,
-    async stream() {},
     // Async, so that a hook that rejects is caught like one that throws.
     async onEvent({ event, at }) {
       const task = "task" in event ? event.task : undefined;
@@ -21,7 +21,6 @@ export function createLibraryHost({ sinks = {}, onEvent, onNote = () => {}, sign
         onNote(`warning: onEvent threw: ${messageOf(error)}`);
       }
     },
-    onRun() {},
     catchInterrupt: () => interruptOf(signal),
     sinks: Object.fromEntries(Object.entries(sinks).map(([name, deliver]) => [name, sinkOf(deliver)])),
   };
