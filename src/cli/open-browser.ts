@@ -1,11 +1,11 @@
 import { spawn } from "node:child_process";
+import { inheritedEnvironment } from "../process/environment.ts";
 import { printProgress } from "./output.ts";
 
 export function openBrowser(url: string): void {
   const program = process.env.BROWSER || (process.platform === "darwin" ? "open" : "xdg-open");
-  // The browser and all that it starts have no business with the token.
-  const { PAWL_TOKEN: _token, ...env } = process.env;
-  spawn(program, [url], { env, detached: true, stdio: "ignore" })
+  // The browser and all that it starts have no business with Pawl's tokens.
+  spawn(program, [url], { env: inheritedEnvironment(), detached: true, stdio: "ignore" })
     .on("error", () => printProgress(`${program} could not be started. Open the link yourself.`))
     .unref();
 }
