@@ -118,11 +118,15 @@ describe.concurrent("pawl mcp", () => {
     await call("report_checkpoint", { checkpoint: "Stuck", question: "Which table?" });
     expect((await project.start(["checkpoint", "Still stuck"], { env: inside }).ended).code).toBe(0);
     expect((await call("start_run", { plan: "plan.md" })).error).toContain("inside an attempt");
+    // This server bears the attempt's marker, so the attempt's end may end it too.
+    await client.close();
     project.release("go");
     expect((await running.ended).code).toBe(3);
-    expect((await call("list_gates")).gates[0].question).toContain("Which table?");
     expect((await project.pawl("audit")).stdout).toContain("Still stuck");
-    await client.close();
+
+    const outside = await connect(project, []);
+    expect((await outside.call("list_gates")).gates[0].question).toContain("Which table?");
+    await outside.client.close();
   });
 
   test("lets the real claude start a run, whose own agent is claude too", async ({
