@@ -1,11 +1,9 @@
 import { GitError } from "./git.ts";
 import type { Repository } from "./repository.ts";
+import { type CommitParts, writeCommit } from "./write-commit.ts";
 
-interface NewCommit {
-  tree: string;
-  parent?: string;
-  message: string;
-  /** Whether it may land. Only those are signed, as `commit-tree` does not do so by itself. */
+interface NewCommit extends CommitParts {
+  /** Whether it may land. Only those are signed. */
   forLanding?: boolean;
 }
 
@@ -27,14 +25,18 @@ const knownParents = new Map<string, string>();
 
 export async function createCommit(
   repository: Repository,
-  { tree, parent, message, forLanding }: NewCommit,
+  { forLanding, ...parts }: NewCommit,
 ): Promise<string> {
-  const parents = parent === undefined ? [] : ["-p", parent];
-  const signing = forLanding && repository.signs ? ["-S"] : [];
-  const args = ["commit-tree", ...signing, ...parents, "-m", message, tree];
-  const commit = await repository.git.line(args, { env: repository.fallbackIdentity });
-  if (forLanding && parent !== undefined) knownParents.set(commit, parent);
+  const write = forLanding && repository.signs ? writeSignedCommit : writeCommit;
+  const commit = await write(repository, parts);
+  if (forLanding && parts.parent !== undefined) knownParents.set(commit, parts.parent);
   return commit;
+}
+
+function writeSignedCommit(repository: Repository, { tree, parent, message }: CommitParts): Promise<string> {
+  const parents = parent === undefined ? [] : ["-p", parent];
+  const args = ["commit-tree", "-S", ...parents, "-m", message, tree];
+  return repository.git.line(args, { env: repository.fallbackIdentity });
 }
 
 function isKnownAncestor(older: string, newer: string): boolean {

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import type { ProgramResult } from "../process/launcher.ts";
 import { Git } from "./git.ts";
 import type { RepositoryPlace } from "./locate-repository.ts";
 
@@ -10,24 +11,30 @@ export interface Repository extends RepositoryPlace {
   hooksPath: string;
   /** The user's own ignore file, which may not exist. */
   excludesFile: string | undefined;
+  /** Each as `Name <email>`. */
+  identity: { author: string; committer: string };
   /** Author and committer variables, when git knows of no one. */
   fallbackIdentity: Record<string, string>;
 }
 
+const PAWL_NAME = "Pawl";
+const PAWL_EMAIL = "pawl@localhost";
 const PAWL_IDENTITY = {
-  GIT_AUTHOR_NAME: "Pawl",
-  GIT_AUTHOR_EMAIL: "pawl@localhost",
-  GIT_COMMITTER_NAME: "Pawl",
-  GIT_COMMITTER_EMAIL: "pawl@localhost",
+  GIT_AUTHOR_NAME: PAWL_NAME,
+  GIT_AUTHOR_EMAIL: PAWL_EMAIL,
+  GIT_COMMITTER_NAME: PAWL_NAME,
+  GIT_COMMITTER_EMAIL: PAWL_EMAIL,
 };
 
 export async function openRepository(place: RepositoryPlace): Promise<Repository> {
   // Without Pawl's overrides, which would hide the user's hooks path.
   const asUser = new Git(place.root, []);
-  const signs = await asUser.ask(["config", "--type=bool", "commit.gpgSign"]);
-  const hooksPath = await asUser.ask(["config", "--type=path", "core.hooksPath"]);
-  const excludesFile = await asUser.ask(["config", "--type=path", "core.excludesFile"]);
-  const author = await asUser.attempt(["var", "GIT_AUTHOR_IDENT"]);
+  const [signs, hooksPath, excludesFile, identities] = await Promise.all([
+    asUser.ask(["config", "--type=bool", "commit.gpgSign"]),
+    asUser.ask(["config", "--type=path", "core.hooksPath"]),
+    asUser.ask(["config", "--type=path", "core.excludesFile"]),
+    readIdentities(asUser),
+  ]);
   const { XDG_CONFIG_HOME, HOME } = process.env;
   const configHome = XDG_CONFIG_HOME || (HOME && join(HOME, ".config"));
   return {
@@ -36,7 +43,21 @@ export async function openRepository(place: RepositoryPlace): Promise<Repository
     signs: signs === "true",
     hooksPath: hooksPath ?? join(place.commonDir, "hooks"),
     excludesFile: excludesFile ?? (configHome && join(configHome, "git", "ignore")),
-    fallbackIdentity: author.exitCode === 0 ? {} : PAWL_IDENTITY,
+    ...identities,
+  };
+}
+
+async function readIdentities(git: Git): Promise<Pick<Repository, "identity" | "fallbackIdentity">> {
+  const author = await git.attempt(["var", "GIT_AUTHOR_IDENT"]);
+  const committer = await git.attempt(["var", "GIT_COMMITTER_IDENT"]);
+  if (author.exitCode !== 0 || committer.exitCode !== 0) {
+    const pawl = `${PAWL_NAME} <${PAWL_EMAIL}>`;
+    return { identity: { author: pawl, committer: pawl }, fallbackIdentity: PAWL_IDENTITY };
+  }
+  const withoutDate = ({ stdout }: ProgramResult): string => stdout.slice(0, stdout.lastIndexOf(">") + 1);
+  return {
+    identity: { author: withoutDate(author), committer: withoutDate(committer) },
+    fallbackIdentity: {},
   };
 }
 

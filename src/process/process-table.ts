@@ -30,7 +30,7 @@ interface ProcessTable {
 
 function readProc(path: string): string {
   try {
-    return readFileSync(`/proc/${path}`, "latin1");
+    return readFileSync(`/proc/${path}`, "utf8");
   } catch {
     // The process ended, or is not ours to read.
     return "";

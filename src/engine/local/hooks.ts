@@ -22,7 +22,7 @@ export function findHooksFolder({ repository }: Site, workspace: Workspace, hook
   return folders.find((folder) => existsSync(join(folder, hook)));
 }
 
-/** `commit-tree` skips hooks, so Pawl runs them itself. */
+/** Pawl writes commits without `git commit`, so it runs the hooks itself. */
 export async function runHook(
   site: Site,
   workspace: Workspace,
