@@ -1,7 +1,6 @@
+import { findFrontMatter } from "../core/markdown.ts";
 import { readMarkdown } from "./markdown/read-markdown.ts";
 import type { ReadContext, Reading } from "./reading.ts";
-
-const FRONT_MATTER = /^\ufeff?---[ \t]*[\r\n].*?(?=^---)/ms;
 
 /**
  * Reads a plan in whichever dialect it has, leaving what is wrong in `context`.
@@ -16,10 +15,10 @@ export async function readDialect(text: string, context: ReadContext): Promise<R
     const { readYamlPlan } = await import("./structured/read-yaml-plan.ts");
     return readYamlPlan(text, context);
   }
-  const frontMatter = FRONT_MATTER.exec(text);
-  if (frontMatter?.index === 0 && /^todos:[^\S\r\n]*[\r\n]\s*-\s/m.test(frontMatter[0])) {
+  const { body, start, end } = findFrontMatter(text);
+  if (/^todos:[^\S\r\n]*[\r\n]\s*-\s/m.test(body)) {
     const { readCursorPlan } = await import("./structured/cursor.ts");
-    return readCursorPlan(text, frontMatter[0].length, context);
+    return readCursorPlan(text.slice(0, start) + body, text.slice(end), context);
   }
   return readMarkdown(text, context);
 }

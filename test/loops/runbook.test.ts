@@ -1,9 +1,12 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { expect } from "vitest";
 import { MINUTE } from "../../src/core/duration.ts";
 import { SECTION_TITLES } from "../../src/loops/runbook/outline.ts";
-import { parseRunbook } from "../../src/loops/runbook/read-runbook.ts";
-import { completeRunbook } from "../../src/loops/runbook/scaffold-runbook.ts";
+import { parseRunbook, readRunbook } from "../../src/loops/runbook/read-runbook.ts";
+import { completeRunbook, scaffoldRunbook } from "../../src/loops/runbook/scaffold-runbook.ts";
+import { test } from "../support/project.ts";
 import { Rig } from "./rig.ts";
 
 const loop = new Rig().add().loop();
@@ -32,7 +35,7 @@ test("it reads the same however it was typed", () => {
     .replace("## Scope/bounds", "##\u00a04. SCOPE and Bounds:")
     .replace("## Proof", "## Ｐｒóof")
     .replaceAll("\n", "\r\n");
-  expect(read(`\ufeff${typed}`)).toMatchObject({
+  expect(read(`\ufeff\r\n${typed}`)).toMatchObject({
     problems: [],
     values: { maxItems: 7, timeout: 10 * MINUTE, approval: "always", protect: ["secrets"] },
   });
@@ -49,6 +52,32 @@ test("the lint names what is missing, repeated, misplaced or unanswered", () => 
   ]);
 });
 
+test.each(["Proof (CI)", "5) Proof: what CI shows", "Proof — CI", "Proof - CI", "Proof（CI）"])(
+  "%s is the section, and a second such heading is a part of it",
+  (heading) => {
+    const text = fresh.replace("## Proof", `## ${heading}\n\n### Proof (local)\n\n### Recovery (by hand)`);
+    expect([flaws(text), completeRunbook(text, loop, 0)]).toEqual([[], text]);
+  },
+);
+
+test("a loop may have the name of a section", ({ project }) => {
+  const named = { ...loop, name: "recovery" };
+  scaffoldRunbook(project.out, named, 0);
+  expect(readRunbook(project.out, named, 0).problems).toEqual([]);
+});
+
+test.for([
+  ["x".repeat(256 * 1024 + 1), "larger than the limit of 256 KB"],
+  [Buffer.from(fresh, "utf16le"), "not UTF-8"],
+] as const)("a file that cannot be a runbook is unusable (%#)", ([bytes, cause], { project }) => {
+  project.write({ ".pawl/runbooks/a.md": "" });
+  writeFileSync(join(project.root, ".pawl/runbooks/a.md"), bytes);
+  expect(readRunbook(project.root, loop, 0)).toMatchObject({
+    state: "unusable",
+    problems: [{ message: expect.stringContaining(cause) }],
+  });
+});
+
 test("a section in another script is answered", () => {
   expect(flaws(fresh.replace(/(## Proof\n\n).*/, "$1测试通过。"))).toEqual([]);
 });
@@ -60,7 +89,7 @@ test.each([
   ["retireAfter: 30d", "retireAfter: soon", "6 retireAfter"],
   ["---", "# Title\n---", "3 maxItems: This value is outside the front matter"],
   ["# a", "# a\nApproval: always", "10 approval: This value is outside"],
-  ["30d\n---", "30d", "1 The front matter has no end"],
+  ["30d\n---", "30d", "2 maxItems: This value is outside the front matter"],
 ])("%s written as %s makes it unusable", (good, bad, flaw) => {
   const text = fresh.replace(good, bad);
   expect([read(text).state, flaws(text)[0]]).toEqual(["unusable", expect.stringContaining(flaw)]);

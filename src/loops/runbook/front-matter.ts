@@ -8,7 +8,7 @@ const MANUAL = "docs/runbooks.md";
 
 const KEYS = new Map(Object.keys(valuesSchema.shape).map((key) => [key.toLowerCase(), key]));
 
-/** Front matter below a title, or between other markers, would otherwise be prose that binds nothing. */
+/** Front matter below a title, between other markers or with no end would otherwise be prose that binds nothing. */
 export function refuseStrayValues(preface: Line[], file: string): void {
   const keys = [...KEYS.values()];
   for (const { text, number } of preface) {
@@ -23,20 +23,8 @@ export function refuseStrayValues(preface: Line[], file: string): void {
   }
 }
 
-export function readValues(
-  lines: Line[] | "unclosed",
-  loop: Pick<Loop, "name" | "body">,
-  defaults: Values,
-): Values {
+export function readValues(lines: Line[], loop: Pick<Loop, "name" | "body">, defaults: Values): Values {
   const file = runbookPathOf(loop.name);
-  if (lines === "unclosed")
-    throw new InputError({
-      file,
-      line: 1,
-      message: "The front matter has no end.",
-      fix: "Close it with ---.",
-    });
-
   // Padded, so that the parser's line numbers are the file's.
   const yaml = "\n".repeat((lines[0]?.number ?? 1) - 1) + lines.map(({ text }) => foldKey(text)).join("\n");
   const written = Object.entries(parseSettings(yaml, file, valuesSchema, MANUAL));

@@ -1,6 +1,7 @@
+import { findFrontMatter } from "../../core/markdown.ts";
 import { markFences } from "../../plans/markdown/fences.ts";
 import { BOLD_LEVEL, findHeadings } from "../../plans/markdown/headings.ts";
-import { isBlank, joinLines, type Line, splitLines } from "../../plans/markdown/lines.ts";
+import { joinLines, type Line, splitLines } from "../../plans/markdown/lines.ts";
 
 export const SECTION_TITLES = [
   "Intent",
@@ -26,8 +27,8 @@ export interface Section {
 }
 
 export interface Outline {
-  /** The lines between the markers. Absent when there is none, and `unclosed` when it has no end. */
-  frontMatter?: Line[] | "unclosed";
+  /** The lines between the markers. */
+  frontMatter?: Line[];
   /** What stands between that and the first section, without comments. */
   preface: Line[];
   /** In the order of the file, repeats included. */
@@ -35,31 +36,36 @@ export interface Outline {
 }
 
 export function outlineRunbook(text: string): Outline {
-  const lines = splitLines(text);
-  const start = lines.findIndex((line) => !isBlank(line));
-  if (!isMarker(lines[start])) return outlineBody(lines);
-  const end = lines.findIndex((line, index) => index > start && isMarker(line));
-  if (end === -1) return { frontMatter: "unclosed", ...outlineBody(lines), preface: [] };
-  return { frontMatter: lines.slice(start + 1, end), ...outlineBody(lines.slice(end + 1)) };
+  const blank = text.length - text.trimStart().length;
+  const { body, start, end } = findFrontMatter(text.slice(blank));
+  const frontMatterEnd = end === 0 ? 0 : blank + end;
+  const lines = markFences(splitLines(text), { nesting: false, breaks: new Set(), frontMatterEnd });
+  const headings = findSectionHeadings(lines);
+  const readUpTo = (first: number, next?: { line: Line }): Line[] =>
+    lines.slice(first, next && next.line.number - 1).filter(({ kind }) => kind !== "hidden");
+  const isValue = ({ offset }: Line): boolean =>
+    offset >= blank + start && offset < blank + start + body.length;
+  return {
+    frontMatter: end === 0 ? undefined : lines.filter(isValue),
+    preface: readUpTo(0, headings[0]),
+    sections: headings.map(({ title, line }, position) => {
+      return { title, line, text: joinLines(readUpTo(line.number, headings[position + 1])) };
+    }),
+  };
 }
 
-function isMarker(line: Line | undefined): boolean {
-  return line?.text.normalize("NFKC").trim() === "---";
-}
-
-function outlineBody(source: Line[]): Pick<Outline, "preface" | "sections"> {
-  const lines = markFences(source, { nesting: false, breaks: new Set() });
-  const headings = findHeadings(lines).flatMap(({ line, level, text }) => {
-    const title = level === BOLD_LEVEL ? undefined : TITLES.get(foldTitle(text));
-    return title === undefined ? [] : [{ title, line }];
+/** `Proof (CI)` starts a section only where no other heading does, as it may be a part of one. */
+function findSectionHeadings(lines: Line[]): Pick<Section, "title" | "line">[] {
+  const headings = findHeadings(lines).filter(({ level }) => level !== BOLD_LEVEL);
+  const taken = new Set(headings.map(({ text }) => TITLES.get(foldTitle(text))));
+  return headings.flatMap(({ line, text }) => {
+    const plain = TITLES.get(foldTitle(text));
+    const lead = text.normalize("NFKC").split(QUALIFIER).map(foldTitle).find(Boolean);
+    const title = plain ?? TITLES.get(lead ?? "");
+    if (title === undefined || (plain === undefined && taken.has(title))) return [];
+    taken.add(title);
+    return [{ title, line }];
   });
-  const indexOf = ({ number }: Line): number => number - (lines[0]?.number ?? 1);
-  const readUpTo = (start: number, next?: { line: Line }): Line[] =>
-    lines.slice(start, next && indexOf(next.line)).filter(({ kind }) => kind !== "hidden");
-  const sections = headings.map(({ title, line }, position) => {
-    return { title, line, text: joinLines(readUpTo(indexOf(line) + 1, headings[position + 1])) };
-  });
-  return { preface: readUpTo(0, headings[0]), sections };
 }
 
 /** Only the letters count, so `4. Scope and Bounds` is `Scope/bounds`. */
@@ -69,3 +75,4 @@ function foldTitle(title: string): string {
 }
 
 const TITLES = new Map(SECTION_TITLES.map((title) => [foldTitle(title), title]));
+const QUALIFIER = /[([:–—]| - /;

@@ -1,7 +1,7 @@
-import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { readInputFile } from "../../config/read-input-file.ts";
 import { digestOf } from "../../core/digest.ts";
-import { InputError, messageOf, type Problem } from "../../core/errors.ts";
+import { InputError, type Problem } from "../../core/errors.ts";
 import { type Loop, runbookPathOf } from "../loop.ts";
 import { readValues, refuseStrayValues } from "./front-matter.ts";
 import { type Outline, outlineRunbook, SECTION_TITLES, type Section } from "./outline.ts";
@@ -21,7 +21,7 @@ export interface Runbook {
 
 type Subject = Pick<Loop, "name" | "body" | "schedule" | "boundary">;
 
-const LARGEST_RUNBOOK_BYTES = 256 * 1024;
+const RUNBOOK_INPUT = { noun: "runbook", largestBytes: 256 * 1024 };
 
 export function readRunbook(root: string, loop: Subject, now: number): Runbook {
   try {
@@ -49,18 +49,9 @@ function digestRunbook(text: string, { body }: Subject): string {
   return digestOf([body.kind, text]);
 }
 
-/** With any byte order mark kept, so that writing it back changes none of the operator's bytes. */
 export function loadRunbookText(root: string, name: string): string | undefined {
   const file = runbookPathOf(name);
-  try {
-    const stats = statSync(join(root, file), { throwIfNoEntry: false });
-    if (stats === undefined) return undefined;
-    if (!stats.isFile() || stats.size > LARGEST_RUNBOOK_BYTES) throw new Error("It is too large, or no file");
-    return new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(readFileSync(join(root, file)));
-  } catch (error) {
-    const fix = `Make it a readable UTF-8 file of at most ${LARGEST_RUNBOOK_BYTES / 1024} KB.`;
-    throw new InputError({ file, message: `The runbook cannot be read: ${messageOf(error)}.`, fix });
-  }
+  return readInputFile(join(root, file), file, RUNBOOK_INPUT);
 }
 
 export function parseRunbook(text: string | undefined, loop: Subject, now: number): Runbook {

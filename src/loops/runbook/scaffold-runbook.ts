@@ -22,7 +22,7 @@ export function scaffoldRunbook(root: string, loop: Loop, now: number, seedling:
     root,
     loop,
     text,
-    completeRunbook(text ?? `# ${loop.name}\n\n${headerOf(loop)}\n`, loop, now, seedling),
+    completeRunbook(text ?? `# The loop ${loop.name}\n\n${headerOf(loop)}\n`, loop, now, seedling),
   );
 }
 

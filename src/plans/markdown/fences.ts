@@ -5,6 +5,7 @@ interface FenceRules {
   nesting: boolean;
   /** Numbers of lines that no fence may cover. */
   breaks: Set<number>;
+  frontMatterEnd: number;
 }
 
 interface Marker {
@@ -19,7 +20,7 @@ const MAY_NEST = /^(?:markdown|mdx?|)$/;
 export function markFences(source: Line[], rules: FenceRules): Line[] {
   const lines = source.map((line): Line => ({ ...line }));
   const lastCommentEnd = lines.findLastIndex((line) => line.text.includes("-->"));
-  let index = hide(lines, 0, frontMatterLength(lines));
+  let index = hide(lines, 0, lines.filter(({ offset }) => offset < rules.frontMatterEnd).length);
   while (index < lines.length) {
     const text = lines[index]?.text ?? "";
     const marker = readMarker(text);
@@ -29,13 +30,6 @@ export function markFences(source: Line[], rules: FenceRules): Line[] {
     else index += 1;
   }
   return lines;
-}
-
-/** In lines, both markers included. */
-function frontMatterLength(lines: Line[]): number {
-  const isMarker = (line: Line | undefined): boolean => line?.text.trimEnd() === "---";
-  if (!isMarker(lines[0]) || !/^[\w-]+:/.test(lines[1]?.text ?? "")) return 0;
-  return lines.findIndex((line, index) => index > 0 && isMarker(line)) + 1;
 }
 
 function endOfComment(lines: Line[], start: number): number {

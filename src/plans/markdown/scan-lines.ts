@@ -1,3 +1,4 @@
+import { findFrontMatter } from "../../core/markdown.ts";
 import type { Findings } from "../reading.ts";
 import { markFences } from "./fences.ts";
 import { BOLD_LEVEL, readHeading, readTaskName } from "./headings.ts";
@@ -15,17 +16,20 @@ interface Numbered {
 export function scanLines(text: string, findings: Findings): Line[] {
   const source = splitLines(text);
   const breaks = new Set<number>();
-  const strict = markFences(source, { nesting: false, breaks });
+  const { body, end } = findFrontMatter(text);
+  // Prose between two rules may hold tasks.
+  const rules = { breaks, frontMatterEnd: /^[\w-]+:/.test(body) ? end : 0 };
+  const strict = markFences(source, { ...rules, nesting: false });
   if (strict.every((line) => line.fence === undefined)) return strict;
 
-  const nested = markFences(source, { nesting: true, breaks });
+  const nested = markFences(source, { ...rules, nesting: true });
   const nesting = countBroken(nested) <= countBroken(strict);
   let lines = nesting ? nested : strict;
   for (let round = 0; round < MAX_MENDING_ROUNDS; round += 1) {
     const swallowed = findFencedTasks(lines).filter((task) => task.swallowed);
     if (swallowed.length === 0) break;
     for (const task of swallowed) breaks.add(task.line.number);
-    lines = markFences(source, { nesting, breaks });
+    lines = markFences(source, { ...rules, nesting });
   }
   report(lines, strict, findings);
   return lines;

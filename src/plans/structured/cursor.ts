@@ -13,8 +13,8 @@ const frontMatterSchema = z.object({
 });
 
 /** A Cursor plan: the tasks are the `todos` of its front matter, and the Markdown below is their context. */
-export function readCursorPlan(text: string, frontMatterEnd: number, context: ReadContext): Reading {
-  const source = openYaml(text.slice(0, frontMatterEnd), context);
+export function readCursorPlan(frontMatter: string, markdown: string, context: ReadContext): Reading {
+  const source = openYaml(frontMatter, context);
   const plan = source && parsePart(frontMatterSchema, { source, value: source.value, path: [] }, context);
   if (source === undefined || plan === undefined) return UNREADABLE;
   const tasks = plan.todos.map(({ id, content, status, dependencies }, index): ReadTask => {
@@ -29,8 +29,7 @@ export function readCursorPlan(text: string, frontMatterEnd: number, context: Re
       ticks: [source.set(path, "status", "completed")],
     };
   });
-  const body = text.slice(frontMatterEnd).replace(/^-+/, "").replaceAll("\r\n", "\n");
-  const shared = `${plan.overview ?? ""}\n${body}`.trim();
+  const shared = `${plan.overview ?? ""}\n${markdown.replaceAll("\r\n", "\n")}`.trim();
   return {
     dialect: "markdown",
     title: plan.name ?? "",

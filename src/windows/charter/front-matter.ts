@@ -4,6 +4,7 @@ import { durationSchema } from "../../config/duration-schema.ts";
 import { listOf } from "../../config/list-of.ts";
 import { readYaml } from "../../config/read-yaml.ts";
 import { InputError } from "../../core/errors.ts";
+import { findFrontMatter } from "../../core/markdown.ts";
 import { resolveZone } from "../../core/time.ts";
 import type { CharterProblem } from "./charter.ts";
 import { MAX_FRONT_MATTER_LENGTH, MAX_LENGTH_MS, MAX_TENETS } from "./limits.ts";
@@ -54,7 +55,6 @@ const ALIASES: Record<string, string> = { duration: "length", sink: "sinks", age
 /** What site generators put there. Any other unknown key may be a mistyped setting. */
 const PAGE_KEYS = /^(description|cover|authors?|date|tags|layout|slug|summary|version|name|status)$/;
 const KEY = /^\s*(?:\{|"?[\p{L}\d_-]+"?\s*[:：])/u;
-const FRONT_MATTER = /^(\ufeff?---[ \t]*(?:\r\n?|\n))((?:[^\r\n]*(?:\r\n?|\n))*?)---[ \t]*(?=[\r\n]|$)/;
 
 export interface FrontMatter {
   settings: Settings;
@@ -66,7 +66,7 @@ export interface FrontMatter {
 type Complain = (range: Range, message: string, fix?: string) => void;
 
 export function readFrontMatter(source: SourceText): FrontMatter {
-  const [whole = "", opening = "", body = ""] = FRONT_MATTER.exec(source.text) ?? [];
+  const { body, start: bodyStart, end } = findFrontMatter(source.text);
   if (body.length > MAX_FRONT_MATTER_LENGTH) {
     const message = `Its front matter is longer than ${MAX_FRONT_MATTER_LENGTH} characters.`;
     throw new InputError({
@@ -82,7 +82,7 @@ export function readFrontMatter(source: SourceText): FrontMatter {
   const problems: CharterProblem[] = [];
   const complain: Complain = (range, message, fix) => {
     const excerpt = body.slice(range.start, range.end).trimEnd();
-    const start = opening.length + range.start;
+    const start = bodyStart + range.start;
     const span = source.spanOf({ start, end: start + excerpt.length });
     const text = fix ?? excerpt.replace(/^(?=.)/gm, "# ");
     problems.push({ code: "bad-setting", span, excerpt, message, fixes: [{ kind: "rewrite", text }] });
@@ -91,7 +91,7 @@ export function readFrontMatter(source: SourceText): FrontMatter {
   const yaml = readYaml(body);
   if ("faults" in yaml) {
     complain({ start: 0, end: body.length }, `The front matter is not YAML: ${yaml.faults[0]?.cause}.`);
-    return { settings: {}, end: whole.length, problems };
+    return { settings: {}, end, problems };
   }
 
   const { contents } = yaml.document;
@@ -102,7 +102,7 @@ export function readFrontMatter(source: SourceText): FrontMatter {
     );
   return {
     settings: readSettings(isMap(contents) ? contents.items : [], complain),
-    end: whole.length,
+    end,
     problems,
   };
 }
