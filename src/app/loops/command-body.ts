@@ -18,7 +18,6 @@ const LARGEST_REPORT_BYTES = 1024 * 1024;
 export function createCommandBody(checkout: Checkout, command: string, checks: string[]): Body {
   return async (context) => {
     const reportFile = join(context.folder, "report.json");
-    // With no check, a new file is taken for the command's output, such as a log.
     const readChange = await watchCheckout(
       checkout.root,
       context.folder,

@@ -1,46 +1,61 @@
-import { cpSync, existsSync, mkdirSync, rmSync } from "node:fs";
+import { cpSync, existsSync, lstatSync, mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { CONFIG_FOLDER } from "../../config/places.ts";
 import { Git } from "../../git/git.ts";
 
 interface CheckoutChange {
-  /** The checkout as it now stands. */
+  /** The checkout as it now stands, with the files that are kept. */
   tree: string;
   paths: string[];
 }
 
 /**
  * Notes how the checkout stands, and gives a way to ask what has changed since. It works through an index of its
- * own in `folder`, so the user's is untouched.
+ * own in `folder`, so the user's is untouched. Only a check needs a tree of `all` files: otherwise untracked ones,
+ * which may be large or private, are compared by size and time, and never copied into git.
  */
 export async function watchCheckout(
   root: string,
   folder: string,
-  files: "all" | "tracked",
+  kept: "all" | "tracked",
 ): Promise<() => Promise<CheckoutChange>> {
   const git = new Git(root);
   const env = { GIT_INDEX_FILE: join(folder, "index") };
   const usersIndex = await git.line(["rev-parse", "--path-format=absolute", "--git-path", "index"]);
   mkdirSync(folder, { recursive: true });
 
-  async function snapshot(): Promise<string> {
+  async function snapshot(): Promise<{ tree: string; stamps: Map<string, string> }> {
     try {
       // A copy knows which files are unchanged, as long as it seems no newer than the original.
       if (existsSync(usersIndex)) cpSync(usersIndex, env.GIT_INDEX_FILE, { preserveTimestamps: true });
-      await git.text(["add", files === "all" ? "--all" : "--update"], { env });
-      return await git.line(["write-tree"], { env });
+      await git.text(["add", kept === "all" ? "--all" : "--update"], { env });
+      const others = await listPaths(["ls-files", "-z", "--others", "--exclude-standard"]);
+      const stamps = new Map(others.map((path) => [path, stampOf(join(root, path))]));
+      return { tree: await git.line(["write-tree"], { env }), stamps };
     } finally {
       rmSync(env.GIT_INDEX_FILE, { force: true });
     }
   }
 
+  async function listPaths(args: string[]): Promise<string[]> {
+    const paths = (await git.text(args, { env })).split("\0");
+    // Adding another loop meanwhile writes a runbook, which is no work of this one's.
+    return paths.filter((path) => path !== "" && !path.startsWith(`${CONFIG_FOLDER}/`));
+  }
+
   const before = await snapshot();
   return async () => {
-    const tree = await snapshot();
-    if (tree === before) return { tree, paths: [] };
-    const listed = await git.text(["diff-tree", "-r", "-z", "--name-only", before, tree]);
-    // Adding another loop meanwhile writes a runbook, which is no work of this one's.
-    const paths = listed.split("\0").filter((path) => path !== "" && !path.startsWith(`${CONFIG_FOLDER}/`));
-    return { tree, paths };
+    const { tree, stamps } = await snapshot();
+    const inTree = await listPaths(["diff-tree", "-r", "-z", "--name-only", before.tree, tree]);
+    const others = [...before.stamps.keys(), ...stamps.keys()].filter(
+      (path) => before.stamps.get(path) !== stamps.get(path),
+    );
+    return { tree, paths: [...new Set([...inTree, ...others])] };
   };
+}
+
+function stampOf(file: string): string {
+  const stats = lstatSync(file, { throwIfNoEntry: false });
+  // Git lists a folder only when it is a repository of its own, whose insides are not the checkout's.
+  return stats === undefined || stats.isDirectory() ? "" : `${stats.size} ${stats.mtimeMs}`;
 }

@@ -94,15 +94,26 @@ test.concurrent("a change that failed its check stays a fault until the check pa
 test.concurrent("an unchecked change, and the candidates beside a question, are not lost", async ({
   project,
 }) => {
-  project.init({ it: "old" });
+  project.init({ it: "old", ".gitignore": "ignored" }).write({ gone: "", kept: "" });
+  project.git("init", "--quiet", "--template=", "nested");
   const asks = report({ question: "Which?", candidates: ["Fix it"] });
-  const script = `case $PAWL_TICK in 1) echo > log;; 2) echo new > it;; 3) ${asks};; esac`;
+  const script = `case $PAWL_TICK in
+    1) echo new > it; echo private > added; rm gone;;
+    2) echo more >> added;;
+    3) echo > ignored;;
+    4) ${asks};;
+  esac`;
   const run = await addLoop(project, "a", ["--command", script]);
-  expect([await run(), await run(), await run()]).toMatchObject([
+  expect([await run(), await run(), await run(), await run()]).toMatchObject([
+    {
+      outcome: "candidate-proposed",
+      summary: expect.stringMatching(/^Changed it, gone, added in the checkout/),
+    },
+    { outcome: "candidate-proposed", summary: expect.stringMatching(/^Changed added in the checkout/) },
     { outcome: "nothing-needed" },
-    { outcome: "candidate-proposed", summary: expect.stringMatching(/^Changed it in the checkout/) },
     { outcome: "approval-requested", refs: [{ kind: "gate" }, { id: "#1" }] },
   ]);
+  expect(() => project.git("cat-file", "-e", project.git("hash-object", "added"))).toThrow();
 });
 
 test.concurrent("what is absent leads the summary, and a lost journal runs nothing", async ({ project }) => {
