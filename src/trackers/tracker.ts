@@ -70,7 +70,7 @@ export interface Tracker {
   /** Oldest first, and complete. */
   list(query?: ItemQuery): Promise<Item[]>;
   get(id: string): Promise<Item | undefined>;
-  /** Open and closed items with exactly this marker, newest first. */
+  /** Open and closed items with this marker, newest first. If two were filed together, it closes and omits one. */
   findByMarker(marker: string): Promise<Item[]>;
   /** While an open item has the draft's marker, gives that item and files nothing. So it is safe to repeat. */
   file(draft: Draft): Promise<{ item: Item; isNew: boolean }>;

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { DAY } from "../../src/core/duration.ts";
+import { openJournal } from "../../src/app/session.ts";
+import { DAY, MINUTE } from "../../src/core/duration.ts";
 import { rigTracker } from "../trackers/rig.ts";
 import { broken, found, NOTHING, Rig } from "./rig.ts";
 
@@ -23,4 +24,18 @@ test("on GitHub too, each candidate, escalation and proposal is filed once, and 
     outcome: "recovery-required",
     refs: [{ kind: "gate" }],
   });
+});
+
+test("a loop whose escalation turns out to be a duplicate waits on the oldest", async () => {
+  const { tracker: own, github, clock, open } = await rigTracker("github");
+  const other = await open({ journal: openJournal(":memory:") });
+  const [first, second] = [own, other].map((tracker) =>
+    Object.assign(new Rig(), { tracker, time: clock.at }).add(),
+  );
+  github.issues.lagMs = MINUTE;
+  await first.run(broken());
+  expect((await second.run(broken())).summary).toContain("filed #2");
+  clock.at += MINUTE;
+  expect((await second.run()).summary).toContain("still waiting on #1");
+  expect(github.issues.rows).toMatchObject([{ state: "open" }, { state: "closed" }]);
 });

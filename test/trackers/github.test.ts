@@ -8,6 +8,7 @@ import { GITHUB_TOKEN, MockGitHub } from "../support/mock-github/index.ts";
 import { rigTracker } from "./rig.ts";
 
 const DRAFT = { title: "A title", body: "A body", marker: "cause:1" };
+const MARKED = { body: withMarker("", "cause:1"), labels: ["pawl"] };
 const MINUTE = 60_000;
 
 test("a pull request is no item", async () => {
@@ -19,10 +20,10 @@ test("a pull request is no item", async () => {
 
 test("only those with write access are trusted, and only their markers count", async () => {
   const { tracker, github, open } = await rigTracker("github");
-  const marked = { body: withMarker("", "cause:1"), labels: ["pawl"] };
-  for (const login of ["stranger", "reader", "app[bot]", "writer"]) github.issues.open(login, marked);
+  for (const login of ["stranger", "reader", "app[bot]", "writer"]) github.issues.open(login, MARKED);
   expect((await tracker.list()).map(({ author }) => author.trusted)).toEqual([false, false, false, true]);
   expect(await tracker.findByMarker("cause:1")).toMatchObject([{ id: "4" }]);
+  github.issues.setState("writer", 3, "closed");
   const trusting = await open({
     config: { tracker: "github", github: { ...github.config, trust: ["App[bot]"] } },
   });
@@ -49,6 +50,35 @@ test("a duplicate counts as not planned", async () => {
   await tracker.file(DRAFT);
   github.issues.setState("writer", 1, "closed", "duplicate");
   expect((await tracker.get("1"))?.closedAs).toBe("not-planned");
+});
+
+test("of two machines that file in the same moment, the later closes its issue, which declines nothing", async () => {
+  const { tracker, github } = await rigTracker("github");
+  github.befall(/^POST/, () => github.issues.open("writer", MARKED));
+  expect(await tracker.file(DRAFT)).toMatchObject({ item: { id: "1" }, isNew: false });
+  expect(github.issues.get(2)).toMatchObject({
+    state: "closed",
+    body: expect.stringContaining("Duplicate of #1.\n\nA body"),
+  });
+  await tracker.close("1", "completed");
+  expect(await tracker.findByMarker("cause:1")).toMatchObject([{ closedAs: "completed" }]);
+  expect(await tracker.list({ state: "all", markerPrefix: "cause:" })).toHaveLength(1);
+});
+
+test("an issue that a person reopens makes no duplicate of a later one", async () => {
+  const { tracker, clock } = await rigTracker("github");
+  await tracker.file(DRAFT);
+  await tracker.close("1", "completed");
+  clock.at += 11 * MINUTE;
+  await tracker.file(DRAFT);
+  await tracker.reopen("1");
+  expect(await tracker.findByMarker("cause:1")).toMatchObject([{ state: "open" }, { state: "open" }]);
+});
+
+test("a filing stands although the look for duplicates fails", async () => {
+  const { tracker, github } = await rigTracker("github");
+  github.befall(/^POST/, () => github.befall(/^GET \/issues$/, [403, { message: "No" }]));
+  expect(await tracker.file(DRAFT)).toMatchObject({ item: { id: "1" }, isNew: true });
 });
 
 test("what was just written is found although the lists lag, or its label is gone", async () => {

@@ -1,7 +1,7 @@
 import { messageOf } from "../../core/errors.ts";
 import { oneLine } from "../../core/text.ts";
 import { readGate } from "../../gates/gate-store.ts";
-import type { Item, Tracker } from "../../trackers/tracker.ts";
+import { type Item, refOf, type Tracker } from "../../trackers/tracker.ts";
 import type { Matter } from "../loop.ts";
 import { pause, settle } from "../steer-loop.ts";
 import { updateLoop } from "../store/update-loop.ts";
@@ -20,7 +20,7 @@ export function followAnswers({ journal, name, now }: Station): void {
   });
 }
 
-/** Lets go of the items that the operator has closed. */
+/** Lets go of the items that the operator has closed, and follows a duplicate to the item that stands. */
 export async function reviewItems(shift: Shift): Promise<void> {
   const { station } = shift;
   const matters = currentLoop(station).matters.filter(({ ref }) => ref?.kind !== "gate");
@@ -29,8 +29,10 @@ export async function reviewItems(shift: Shift): Promise<void> {
     for (const matter of matters) {
       const item = await findOpenItem(tracker, matter);
       if (item === undefined) record(station, settle(matter));
-      else if (matter.ref === undefined)
-        record(station, [{ type: "loop.raised", matter: { ...matter, ref: refOfItem(item) } }]);
+      else if (matter.ref?.id !== refOf(item)) {
+        const ref = refOfItem(item, matter.ref?.state);
+        record(station, [{ type: "loop.raised", matter: { ...matter, ref } }]);
+      }
     }
   });
 }

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { digestOf } from "../../core/digest.ts";
+import { MINUTE } from "../../core/duration.ts";
 import {
   type CloseReason,
   type Draft,
@@ -15,6 +16,12 @@ import { IssueReader, MARKED_LABEL } from "./issue-reader.ts";
 import { commentShape, issueShape, labelsShape, withMarker } from "./issue-shapes.ts";
 import { createIdentify } from "./trust.ts";
 import { type Writer, writeOnce } from "./write-once.ts";
+
+// In place of its own marker, so that its closing is never read as a person's answer.
+const DUPLICATE_MARKER = "pawl:duplicate";
+
+// Further apart, both are open because a person reopened the older one.
+const SAME_MOMENT_MS = 10 * MINUTE;
 
 export class GitHubTracker extends IssueReader implements Tracker {
   readonly name: string;
@@ -44,15 +51,8 @@ export class GitHubTracker extends IssueReader implements Tracker {
           labels: marker === undefined ? labels : [...labels, MARKED_LABEL],
         }),
       );
-    const { value: item, isNew } =
-      marker === undefined
-        ? { value: await create(), isNew: true }
-        : await writeOnce(this.#writer, {
-            id: this.#filingId(marker),
-            find: async () => (await this.#listFiledUnder(marker)).find(({ state }) => state === "open"),
-            create,
-          });
-    if (marker !== undefined && !item.author.trusted) throw this.#ownWordIgnored(item);
+    const { item, isNew } =
+      marker === undefined ? { item: await create(), isNew: true } : await this.#fileOnce(marker, create);
     // Also on a repeat, as the first call may have died here.
     if (parent !== undefined && (await this.parent(item.id)) === undefined)
       await this.#adopt(parent, item.id);
@@ -105,15 +105,51 @@ export class GitHubTracker extends IssueReader implements Tracker {
     await this.#writer.client.send(`PATCH /issues/${id}`, issueShape, { state, state_reason: reason });
   }
 
+  async #fileOnce(marker: string, create: () => Promise<Item>): Promise<{ item: Item; isNew: boolean }> {
+    const find = async (): Promise<Item | undefined> =>
+      (await this.#listFiledUnder(marker)).find(({ state }) => state === "open");
+    const { value: filed, isNew } = await writeOnce(this.#writer, {
+      id: this.#filingId(marker),
+      find,
+      create,
+    });
+    if (!filed.author.trusted) throw this.#ownWordIgnored(filed);
+    if (!isNew) return { item: filed, isNew };
+
+    // Another machine may have filed it meanwhile. The filing stands if this look fails: the next one will tell.
+    const standing = await find().catch((error: unknown) => {
+      if (!(error instanceof TrackerUnreadable)) throw error;
+    });
+    const item = standing ?? filed;
+    return { item, isNew: item.id === filed.id };
+  }
+
   /** Those that GitHub lists, and those that the journal knows of, whoever GitHub says wrote them. Newest first. */
   async #listFiledUnder(marker: string): Promise<Item[]> {
     const listed = await this.list({ state: "all", markerPrefix: marker });
     const items = listed.filter((item) => item.marker === marker);
     for (const id of readFiling(this.#writer.journal, this.#filingId(marker)).made) {
       const item = items.some((each) => each.id === id) ? undefined : await this.get(id);
-      if (item !== undefined) items.push(item.author.trusted ? { ...item, marker } : item);
+      if (item === undefined || item.marker === DUPLICATE_MARKER) continue;
+      items.push(item.author.trusted ? { ...item, marker } : item);
     }
-    return items.sort((a, b) => Number(b.id) - Number(a.id));
+    return this.#closeDuplicates(items.sort((a, b) => Number(b.id) - Number(a.id)));
+  }
+
+  /** No lock spans machines, so whichever sees two that were filed together keeps the oldest. Returns what is left. */
+  async #closeDuplicates(items: Item[]): Promise<Item[]> {
+    const open = items.filter(({ state, author }) => state === "open" && author.trusted);
+    const oldest = open.pop();
+    if (oldest === undefined) return items;
+    const duplicates = open.filter(({ createdAt }) => createdAt - oldest.createdAt <= SAME_MOMENT_MS);
+    for (const { id, body } of duplicates) {
+      await this.#writer.client.send(`PATCH /issues/${id}`, issueShape, {
+        body: withMarker(`Duplicate of ${refOf(oldest)}.\n\n${body}`, DUPLICATE_MARKER),
+        state: "closed",
+        state_reason: "not_planned",
+      });
+    }
+    return items.filter((item) => !duplicates.includes(item));
   }
 
   async #adopt(parent: string, child: string): Promise<void> {

@@ -79,7 +79,8 @@ export class Issues {
     [/^GET \/issues$/, ({ query }) => [200, this.#list(query)]],
     [/^POST \/issues$/, ({ body }) => this.#create(body)],
     this.#about("GET", "", (issue) => [200, issue]),
-    this.#about("PATCH", "", (issue, { state, state_reason }) => {
+    this.#about("PATCH", "", (issue, { state, state_reason, body }) => {
+      if (body !== undefined) this.edit(this.#github.viewer, issue.number, body);
       this.setState(this.#github.viewer, issue.number, state, state_reason);
       return [200, issue];
     }),
