@@ -7,7 +7,6 @@ import { callRoute, JSON_HEADERS } from "./call-route.ts";
 import type { ServerContext } from "./context.ts";
 import { HttpError, statusOf, viewError } from "./errors.ts";
 import { streamEvents } from "./event-stream.ts";
-import { FIXED_ROUTES } from "./fixed-routes.ts";
 import { forbidCaching, limitBody, requireLocalCaller, requireToken, setSafeHeaders } from "./guards.ts";
 import { listRoutes, routesOf } from "./list-routes.ts";
 import { METRICS_TYPE, renderMetrics } from "./metrics.ts";
@@ -15,6 +14,7 @@ import { describeApi } from "./openapi.ts";
 import type { Route } from "./route.ts";
 import { signIn } from "./sign-in.ts";
 import { serveWebFiles } from "./web-files.ts";
+import { WINDOW_ROUTES } from "./window-routes.ts";
 
 export function createApp(server: ServerContext, webFolder: string): Hono {
   const app = new Hono();
@@ -37,8 +37,8 @@ export function createApp(server: ServerContext, webFolder: string): Hono {
     if (operation === undefined) return request.notFound();
     return callRoute(server, chooseMethod(request, routesOf(operation)), request);
   });
-  for (const path of new Set(FIXED_ROUTES.map((route) => route.path))) {
-    const routes = FIXED_ROUTES.filter((route) => route.path === path);
+  for (const path of new Set(WINDOW_ROUTES.map((route) => route.path))) {
+    const routes = WINDOW_ROUTES.filter((route) => route.path === path);
     app.all(path, (request) => callRoute(server, chooseMethod(request, routes), request));
   }
 

@@ -1,7 +1,7 @@
 import type { Operation } from "../operations/operation.ts";
 import { listOperations } from "../operations/registry.ts";
-import { FIXED_ROUTES } from "./fixed-routes.ts";
 import type { Route } from "./route.ts";
+import { WINDOW_ROUTES } from "./window-routes.ts";
 
 /** Every operation takes a POST, and one that only reads takes a GET too. */
 export function routesOf(operation: Operation): Route[] {
@@ -10,5 +10,5 @@ export function routesOf(operation: Operation): Route[] {
 }
 
 export async function listRoutes(): Promise<Route[]> {
-  return [...(await listOperations()).flatMap(routesOf), ...FIXED_ROUTES];
+  return [...(await listOperations()).flatMap(routesOf), ...WINDOW_ROUTES];
 }

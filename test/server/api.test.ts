@@ -65,6 +65,22 @@ test("bad input gets its cause and a fix, and nothing is done", async ({ project
   expect(statusOf(new Error("The disk is full."))).toBe(500);
 });
 
+test("a loop that was torn down is a conflict, an unknown one is not found, and the history stays", async ({
+  project,
+}) => {
+  const { call } = appOf(project.init());
+  await call("loop.add", { name: "a", every: "1h", command: "true" });
+  await call("loop.teardown", { name: "a" });
+  for (const [name, more] of [["status"], ["pause"], ["resume"], ["cadence", { every: "1d" }]] as const) {
+    expect(await call(`loop.${name}`, { name: "a", ...more }), name).toMatchObject({
+      status: 409,
+      body: { problems: [{ message: "The loop a was torn down." }] },
+    });
+    expect((await call(`loop.${name}`, { name: "b", ...more })).status, name).toBe(404);
+  }
+  expect((await call("loop.history", { name: "a" })).status).toBe(200);
+});
+
 test("secrets are masked in results, errors and events, and numbers stay whole", async ({ project }) => {
   const { call, request, session, clock } = appOf(project.init());
   const added = await call("queue.add", { message: `Use ${SECRET}` });

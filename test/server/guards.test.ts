@@ -62,6 +62,7 @@ test("a code and a pass each expire, and a pass cannot be stretched", async ({ p
   const { send, session, clock } = appOf(project.init());
   const signIn = (code: string) => send("/session", { method: "POST", body: JSON.stringify({ code }) });
   const [early, late] = [1, 2].map(() => issueCode(session.places, clock.now).code);
+  expect((await send("/session", { method: "POST" })).status).toBe(400);
   expect((await signIn("never-issued")).status).toBe(401);
   const { token: pass, expiresAt } = JSON.parse(await (await signIn(early)).text());
   clock.now += 2 * MINUTE;
