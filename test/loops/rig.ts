@@ -1,3 +1,4 @@
+import { vi } from "vitest";
 import { openJournal } from "../../src/app/session.ts";
 import { HOUR } from "../../src/core/duration.ts";
 import { answerGate } from "../../src/gates/answer-gate.ts";
@@ -76,7 +77,13 @@ export class Rig {
   }
 
   answer(tick: Pick<Tick, "refs">, words: string) {
-    answerGate(this.journal, { fingerprint: "operator" }, tick.refs[0]?.id ?? "", words);
+    // The journal would stamp the answer with the machine's time.
+    const clock = vi.spyOn(Date, "now").mockReturnValue(this.time);
+    try {
+      answerGate(this.journal, { fingerprint: "operator" }, tick.refs[0]?.id ?? "", words);
+    } finally {
+      clock.mockRestore();
+    }
   }
 
   health(hasRunner = false) {

@@ -56,6 +56,7 @@ test("a revision keeps the tasks' checks and their need for approval", () => {
 
 test("only the operator changes an item, and puts it in one lane", async ({ project }) => {
   const { root } = project.init();
+  vi.stubEnv("PAWL_HOME", project.env.PAWL_HOME);
   expect(new Set(Object.values(changes).map(({ authority }) => authority))).toEqual(new Set(["operator"]));
   const add = { title: "A", ready: true, label: ["Status:Done"] };
   await expect(invoke(changes.trackerAdd, add, root, {})).rejects.toThrow("in one lane");

@@ -47,9 +47,11 @@ export const loopHistory = defineOperation({
     const { journal } = session;
     const { loop, hasRunner } = sightLoop(session, findLoop(journal, given));
     const ticks = listTicks(journal, loop.name, limit).map((tick) => viewTick(loop.name, tick));
+    // The next runner may have recorded the dead tick since it was seen.
+    const isUnrecorded = !hasRunner && (ticks[0]?.tick ?? 0) < loop.ticks;
     return {
       loop: loop.name,
-      ticks: [...(hasRunner ? [] : viewDeadTick(loop)), ...ticks].slice(0, limit),
+      ticks: [...(isUnrecorded ? viewDeadTick(loop) : []), ...ticks].slice(0, limit),
       misses: listMisses(journal, loop.name, limit).map((miss) => ({
         ...miss,
         reason: MISS_REASONS[miss.reason],

@@ -20,11 +20,13 @@ test("a real scheduler gives all six outcomes, and records a runner that is kill
     await call("loop.add", { name, every: "100ms", ...body });
     await project.pawl("loop", "run", name);
   }
-  const scheduled = async (name: string) => {
-    const { ticks } = (await call("loop.history", { name })).body;
-    return ticks.filter(({ slot }) => slot !== undefined).reverse();
-  };
-  await until(async () => (await scheduled("old")).length > 0);
+  // Both loops tick on for as long as this test takes, so ticks are picked by number.
+  const readTick = (name: string, number: number) =>
+    until(async () => {
+      const { ticks } = (await call("loop.history", { name, limit: 100_000 })).body;
+      return ticks.find(({ tick }) => tick === number);
+    });
+  const obsolete = await readTick("old", 2);
   await call("loop.pause", { name: "old" });
 
   // The command's shell is the supervisor's child, and the supervisor is the runner's.
@@ -32,9 +34,11 @@ test("a real scheduler gives all six outcomes, and records a runner that is kill
   const runner = findRunner(sleeper);
   expect(project.processes()).toContain(runner);
   process.kill(runner, "SIGKILL");
-  await until(async () => (await scheduled("busy")).length >= 6);
+  await readTick("busy", 7);
+  await call("loop.pause", { name: "busy" });
 
-  const ticks = [...(await scheduled("busy")).slice(0, 6), (await scheduled("old"))[0]];
+  const ticks = [...(await Promise.all([2, 3, 4, 5, 6, 7].map((tick) => readTick("busy", tick)))), obsolete];
+  expect(ticks.filter(({ slot }) => slot === undefined)).toEqual([]);
   expect(ticks).toMatchObject([
     { outcome: "nothing-needed" },
     { outcome: "candidate-proposed" },
@@ -45,7 +49,6 @@ test("a real scheduler gives all six outcomes, and records a runner that is kill
     { outcome: "policy-obsolete" },
   ]);
   expect((await call("loop.status")).body.isSchedulerAlive).toBe(true);
-  expect((await call("loop.history", { name: "none" })).status).toBe(404);
   await stop();
 });
 

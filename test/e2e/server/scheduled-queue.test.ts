@@ -12,7 +12,7 @@ async function scheduleQueue(project: Project, agent: string) {
     notify: ["chat"],
   };
   project.init({ ".pawl/config.yaml": JSON.stringify(config) });
-  const pace = ["--adaptive", "--every", "1s", "--min", "1s", "--max", "2s"];
+  const pace = ["--adaptive", "--every", "100ms", "--max", "2s"];
   expect((await project.pawl("loop", "add", "work", "--queue", "default", ...pace)).code).toBe(0);
   expect((await project.json("loop", "run", "work")).outcome).toBe("nothing-needed");
   await project.pawl("queue", "add", "--message", "Write it");
