@@ -16,7 +16,7 @@ export async function readDialect(text: string, context: ReadContext): Promise<R
     return readYamlPlan(text, context);
   }
   const { body, start, end } = findFrontMatter(text);
-  if (/^todos:[^\S\r\n]*[\r\n]\s*-\s/m.test(body)) {
+  if (/^todos:[^\S\r\n]*[\r\n]\s*-\s/im.test(body)) {
     const { readCursorPlan } = await import("./structured/cursor.ts");
     return readCursorPlan(text.slice(0, start) + body, text.slice(end), context);
   }

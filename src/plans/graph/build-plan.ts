@@ -5,6 +5,7 @@ import { MAX_TASKS } from "../limits.ts";
 import type { Plan, PlanTask } from "../plan.ts";
 import type { Edge, Findings, Reading, ReadTask } from "../reading.ts";
 import { findLinks } from "../text/links.ts";
+import { warnOfCapitals } from "../text/warn-of-capitals.ts";
 import { explainCycle } from "./explain-cycle.ts";
 import { walkInOrder } from "./walk-in-order.ts";
 import { workOutNeeds } from "./work-out-needs.ts";
@@ -33,7 +34,8 @@ export function buildPlan(reading: Reading, findings: Findings, file: string): P
 
   if (problems.length > 0)
     throw new InputError(problems.sort(byLine).map((problem) => ({ ...problem, file })));
-  return { ...plan, tasks, links: findLinks(reading), warnings: findings.warnings.toSorted(byLine) };
+  const warnings = [...findings.warnings, ...warnOfCapitals(reading.tasks)].sort(byLine);
+  return { ...plan, tasks, links: findLinks(reading), warnings };
 }
 
 /** Tasks with the same text, such as repeated checkpoints, must not pass for one another. */
@@ -80,6 +82,6 @@ export function unknownTask(id: string, line: number): Problem {
   return {
     line,
     message: `Unknown task ${id}: the plan has no task with this id.`,
-    fix: "Correct the id, or remove it.",
+    fix: "Correct the id, and its letter case, or remove it.",
   };
 }

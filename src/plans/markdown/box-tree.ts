@@ -21,12 +21,14 @@ export interface BoxNode {
 }
 
 const LABEL = new RegExp(
-  String.raw`^(?:(?:${TASK_WORD})\s*(\d+(?:\.\d+)*[a-z]?)|\[?(T-?\d+(?:\.\d+)*(?:-?[a-zA-Z]|-\d+)?)\]?|(\d+(?:\.\d+)+[a-z]?|\d+[a-z]?(?=[.):])))` +
+  String.raw`^(?:(?:${TASK_WORD})\s*(\d+(?:\.\d+)*[a-zA-Z]?)|\[?(T-?\d+(?:\.\d+)*(?:-?[a-zA-Z]|-\d+)?)\]?|(\d+(?:\.\d+)+[a-z]?|\d+[a-z]?(?=[.):])))` +
     String.raw`[.):：]?(\\?\*)?(?:\s+(?:[–—-]\s+)?|$|(?=\p{Lo}))`,
   "u",
 );
 const ANY_CASE_TASK_WORD = new RegExp(`^(?:${TASK_WORD})(?=\\s*\\d)`, "iu");
-const PARALLEL = /(?:^|\s)(?:\[P\]|\(P\))(?=\s|\[|$)/;
+const LOWER_CASE_PREFIX = /(?<=^\[?)t(?=-?\d)/;
+// Anywhere but after the number, `(p)` may be a part of the title.
+const PARALLEL = /(?:^|\s)(?:\[[Pp]\]|\(P\)|(?<=^[\d.]{1,20} )\(p\))(?=\s|\[|$)/;
 const MAX_PREAMBLE_LINES = 8;
 
 /** Every checkbox of a plan, in order. */
@@ -66,10 +68,11 @@ function describes(line: Line, node: BoxNode, previous: Line | undefined): boole
 function readWords(line: Line, box: Box): Pick<BoxNode, "label" | "title" | "starred" | "parallel"> {
   const words = withoutBold(contentOf(line));
   const parallel = PARALLEL.test(words);
-  const text = words.replace(PARALLEL, "").trim().replace(ANY_CASE_TASK_WORD, "task");
+  const untagged = words.replace(PARALLEL, "").trim();
+  const text = untagged.replace(ANY_CASE_TASK_WORD, "task").replace(LOWER_CASE_PREFIX, "T");
   const match = LABEL.exec(text);
-  if (match === null) return { title: words.replace(PARALLEL, "").trim(), starred: box.starred, parallel };
+  if (match === null) return { title: untagged, starred: box.starred, parallel };
   const [whole, named, prefixed, number, star] = match;
-  const title = text.slice(whole.length).replace(/^(?:\[(?:US|Story )\d+\]\s*)+/, "");
+  const title = text.slice(whole.length).replace(/^(?:\[(?:US|Story )\d+\]\s*)+/i, "");
   return { label: named ?? prefixed ?? number, title, starred: box.starred || star !== undefined, parallel };
 }

@@ -8,6 +8,7 @@ const FORWARDS = "blocks?|before|must (?:complete|finish) before";
 const BACKWARDS = "depends? on|requires?|after";
 const SENTENCE = new RegExp(
   `^(${IDS}):? (?:(${FORWARDS})|${BACKWARDS}):? (${IDS}) ?(?:$|[.—–] ?(?!T\\d)|- )`,
+  "i",
 );
 
 /**
@@ -16,7 +17,7 @@ const SENTENCE = new RegExp(
  */
 export function statementsOfSentences(lines: Line[], reader: ReferenceReader): Statement[] {
   return lines
-    .filter((line) => line.kind === "prose" && /T\d/.test(line.text))
+    .filter((line) => line.kind === "prose" && /T\d/i.test(line.text))
     .flatMap((line) => {
       const clauses = withoutAsides(withoutBold(contentOf(line))).split(";");
       return clauses.flatMap((clause) => readClause(clause.replace(/\s+/g, " ").trim(), line.number, reader));

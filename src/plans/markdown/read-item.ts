@@ -92,15 +92,14 @@ function readAssignment(fields: Field[]): Pick<Contract, "agent" | "model"> {
   const agent = wordOf(fields, "agent");
   const model = wordOf(fields, "model");
   if (/^[\w-]+$/.test(agent) && !PERSON.test(agent)) assignment.agent = agent.toLowerCase();
-  // "Model: User" names a data model. A language model's name is lower case or has a digit.
-  if (
-    /^[\w./:@[\]-]+$/.test(model) &&
-    /^[a-z]|\d|^(?:Opus|Sonnet|Haiku)$/.test(model) &&
-    !/\.[a-z]+$/.test(model)
-  ) {
-    assignment.model = model;
-  }
+  if (namesLanguageModel(model)) assignment.model = model;
   return assignment;
+}
+
+/** "Model: User" names a data model, and "Model: user.py" its file. */
+function namesLanguageModel(name: string): boolean {
+  const isOneName = /^[\w./:@[\]-]+$/.test(name) && !/\.[a-z]+$/.test(name);
+  return isOneName && (/^[a-z]|\d/.test(name) || /^(?:opus|sonnet|haiku)$/i.test(name));
 }
 
 /** The acceptance entries that say more than "run this". */

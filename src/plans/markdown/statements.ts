@@ -70,10 +70,10 @@ function readTable({ header, rows }: Table, reader: ReferenceReader): Statement[
 function readWaveBlock({ kind, fence, number: line }: Line, reader: ReferenceReader): Statement[] {
   if (kind !== "opening" || fence?.language !== "json") return [];
   const json = fence.body.map(({ text }) => text).join(" ");
-  if (!/^\s*\{\s*"waves"\s*:/.test(json)) return [];
+  if (!/^\s*\{\s*"waves"\s*:/i.test(json)) return [];
   return [...json.matchAll(/\{[^{}]*\}/g)].flatMap(([wave], position): Statement[] => {
-    const list = /"tasks"\s*:\s*\[([^\]]*)\]/.exec(wave)?.[1] ?? "";
-    const value = /"(?:id|wave)"\s*:\s*"?(\d+)/.exec(wave)?.[1] ?? String(position + 1);
+    const list = /"tasks"\s*:\s*\[([^\]]*)\]/i.exec(wave)?.[1] ?? "";
+    const value = /"(?:id|wave)"\s*:\s*"?(\d+)/i.exec(wave)?.[1] ?? String(position + 1);
     return [{ kind: "wave", tasks: reader.read(list, line).tasks, value, line }];
   });
 }

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { foldWord } from "../../config/fold-word.ts";
 import type { ReadContext, Reading, ReadTask } from "../reading.ts";
 import { edgesOf, idSchema, idsSchema, readProseTask, textSchema } from "./prose-task.ts";
 import { parsePart, UNREADABLE } from "./source.ts";
@@ -23,8 +24,8 @@ export function readCursorPlan(frontMatter: string, markdown: string, context: R
     const task = readProseTask(prose, context.checkout);
     return {
       ...task,
-      done: status === "completed",
-      optional: task.optional || status === "cancelled",
+      done: foldWord(status) === "completed",
+      optional: task.optional || foldWord(status) === "cancelled",
       free: Array.isArray(dependencies),
       ticks: [source.set(path, "status", "completed")],
     };

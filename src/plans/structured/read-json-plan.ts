@@ -31,7 +31,11 @@ function readTagged(source: Source, root: Record<string, unknown>, context: Read
   if (tag === undefined) {
     context.problems.push(
       tags.length === 0
-        ? { line: 1, message: "The plan has no tasks.", fix: 'List them under "tasks" or "userStories".' }
+        ? {
+            line: 1,
+            message: "The plan has no tasks.",
+            fix: 'List them under "tasks" or "userStories", in that letter case.',
+          }
         : {
             line: source.lineOf(tags.slice(0, 1)),
             message: `Several tags have tasks (${tags.join(", ")}), and none of them is "master".`,

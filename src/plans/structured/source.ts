@@ -1,6 +1,7 @@
 import type * as z from "zod";
 import type { Problem } from "../../core/errors.ts";
 import type { Edit, Findings, Reading } from "../reading.ts";
+import { findMiscasedKeys } from "./find-miscased-keys.ts";
 
 export type Path = readonly PropertyKey[];
 
@@ -31,9 +32,20 @@ export function parsePart<Shape>(
   findings: Findings,
 ): Shape | undefined {
   const result = schema.safeParse(part.value);
-  for (const issue of result.error?.issues ?? [])
-    findings.problems.push(explainIssue(issue, part.source, part.path));
-  return result.data;
+  const miscased = findMiscasedKeys(schema, part.value).map(({ path, meant }) => ({
+    line: part.source.lineOf([...part.path, ...path]),
+    message: `The key ${String(path.at(-1))} is not read, as keys are case-sensitive.`,
+    fix: `Write it as ${meant}.`,
+  }));
+  if (result.success) {
+    for (const { line, message, fix } of miscased)
+      findings.warnings.push({ line, message: `${message} ${fix}` });
+    return result.data;
+  }
+  // A key that seems to be missing is most often one of those.
+  const misfits = result.error.issues.map((issue) => explainIssue(issue, part.source, part.path));
+  findings.problems = findings.problems.concat(miscased.length > 0 ? miscased : misfits);
+  return undefined;
 }
 
 function explainIssue(issue: z.core.$ZodIssue, source: Source, base: Path): Problem {

@@ -22,8 +22,8 @@ const listSchema = z.object({ tasks: z.array(taskSchema).min(1, "the plan has no
 type Work = z.infer<typeof workSchema>;
 type Task = z.infer<typeof taskSchema>;
 
-const DONE = /^(?:done|completed)$/;
-const SET_ASIDE = /^(?:cancell?ed|deferred)$/;
+const DONE = /^(?:done|completed)$/i;
+const SET_ASIDE = /^(?:cancell?ed|deferred)$/i;
 
 /** One of Task Master's lists: the whole file, or one tag of it. Subtasks are steps of their task. */
 export function readTaskMaster(

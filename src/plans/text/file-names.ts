@@ -67,7 +67,9 @@ function couldBePath(name: string): boolean {
   );
 }
 
-function isSurelyPath(name: string): boolean {
+function isSurelyPath(written: string): boolean {
+  // Mixed case is a name in code, such as `sync.Lock`. All capitals may be a whole plan's style.
+  const name = written === written.toUpperCase() ? written.toLowerCase() : written;
   if (!couldBePath(name) || PRODUCT_NAME.test(name) || name.startsWith("@")) return false;
   const isDeepFile = /^[^.]*\/.*\.[a-z]\w{0,7}$/.test(name);
   const isFolder = /\w\/(?:\*{1,2})?$/.test(name);
