@@ -5,7 +5,7 @@ import { writeEvents } from "../../src/engine/run-log.ts";
 import { verifyJournal } from "../../src/journal/verify-journal.ts";
 import { noticeOfGate } from "../../src/outbox/gate-notices.ts";
 import { eventOfResult, MOST_TRIES } from "../../src/outbox/retry.ts";
-import { destinationOfCommand, Router } from "../../src/outbox/router.ts";
+import { destinationOfCommand, type Route, Router } from "../../src/outbox/router.ts";
 import { until } from "../support/project.ts";
 import { rigOf, serviceOf } from "./rig.ts";
 
@@ -148,4 +148,18 @@ test.each([
   { type: "ntfy", url: "file:///tmp" },
 ])("the config refuses %j", (sink) => {
   expect(sinkSchema.safeParse(sink).success).toBe(false);
+});
+
+test("commands that end together each have all their output read", async () => {
+  const { router } = rigOf({ log: { type: "command", command: "true", readCommand: "echo Done." } });
+  const to = { channel: "log" };
+  const { sink } = router.find(to) as Route;
+  const readInTurn = async () => {
+    for (let turn = 0; turn < 10; turn++)
+      expect(await sink.readBack({ to }, new AbortController().signal)).toEqual({
+        is: "found",
+        text: "Done.\n",
+      });
+  };
+  await Promise.all(Array.from({ length: 16 }, readInTurn));
 });

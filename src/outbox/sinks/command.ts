@@ -1,4 +1,6 @@
 import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import type { SinkConfigOf } from "../../config/sink-schema.ts";
 import { messageOf } from "../../core/errors.ts";
 import { createMask, type Environment } from "../../core/secrets.ts";
@@ -50,36 +52,34 @@ interface Exit {
   complaint: string;
 }
 
-function runCommand(
+async function runCommand(
   command: string,
   { folder, environment }: { folder: string; environment: Environment },
   input: unknown,
   signal: AbortSignal,
 ): Promise<Exit> {
-  return new Promise((resolve, reject) => {
-    // The notice is only ever data: in variables and on stdin, never in the script.
-    const child = spawn("/bin/sh", ["-c", command], { cwd: folder, env: environment, detached: true });
-    const endGroup = (): void => void (child.pid !== undefined && sendSignal(-child.pid, "SIGKILL"));
-    signal.addEventListener("abort", endGroup);
-
-    const kept = { stdout: "", stderr: "" };
-    for (const stream of ["stdout", "stderr"] as const) {
-      child[stream].setEncoding("utf8").on("data", (text: string) => {
-        kept[stream] = (kept[stream] + text).slice(-KEPT_TEXT);
-      });
-    }
-    // A command need not read its input.
-    child.stdin.on("error", () => {}).end(`${JSON.stringify(input)}\n`);
-    child.on("error", reject).on("exit", (code) => {
-      signal.removeEventListener("abort", endGroup);
-      // Not on `close`, which waits for whatever the command left running with our pipes.
-      setImmediate(() => {
-        child.stdout.destroy();
-        child.stderr.destroy();
-        resolve({ code, output: kept.stdout, complaint: lastLine(createMask(environment)(kept.stderr)) });
-      });
+  // The notice is only ever data: in variables and on stdin, never in the script.
+  const child = spawn("/bin/sh", ["-c", command], { cwd: folder, env: environment, detached: true });
+  const endGroup = (): void => void (child.pid !== undefined && sendSignal(-child.pid, "SIGKILL"));
+  signal.addEventListener("abort", endGroup);
+  const kept = { stdout: "", stderr: "" };
+  for (const stream of ["stdout", "stderr"] as const) {
+    child[stream].setEncoding("utf8").on("data", (text: string) => {
+      kept[stream] = (kept[stream] + text).slice(-KEPT_TEXT);
     });
-  });
+  }
+  // A command need not read its input.
+  child.stdin.on("error", () => {}).end(`${JSON.stringify(input)}\n`);
+
+  // Not `close`, which waits for whatever the command left running with our pipes.
+  await once(child, "exit").finally(() => signal.removeEventListener("abort", endGroup));
+  // An exit may be seen before the last output. The second turn has a poll of the pipes before it.
+  await nextTurn();
+  await nextTurn();
+  child.stdout.destroy();
+  child.stderr.destroy();
+  const complaint = lastLine(createMask(environment)(kept.stderr));
+  return { code: child.exitCode, output: kept.stdout, complaint };
 }
 
 /** A `readCommand` prints the message's text, or nothing if the message is gone. */
