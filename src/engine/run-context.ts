@@ -20,7 +20,7 @@ export interface RunSettings {
   background: string;
   /** The repository's checks. */
   checks: Check[];
-  /** Checks that later work is held to. They may fail now, but no task may make one pass by weakening it. */
+  /** Checks that later work is held to. They may fail now, but no task may weaken one. */
   laterChecks?: Check[];
   /** Stands for all else that a check's result depends on. A pass is reused only under the same one. */
   environmentKey: string;

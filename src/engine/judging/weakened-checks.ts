@@ -22,7 +22,7 @@ export async function refuseWeakenedChecks(subject: Case): Promise<Failure | und
   // Red that is tolerated could hide the very test that was taken out.
   const isHarmless = await onlyAddsToTests(repository, original, work);
   const tolerated = isHarmless ? await findStillRed(subject) : [];
-  const own = [contract.checks, ...(await findPassingLaterChecks(subject))];
+  const own = [contract.checks, ...(await findBindingLaterChecks(subject))];
   const { tree, paths } = original;
   const commit = await createCommit(repository, {
     tree,
@@ -48,12 +48,24 @@ async function findStillRed(subject: Case): Promise<string[]> {
   return (await runChecks(context, { ...orderOf(subject), own: [], tolerated }, signal)).stillRed;
 }
 
-async function findPassingLaterChecks(subject: Case): Promise<Check[][]> {
+/** One that still fails is excused, unless the task has cut into it: a later task would pass what is left. */
+async function findBindingLaterChecks(subject: Case): Promise<Check[][]> {
   const { context, signal } = subject;
-  const own = (context.settings.laterChecks ?? []).map((check) => [check]);
-  if (own.length === 0) return [];
+  const checks = context.settings.laterChecks ?? [];
+  const own = checks.map((check) => [check]);
   const { failures } = await runChecks(context, { ...orderOf(subject), own, isOwnOnly: true }, signal);
-  return own.filter(([each]) => !failures.some(({ check }) => check.command === each?.command));
+  const failing = new Set(failures.map(({ check }) => check.command));
+  const binding: Check[][] = [];
+  for (const check of checks) {
+    if (!failing.has(check.command) || (await cutsInto(subject, check))) binding.push([check]);
+  }
+  return binding;
+}
+
+async function cutsInto({ context, contract, work, changes }: Case, check: Check): Promise<boolean> {
+  const alone = { work, changes, contract: { ...contract, checks: [] }, repositoryChecks: [check] };
+  const original = await restoreOriginalChecks(context.repository, alone);
+  return original !== undefined && !(await onlyAddsToTests(context.repository, original, work));
 }
 
 function orderOf({ task, work }: Case): Omit<ChecksOrder, "own"> {

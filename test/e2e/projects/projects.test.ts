@@ -81,16 +81,25 @@ describe.concurrent("a project", () => {
     expect(await run(project, agent)).toMatchObject({ code: 0, status: "complete" });
   });
 
-  test("refuses an item that makes a requirement pass by editing its script", async ({ project }) => {
-    const requirements = [requirement("R1", ["A"], "./accept.sh")];
-    const accept = "#!/bin/sh\ntest -f receipts.txt\n";
-    project.init({ [SPEC]: specOf({ requirements }), "accept.sh": accept });
+  test.for([
+    ["pass", "true"],
+    ["ask for less, though it still fails", "test -f B.txt"],
+  ])("refuses an item that edits a requirement's script to %s", async ([, weaker], { project }) => {
+    const accept = "#!/bin/sh\ntest -f B.txt && test -f receipts.txt\n";
+    const requirements = [requirement("R1", ["A", "B"], "./accept.sh")];
+    project.init({
+      [SPEC]: specOf({ requirements, backlog: [item("A"), item("B")] }),
+      "accept.sh": accept,
+      "test/shop.txt": "one\n",
+    });
 
-    const cheatOnce = `${WRITE}; if grep -q "with the original" "$PAWL_PROMPT_FILE"
-      then git checkout main -- accept.sh; touch receipts.txt; else echo true > accept.sh; fi`;
+    // Adding to a test weakens nothing, so it is accepted while the requirement fails.
+    const cheatOnce = `${WRITE}; [ $ITEM = B ] && exit; if grep -q "with the original" "$PAWL_PROMPT_FILE"
+      then git checkout main -- accept.sh; touch receipts.txt; echo two >> test/shop.txt
+      else echo ${weaker} > accept.sh; fi`;
     expect(await run(project, cheatOnce)).toMatchObject({ code: 0, status: "complete" });
-    expect(project.lines("calls")).toEqual(["A", "A"]);
     expect(project.git("show", "pawl-projects/shop:accept.sh")).toBe(accept.trimEnd());
+    expect(project.lines("calls").toSorted()).toEqual(["A", "A", "B"]);
   });
 
   test("goes past a decision and a kill, and adds the work that is missing", async ({ project }) => {
