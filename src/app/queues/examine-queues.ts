@@ -24,27 +24,42 @@ import type { TickFlags } from "./tick-flags.ts";
 
 const UNFINISHED = ["active", "queued", "waiting"] as const;
 
-/** Doctor's findings on every queue. */
-export async function examineQueues(session: Session, repository: Repository): Promise<Observation[]> {
-  const found: Observation[] = [];
-  // A broken config or journal has a finding of its own.
-  for (const name of await listKnownQueues(session).catch(() => [])) {
-    found.push(...(await examineQueue(session, repository, await openQueue(session, { queue: name }))));
-  }
-  return found;
-}
-
-export async function examineQueue(
+/** Doctor's findings on every queue, but for the causes that it has `reported` under another topic. */
+export async function examineKnownQueues(
   session: Session,
   repository: Repository,
-  queue: Queue,
+  reported: Observation[],
 ): Promise<Observation[]> {
-  const found = [
-    ...(await examineSettings(session, repository, queue, {})),
-    ...(await examineStarts(session, repository, queue.name)),
-    ...examineTasks(session, queue.name),
-  ];
-  return found.map((finding) => ({ ...finding, message: `${queue.name}: ${finding.message}` }));
+  // A broken config or journal has a finding of its own.
+  const names = await listKnownQueues(session).catch(() => []);
+  const queues = await Promise.all(names.map((queue) => openQueue(session, { queue })));
+  return examineQueues(session, repository, queues, reported);
+}
+
+/** A problem that several queues share is one finding, which names them all. */
+export async function examineQueues(
+  session: Session,
+  repository: Repository,
+  queues: Queue[],
+  reported: Observation[] = [],
+): Promise<Observation[]> {
+  const found: (Observation & { queue: string })[] = [];
+  for (const queue of queues) {
+    const own = [
+      ...(await examineSettings(session, repository, queue, {})),
+      ...(await examineStarts(session, repository, queue.name)),
+      ...examineTasks(session, queue.name),
+    ];
+    found.push(...own.map((finding) => ({ ...finding, queue: queue.name })));
+  }
+  const news = found.filter(({ message }) => !reported.some((earlier) => earlier.message === message));
+  const causes = groupBy(news, (finding) => (finding.status === "problem" ? finding.message : finding));
+  return [...causes.values()].flatMap((sharing) => {
+    const names = sharing.map(({ queue }) => queue).join(", ");
+    return sharing
+      .slice(0, 1)
+      .map(({ status, message, fix }) => ({ status, message: `${names}: ${message}`, fix }));
+  });
 }
 
 /** Says what doctor finds, the first time that a queue works under these settings. */

@@ -12,7 +12,7 @@ import { examineProjects } from "../projects/examine-projects.ts";
 import type { Session } from "../session.ts";
 import { asProblems, type Finding, type Observation } from "../upkeep/finding.ts";
 import { verifyJournalOf } from "../upkeep/verify-session.ts";
-import { examineQueue } from "./examine-queues.ts";
+import { examineQueues } from "./examine-queues.ts";
 import { listKnownQueues, openQueue, type QueueChoice } from "./open-queue.ts";
 
 /** Checks that the settings are sound, and that what Pawl has accepted still rests on its evidence. It runs no check. */
@@ -34,10 +34,8 @@ export async function verifyQueues(session: Session, choice: QueueChoice): Promi
     const choices = isNamed ? [choice] : (await listKnownQueues(session)).map((queue) => ({ queue }));
     const queues = await Promise.all(choices.map((each) => openQueue(session, each)));
     note("config", [{ status: "ok", message: `valid; ${count(queues.length, "queue")}` }]);
-    for (const queue of queues) {
-      note("queues", await examineQueue(session, repository, queue));
-      note("evidence", await verifyEvidence(session, repository, queue.name));
-    }
+    note("queues", await examineQueues(session, repository, queues));
+    for (const { name } of queues) note("evidence", await verifyEvidence(session, repository, name));
     if (!isNamed) note("projects", examineProjects(session));
   } catch (error) {
     note("config", asProblems(error));

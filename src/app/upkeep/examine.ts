@@ -18,7 +18,7 @@ import { chooseChecks } from "../preflight/choose-checks.ts";
 import { confirmGit, findUsersBranch } from "../preflight/choose-target.ts";
 import { vetBudget } from "../preflight/vet-budget.ts";
 import { examineProjects } from "../projects/examine-projects.ts";
-import { examineQueues } from "../queues/examine-queues.ts";
+import { examineKnownQueues } from "../queues/examine-queues.ts";
 import { examineScheduler } from "../scheduler/examine-scheduler.ts";
 import type { Session } from "../session.ts";
 import { examineEnforcement } from "../windows/examine-enforcement.ts";
@@ -27,7 +27,7 @@ import { surveyWorkers } from "../workers/survey-workers.ts";
 import { asProblems, type Finding, type Observation } from "./finding.ts";
 import { verifyJournalOf } from "./verify-session.ts";
 
-type Examination = (session: Session, repository: Repository) => Promise<Observation[]>;
+type Examination = (session: Session, repository: Repository, earlier: Finding[]) => Promise<Observation[]>;
 
 const GIGABYTE = 1024 ** 3;
 const STALE_LOCK_MS = MINUTE;
@@ -78,7 +78,7 @@ const EXAMINATIONS: Record<string, Examination> = {
     return workers.map(({ name, jobs }) => ({ status: "ok", message: `${name}; jobs: ${jobs}` }));
   },
 
-  queues: examineQueues,
+  queues: examineKnownQueues,
   projects: async (session) => examineProjects(session),
   enforcement: examineEnforcement,
   loops: examineLoops,
@@ -121,7 +121,7 @@ export async function examine(session: Session): Promise<Finding[]> {
   const repository = await openRepository(session.place);
   const findings: Finding[] = [];
   for (const [topic, examination] of Object.entries(EXAMINATIONS)) {
-    const found = await examination(session, repository).catch(
+    const found = await examination(session, repository, findings).catch(
       topic === "journal" ? asProblems : unlessDamagedJournal,
     );
     findings.push(...found.map((finding) => ({ topic, ...finding })));

@@ -129,3 +129,14 @@ test.concurrent("a repeated message adds nothing, and takes over only from a dea
   });
   expect(project.lines("calls")).toEqual(["q1 start"]);
 });
+
+test.concurrent("doctor and verify name a cause once, however many queues it stops", async ({ project }) => {
+  project.init({ ".pawl/config.yaml": "queues: { app: {}, docs: {}, own: { agent: nobody } }" });
+  const problemsOf = async (command) =>
+    (await project.json(command)).findings.flatMap(({ status, topic, message }) =>
+      status === "problem" && topic !== "disk" ? `${topic}: ${message}` : [],
+    );
+  const own = expect.stringMatching(/^queues: own: .*nobody/);
+  expect(await problemsOf("doctor")).toEqual(["agents: No coding agent is installed.", own]);
+  expect(await problemsOf("verify")).toEqual(["queues: app, docs: No coding agent is installed.", own]);
+});
