@@ -37,6 +37,8 @@ export function nextStepOf(subject: CodeTask): string | undefined {
   if (task.revisedBy !== undefined) return undefined;
   if (task.state === "parked") return `pawl queue requeue ${flags}`;
   if (task.judgement === undefined) return task.state === "queued" ? tickCommandOf(task) : undefined;
+  // An applied patch may be sent back, and its revision needs the work that a cleanup deletes.
+  if (task.judgement.outcome === "needs_revision") return task.judgement.next;
   switch (stageOf(subject)) {
     case "exported":
     case "applying":
