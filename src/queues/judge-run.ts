@@ -34,25 +34,15 @@ export function judgeRun(subject: Case): FinalJudgement {
     commit: task.commit ?? task.work?.commit,
     report: task.report?.file,
     unmet: findUnmet(subject),
-    isUnverified: isUnverified(subject),
+    isUnverified: task.isUnverified,
   };
 }
 
-/** The repository's checks run only on a change, so they say nothing of a task that made none. */
-function ranNoCheck({ task, checks }: Case): boolean {
-  return task.state === "verified" && checks.length === 0;
-}
-
-function isUnverified(subject: Case): boolean {
-  const { task } = subject;
-  return (
-    task.isUnverified || (ranNoCheck(subject) && !task.reviews.some(({ verdict }) => verdict === "accept"))
-  );
-}
-
-function describeProof(subject: Case): string {
-  if (isUnverified(subject)) return "It is unverified, with no check";
-  return ranNoCheck(subject) ? "The reviewer accepted it" : "Its checks pass";
+function describeProof({ task, checks }: Case): string {
+  if (task.isUnverified) return "It is unverified, with no check";
+  const isChecked = task.state !== "verified" || checks.length > 0;
+  if (isChecked) return "Its checks pass";
+  return task.reviews.length > 0 ? "The reviewer accepted it" : "No check ran";
 }
 
 export function askForRevision(failure: Failure): Ruling {

@@ -68,15 +68,18 @@ function defineTasks({ specs, saved, facts }: Beginning): EngineEvent[] {
       const message = `Task ${spec.id} changed since its commit was made. That commit stays, and the task runs again.`;
       events.push({ type: "run.warned", message });
     }
+    const isFresh =
+      saved === undefined || earlier === undefined || !carriesOver(saved.run, earlier, isChanged, digests);
+    // A check that came after the task was judged has not run on its work.
+    const staysUnverified = !isFresh && !isChanged && earlier.state === "verified" && earlier.isUnverified;
     events.push({
       type: "task.defined",
       task: spec.id,
       spec,
       position,
       contractVersion: Math.max((earlier?.contractVersion ?? 1) + Number(isChanged), spec.version ?? 1),
-      isUnverified: facts.checks.length + spec.contract.checks.length === 0,
-      isFresh:
-        saved === undefined || earlier === undefined || !carriesOver(saved.run, earlier, isChanged, digests),
+      isUnverified: staysUnverified || facts.checks.length + spec.contract.checks.length === 0,
+      isFresh,
     });
   }
   for (const { id, isAttemptOpen } of earlierTasks.values()) {

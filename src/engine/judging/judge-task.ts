@@ -33,11 +33,18 @@ export async function judgeTask(
   if (failure !== undefined)
     return [{ type: "task.failed", ...ruling, failure: blameDenials(task, failure) }];
   const isExempt = changes.length === 0 && contract.approvesChangesOnly ? true : undefined;
-  if (!isExempt && lacksApproval(task)) return [{ type: "task.submitted", ...ruling }];
+  const isUnread = isUnreadReport(subject) || undefined;
+  if (!isExempt && lacksApproval(task)) return [{ type: "task.submitted", ...ruling, isUnread }];
   const reason = task.report === undefined ? "It needed no change." : `Its report is ${task.report.file}.`;
-  if (changes.length === 0) return [{ type: "task.verified", ...ruling, reason, isExempt }];
+  if (changes.length === 0) return [{ type: "task.verified", ...ruling, reason, isExempt, isUnread }];
   const paths = changes.slice(0, MOST_PATHS_KEPT).map(({ path }) => path);
   return [{ type: "task.accepted", ...ruling, tree: work.tree, paths }];
+}
+
+/** The repository's checks run only on a change, so they say nothing of a report that made none. */
+function isUnreadReport({ context, contract, changes }: Case): boolean {
+  const hasReader = contract.checks.length > 0 || context.settings.review !== undefined;
+  return contract.product === "report" && changes.length === 0 && !hasReader;
 }
 
 function findFailure(subject: Case): Promise<Failure | undefined> {

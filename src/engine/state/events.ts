@@ -93,9 +93,10 @@ type TaskEvent = { task: string } & (
   | { type: "attempt.checkpoint"; attemptId: string; number: number; text: string }
   | { type: "review.ended"; attemptId: string; review: Review }
   | { type: "task.accepted"; contractVersion: number; tree: string; paths: string[] }
-  | { type: "task.verified"; contractVersion: number; reason: string; isExempt?: boolean }
+  /** `isUnread`: it is a report that neither a check nor a reviewer has looked at. */
+  | { type: "task.verified"; contractVersion: number; reason: string; isExempt?: boolean; isUnread?: true }
   /** It passed, and now needs the operator's approval. */
-  | { type: "task.submitted"; contractVersion: number }
+  | { type: "task.submitted"; contractVersion: number; isUnread?: true }
   | { type: "task.decided"; approval: Approval }
   | { type: "task.confirmed"; classes: ActionClass[]; isAllowed: boolean }
   | { type: "task.failed"; contractVersion: number; failure: Failure }

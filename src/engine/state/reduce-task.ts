@@ -39,7 +39,7 @@ function updateFor(task: TaskRecord, event: EngineEvent, at: number): Update {
       if (!isCurrent(task, event)) return {};
       return lacksApproval(task) ? submit() : { queued: { order: at, paths: event.paths } };
     case "task.submitted":
-      return isCurrent(task, event) ? submit() : {};
+      return isCurrent(task, event) ? { ...submit(), ...noteUnread(event) } : {};
     case "task.decided":
       return { approval: event.approval };
     case "task.confirmed":
@@ -130,7 +130,11 @@ function verify(task: TaskRecord, event: EventOf<"task.verified">): Update {
   if (!event.isExempt && lacksApproval(task)) return submit();
   // A reopened task whose checks pass again is done by the commit that it already has.
   if (task.isReopened && task.commit !== undefined) return enter("integrated", { isReopened: false });
-  return enter("verified", { reason: event.reason, isReopened: false });
+  return enter("verified", { reason: event.reason, isReopened: false, ...noteUnread(event) });
+}
+
+function noteUnread({ isUnread }: { isUnread?: true }): Update {
+  return isUnread ? { isUnverified: true } : {};
 }
 
 function beginRepair(

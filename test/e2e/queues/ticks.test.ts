@@ -185,7 +185,8 @@ test.concurrent("an amendment voids a pending approval; a report can be rejected
   );
   await queue(project, "add", "--message", "Survey the code", "--report", ...sourceFlags("1"));
   await queue(project, "park", "--task-id", "q1", "--for", "1ms");
-  const { gate } = (await queue(project, "run")).task.judgement;
+  const { gate, summary } = (await queue(project, "run")).task.judgement;
+  expect(summary).toContain("has no check");
   const { code, task } = await say(project, "2", "继续当前 loop，补充要求：cover the tests").result();
   expect([code, task.judgement.contractVersion, readFileSync(task.judgement.report, "utf8")]).toEqual([
     3,
@@ -199,7 +200,9 @@ test.concurrent("an amendment voids a pending approval; a report can be rejected
   ).toBe("rejected");
 });
 
-test.concurrent("a report that no check or reviewer has read is unverified", async ({ project }) => {
+test.concurrent("a report that no check or reviewer has read is unverified wherever it shows", async ({
+  project,
+}) => {
   project.init(configOf('echo Findings > "$PAWL_PRODUCT_FILE"'));
   await queue(project, "add", "--message", "Survey the code", "--report");
 
@@ -208,4 +211,8 @@ test.concurrent("a report that no check or reviewer has read is unverified", asy
     summary: expect.stringContaining("unverified"),
     isUnverified: true,
   });
+  expect((await project.json("status")).runs).toMatchObject([
+    { summary: expect.stringContaining("1 task unverified"), tasks: [{ unverified: true }] },
+  ]);
+  expect((await project.json("code", "task-status")).tasks).toMatchObject([{ isUnverified: true }]);
 });
