@@ -42,6 +42,17 @@ describe("summaries", () => {
     }
   });
 
+  test("a proved change is still told when its candidates cannot be filed", async () => {
+    const rig = Object.assign(new Rig().add(), { isTrackerDown: true });
+    const refs = [{ kind: "commit" as const, id: "abc" }];
+    expect(await rig.run({ ...PROVED, candidates: [{ title: "More" }], refs })).toMatchObject({
+      outcome: "recovery-required",
+      summary: expect.stringMatching(/^The tracker cannot be used.* Raised coverage; `npm test` passed/),
+      refs: [{ kind: "gate" }, ...refs],
+      evidence: [{ verdict: "passed" }],
+    });
+  });
+
   test("a body that throws or runs out of time still has an outcome, in one line", async () => {
     const rig = new Rig().add({}, "timeout: 1ms");
     rig.body = ({ signal }) => once(signal, "abort").then(() => NOTHING);

@@ -1,14 +1,15 @@
 import { describeCheck } from "../../core/contract.ts";
-import { isPass } from "../../core/evidence.ts";
+import { type Evidence, isPass } from "../../core/evidence.ts";
 import { shortCommit } from "../../core/names.ts";
 import { listSome, oneLine } from "../../core/text.ts";
 import { refOf } from "../../trackers/tracker.ts";
-import type { BodyResult, Scan } from "../body.ts";
+import type { BodyResult, Breakage, Scan } from "../body.ts";
 import { askQuestion, concludeWaiting } from "../matters/ask-operator.ts";
 import { escalate } from "../matters/escalate.ts";
 import { proposeCandidates } from "../matters/propose-candidates.ts";
 import { proposeRetirement } from "../matters/propose-retirement.ts";
 import { describeRef, refOfItem } from "../matters/raise-matter.ts";
+import { explainError } from "./breakages.ts";
 import type { Conclusion, Shift } from "./station.ts";
 
 type ResultOf<Kind> = Extract<BodyResult, { kind: Kind }>;
@@ -82,27 +83,35 @@ function describeScan({ what, seen, denominator }: Scan): string {
 /** Unknown is never success: a change with no passed check behind it is a fault of the loop. */
 async function concludeChange(shift: Shift, result: ResultOf<"changed">): Promise<Conclusion> {
   const { what, evidence, hasBacklog, candidates = [], refs = [] } = result;
+  const fail = (breakage: Breakage): Promise<Conclusion> =>
+    concludeByKind(shift, { kind: "broken", breakage, refs });
   const last = evidence.at(-1);
-  if (last !== undefined && evidence.every(({ verdict }) => isPass(verdict))) {
-    const checks = new Set(evidence.map(({ check }) => `\`${oneLine(describeCheck(check), 60)}\``));
+  const failed = evidence.find(({ verdict }) => !isPass(verdict));
+  if (last === undefined || failed !== undefined)
+    return { ...(await fail(explainUnproved(what, failed))), evidence };
+
+  const checks = new Set(evidence.map(nameCheck));
+  const proof = `${what}; ${listSome([...checks], 3)} passed on tree ${shortCommit(last.tree)}`;
+  try {
     const { filed } = await proposeCandidates(shift, candidates);
     const besides = filed.length === 0 ? "" : `; also proposed ${listSome(filed.map(refOf))}`;
-    const summary = `${what}; ${listSome([...checks], 3)} passed on tree ${shortCommit(last.tree)}${besides}.`;
-    const all = [...refs, ...filed.map((item) => refOfItem(item))];
     return {
       outcome: "change-proved",
-      summary,
-      refs: all,
+      summary: `${proof}${besides}.`,
+      refs: [...refs, ...filed.map((item) => refOfItem(item))],
       evidence,
       pulse: hasBacklog ? "backlog" : "worked",
     };
+  } catch (error) {
+    // The change has been made, and no later tick will tell of it.
+    const broken = await fail(explainError(error));
+    return { ...broken, summary: `${broken.summary} ${proof}.`, evidence };
   }
+}
 
-  const failed = evidence.find(({ verdict }) => !isPass(verdict));
-  const why = failed
-    ? `the check \`${oneLine(describeCheck(failed.check), 60)}\` did not pass`
-    : "it has no check";
-  const escalated = await escalate(shift, {
+function explainUnproved(what: string, failed: Evidence | undefined): Breakage {
+  const why = failed ? `the check ${nameCheck(failed)} did not pass` : "it has no check";
+  return {
     cause: "unproved",
     what: `Its work is not proved, as ${why} (${what})`,
     attempted: "The loop did its work, and Pawl looked for evidence that it is right.",
@@ -110,6 +119,9 @@ async function concludeChange(shift: Shift, result: ResultOf<"changed">): Promis
       ? "Look at the change, and mend it or the check."
       : "Add the loop again with --check COMMAND.",
     evidence: failed?.output ? [failed.output.file] : [],
-  });
-  return { ...escalated, refs: [...escalated.refs, ...refs], evidence };
+  };
+}
+
+function nameCheck({ check }: Evidence): string {
+  return `\`${oneLine(describeCheck(check), 60)}\``;
 }
