@@ -14,12 +14,12 @@ import type { Station } from "../../loops/tick/station.ts";
 import { listFolder } from "../../process/files.ts";
 import { adoptJob } from "../../process/jobs/adopt-job.ts";
 import type { Supervisor } from "../../process/jobs/supervisor.ts";
-import { openTracker } from "../../trackers/open-tracker.ts";
 import type { Tracker } from "../../trackers/tracker.ts";
 import type { Host } from "../host.ts";
 import { audienceOf, deliverDuring, openRouter } from "../notices/notify.ts";
 import type { Session } from "../session.ts";
 import { createBody } from "./create-body.ts";
+import { openOwnTracker } from "./open-own-tracker.ts";
 import { type Checkout, runProbe } from "./run-in-checkout.ts";
 import { sendPing } from "./send-ping.ts";
 
@@ -62,11 +62,12 @@ export async function tickLoop(
 }
 
 function openStation(
-  { journal, places }: Session,
+  session: Session,
   { name }: Loop,
   host: Host,
   checkout: Checkout,
 ): Omit<Station, "audience" | "degradations"> {
+  const { journal, places } = session;
   const { root } = checkout;
   const interrupt = host.catchInterrupt();
   const folderOf = (tick: number): string => tickFolderOf(places, name, tick);
@@ -81,8 +82,7 @@ function openStation(
     lock: (waits) => takeLock(loopLockFile(places, name), interrupt, () => waits),
     folderOf,
     readRunbook: (loop) => readRunbook(root, loop, Date.now()),
-    openTracker: () =>
-      (tracker ??= loadConfig(root).then((config) => openTracker({ config, journal, places, root }))),
+    openTracker: () => (tracker ??= openOwnTracker(session)),
     createBody: (loop, runbook) => createBody(checkout, host, loop, runbook),
     probe: (command, context) => runProbe(checkout, command, context),
     async clearAfter(tick) {

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import type { Host } from "../../app/host.ts";
+import { openOwnTracker } from "../../app/loops/open-own-tracker.ts";
 import type { Session } from "../../app/session.ts";
-import { loadConfig } from "../../config/load-config.ts";
 import { InputError, messageOf } from "../../core/errors.ts";
 import type { Loop, Matter } from "../../loops/loop.ts";
 import { closeItem } from "../../loops/matters/review-matters.ts";
@@ -10,7 +10,6 @@ import { changeCadence, pause, resume, retire, settle } from "../../loops/steer-
 import { findLoop, findRegisteredLoop, listLoops } from "../../loops/store/loop-queries.ts";
 import { type Update, updateLoop } from "../../loops/store/update-loop.ts";
 import { describeSchedule } from "../../schedules/schedule.ts";
-import { openTracker } from "../../trackers/open-tracker.ts";
 import { defineOperation } from "../operation.ts";
 import { type LoopView, loopView } from "../views/loop-view.ts";
 import { loopChoice, loopName, readSchedule, scheduleOptions } from "./loop-options.ts";
@@ -94,17 +93,10 @@ async function closeItems(
   matters: Matter[],
   comment: string,
 ): Promise<Matter[]> {
-  const { journal, places, place } = session;
   const closed: Matter[] = [];
   for (const matter of matters.filter(({ ref }) => ref?.kind !== "gate")) {
     try {
-      const tracker = await openTracker({
-        config: await loadConfig(place.root),
-        journal,
-        places,
-        root: place.root,
-      });
-      await closeItem(tracker, matter, comment);
+      await closeItem(await openOwnTracker(session), matter, comment);
       closed.push(matter);
     } catch (error) {
       host.notify(`warning: close ${matter.ref?.id ?? "the loop's item"} yourself: ${messageOf(error)}`);

@@ -1,8 +1,7 @@
 import * as z from "zod";
+import { openOwnTracker } from "../../app/loops/open-own-tracker.ts";
 import type { Session } from "../../app/session.ts";
-import { loadConfig } from "../../config/load-config.ts";
 import { describeProblem } from "../../core/errors.ts";
-import { openTracker } from "../../trackers/open-tracker.ts";
 import { type Item, type Tracker, TrackerUnreadable } from "../../trackers/tracker.ts";
 import { noSuchItem } from "../../trackers/vet.ts";
 
@@ -20,12 +19,9 @@ export async function useTracker<T>(
   access: "read" | "write",
   work: (tracker: Tracker) => Promise<T>,
 ): Promise<T> {
-  const { root } = session.place;
-  const config = await loadConfig(root);
-  const journal = access === "write" ? session.createJournal() : session.journal;
-  const author = { name: "operator", trusted: true };
+  if (access === "write") session.createJournal();
   try {
-    return await work(await openTracker({ config, journal, places: session.places, root, author }));
+    return await work(await openOwnTracker(session, { name: "operator", trusted: true }));
   } catch (error) {
     throw error instanceof TrackerUnreadable ? new Error(describeProblem(error), { cause: error }) : error;
   }
