@@ -81,6 +81,14 @@ test("a loop that was torn down is a conflict, an unknown one is not found, and 
   expect((await call("loop.history", { name: "a" })).status).toBe(200);
 });
 
+test("status sees an edit to a runbook that had passed the lint", async ({ project }) => {
+  const { call } = appOf(project.init());
+  await call("loop.add", { name: "a", every: "1h", command: "true" });
+  const file = ".pawl/runbooks/a.md";
+  project.write({ [file]: project.read(file).replace("## Proof", "## Prose") });
+  expect((await call("loop.status")).body.loops).toMatchObject([{ health: "drifted" }]);
+});
+
 test("secrets are masked in results, errors and events, and numbers stay whole", async ({ project }) => {
   const { call, request, session, clock } = appOf(project.init());
   const added = await call("queue.add", { message: `Use ${SECRET}` });

@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { readdirSync, rmSync, writeFileSync } from "node:fs";
+import { readdirSync, rmSync } from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join, resolve } from "node:path";
@@ -7,14 +7,21 @@ import { expect } from "vitest";
 import { test, until } from "../../support/project.ts";
 import { addLoop, report } from "./support.ts";
 
-test.concurrent("a plain command needs no config, and is stale with no scheduler", async ({ project }) => {
-  project.init();
-  await addLoop(project, "nightly", ["--every", "100ms", "--command", 'test -e "$OUT/ok"']);
+test.concurrent("a plain command needs no config, pings its monitor, and is stale with no scheduler", async ({
+  project,
+}) => {
+  const pings: unknown[] = [];
+  const monitor = createServer(({ url }, response) => response.end(String(pings.push(url))));
+  await once(monitor.listen(0, "127.0.0.1"), "listening");
+  project.init().env.PING = `http://127.0.0.1:${(monitor.address() as AddressInfo).port}/check?create=1`;
+  await addLoop(project, "nightly", ["--every", "100ms", "--command", 'test -e "$OUT/ok"', "--ping", "PING"]);
   const failed = await project.pawl("loop", "run", "nightly");
   expect(failed).toMatchObject({ code: 1, stdout: expect.stringMatching(/^recovery-required: .* filed #1/) });
 
   project.release("ok");
   expect(await project.json("loop", "run", "NIGHTLY")).toMatchObject({ outcome: "nothing-needed" });
+  monitor.close();
+  expect(pings).toEqual(["/start", "/fail", "/start", ""].map((signal) => `/check${signal}?create=1`));
   await until(async () => (await project.json("loop", "status")).loops[0].health === "stale");
   expect(await project.pawl("loop", "status")).toMatchObject({
     code: 1,
@@ -64,13 +71,18 @@ test.concurrent("a command is ended at the runbook's time limit", async ({ proje
   ]);
 });
 
-test.concurrent("a change is proved by a check, and a claim or a bad report is not believed", async ({
+test.concurrent("a change is a fault until its check passes, and a claim or a bad report is not believed", async ({
   project,
 }) => {
   project.init();
-  const script = `case $PAWL_TICK in 1) ${report({ changed: "Wrote it" })};; 2) echo > it;; 3) ${report({ candidate: [] })};; esac`;
+  const script = `case $PAWL_TICK in
+    1) ${report({ changed: "Wrote it" })};;
+    3) echo > it;;
+    4) ${report({ candidate: [] })};;
+  esac`;
   const run = await addLoop(project, "a", ["--command", script, "--check", "test -e it"]);
-  expect((await run()).summary).toContain("not proved, as the check `test -e it` did not pass");
+  expect((await run()).summary).toContain("as the check `test -e it` did not pass (Wrote it); filed #1");
+  expect((await run()).summary).toContain("still waiting on #1");
   const { outcome, evidence } = await run();
   expect([outcome, project.git("ls-tree", "--name-only", evidence[0].tree, "it")]).toEqual([
     "change-proved",
@@ -78,16 +90,6 @@ test.concurrent("a change is proved by a check, and a claim or a bad report is n
   ]);
   expect(project.git("diff", "--cached")).toBe("");
   expect((await run()).summary).toContain("Its report cannot be read");
-});
-
-test.concurrent("a change that failed its check stays a fault until the check passes", async ({
-  project,
-}) => {
-  project.init({ it: "good" });
-  const run = await addLoop(project, "a", ["--command", "echo bad > it", "--check", 'test -e "$OUT/ok"']);
-  expect((await run()).summary).toContain("did not pass (Changed it in the checkout); filed #1");
-  expect((await run()).summary).toContain("still waiting on #1");
-  project.release("ok");
   expect((await run()).outcome).toBe("nothing-needed");
 });
 
@@ -116,48 +118,33 @@ test.concurrent("an unchecked change, and the candidates beside a question, are 
   expect(() => project.git("cat-file", "-e", project.git("hash-object", "added"))).toThrow();
 });
 
-test.concurrent("what is absent leads the summary, and a lost journal runs nothing", async ({ project }) => {
-  project.init();
-  const flags = ["--command", 'echo >> "$OUT/runs"', "--probe", "no-such-probe", "--ping", "NO_SUCH_PING"];
-  const run = await addLoop(project, "a", flags);
-  rmSync(join(project.root, ".pawl"), { recursive: true });
-  expect(await run()).toMatchObject({
-    outcome: "nothing-needed",
-    summary: expect.stringMatching(
-      /^Runbook missing — ran on defaults; Ping not sent .*; Probe unusable .*; Scanned/,
-    ),
-  });
-
-  writeFileSync(join(project.root, ".git/pawl/journal.db"), "Not a database. ".repeat(100));
-  expect(await run()).toMatchObject({
-    outcome: "recovery-required",
-    summary: expect.stringMatching(/^Journal unr/),
-  });
-  expect(project.lines("runs")).toHaveLength(1);
-});
-
-test.concurrent("a journal that breaks during a tick does not hide that the command ran", async ({
+test.concurrent("what is absent leads the summary, and once the journal is lost nothing runs", async ({
   project,
 }) => {
   project.init();
   const spoil = "for file in .git/pawl/journal.db*; do printf %300000s x 1<> $file; done";
-  const run = await addLoop(project, "a", ["--command", spoil]);
-  expect(await run()).toMatchObject({ tick: 1, summary: expect.stringMatching(/^Journal unwritable/) });
-});
+  const flags = [
+    "--command",
+    `echo ran >> "$OUT/runs"; ${spoil}`,
+    "--probe",
+    "no-such-probe",
+    "--ping",
+    "NO_SUCH_PING",
+  ];
+  const run = await addLoop(project, "a", flags);
+  rmSync(join(project.root, ".pawl"), { recursive: true });
+  expect(await run()).toMatchObject({
+    tick: 1,
+    summary: expect.stringMatching(
+      /^Journal unwritable .*; Runbook missing — ran on defaults; Ping not sent .*; Probe unusable /,
+    ),
+  });
 
-test.concurrent("each tick pings its start and its end", async ({ project }) => {
-  const paths: unknown[] = [];
-  const server = createServer(({ url }, response) => response.end(String(paths.push(url)))).listen(
-    0,
-    "127.0.0.1",
-  );
-  await once(server, "listening");
-  project.init().env.PING = `http://127.0.0.1:${(server.address() as AddressInfo).port}/check?create=1`;
-  const run = await addLoop(project, "a", ["--command", '[ "$PAWL_TICK" = 1 ]', "--ping", "PING"]);
-  await run();
-  await run();
-  server.close();
-  expect(paths).toEqual(["/start", "", "/start", "/fail"].map((signal) => `/check${signal}?create=1`));
+  expect(await run()).toMatchObject({
+    outcome: "recovery-required",
+    summary: expect.stringMatching(/^Journal unreadable/),
+  });
+  expect(project.lines("runs")).toHaveLength(1);
 });
 
 test.concurrent("only the operator retires a loop, and the operator's words stay", async ({ project }) => {
@@ -172,14 +159,6 @@ test.concurrent("only the operator retires a loop, and the operator's words stay
   expect(await project.json("loop", "teardown", "--all")).toEqual({ loops: ["a"] });
   expect(await run()).toMatchObject({ error: expect.stringContaining("was torn down") });
   expect(project.read(".pawl/runbooks/a.md")).toMatch(/^---\nretireAfter: 1ms # mine\n---\n\n## Intent/);
-});
-
-test.concurrent("status sees an edit to a runbook that had passed the lint", async ({ project }) => {
-  project.init();
-  await addLoop(project, "a", ["--command", "true"]);
-  const file = ".pawl/runbooks/a.md";
-  project.write({ [file]: project.read(file).replace("## Proof", "## Prose") });
-  expect((await project.json("loop", "status")).loops).toMatchObject([{ health: "drifted" }]);
 });
 
 test.concurrent("the example proposes each TODO once", async ({ project }) => {

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { expect } from "vitest";
 import { processTable } from "../../../src/process/process-table.ts";
 import { test, until } from "../../support/project.ts";
-import { startServer } from "../../support/server.ts";
+import { readFrames, startServer } from "../../support/server.ts";
 import { report } from "./support.ts";
 
 test("a real scheduler gives all six outcomes, and records a runner that is killed", async ({ project }) => {
@@ -14,30 +14,30 @@ test("a real scheduler gives all six outcomes, and records a runner that is kill
     7) ${report({ question: "May I deploy?" })};;
   esac`;
   project.init({ ".pawl/runbooks/old.md": "---\nretireAfter: 1ms\n---\n" });
-  const { call, stop } = await startServer(project);
+  const { call, request, stop } = await startServer(project);
   const loops = { busy: { command: script, check: ["true"] }, old: { command: "true" } };
   for (const [name, body] of Object.entries(loops)) {
     await call("loop.add", { name, every: "100ms", ...body });
     await project.pawl("loop", "run", name);
   }
-  // Both loops tick on for as long as this test takes, so ticks are picked by number.
-  const readTick = (name: string, number: number) =>
-    until(async () => {
-      const { ticks } = (await call("loop.history", { name, limit: 100_000 })).body;
-      return ticks.find(({ tick }) => tick === number);
-    });
-  const obsolete = await readTick("old", 2);
-  await call("loop.pause", { name: "old" });
+  // A loop ticks on until it is paused, however long that takes, so its ticks are picked by number.
+  async function readTicks(name: string, last: number) {
+    let ended = 0;
+    for await (const { data } of readFrames(await request(`/events?after=0&stream=loop:${name}`)))
+      if (data.event?.type === "loop.ended" && ++ended === last) break;
+    await call("loop.pause", { name });
+    const { ticks } = (await call("loop.history", { name, limit: 100_000 })).body;
+    return ticks.reverse().slice(1, last);
+  }
+  const obsolete = await readTicks("old", 2);
 
   // The command's shell is the supervisor's child, and the supervisor is the runner's.
   const [sleeper] = await until(() => project.sleepers().length > 0 && project.sleepers());
   const runner = findRunner(sleeper);
   expect(project.processes()).toContain(runner);
   process.kill(runner, "SIGKILL");
-  await readTick("busy", 7);
-  await call("loop.pause", { name: "busy" });
 
-  const ticks = [...(await Promise.all([2, 3, 4, 5, 6, 7].map((tick) => readTick("busy", tick)))), obsolete];
+  const ticks = [...(await readTicks("busy", 7)), ...obsolete];
   expect(ticks.filter(({ slot }) => slot === undefined)).toEqual([]);
   expect(ticks).toMatchObject([
     { outcome: "nothing-needed" },
