@@ -29,11 +29,15 @@ export function readRecord<T>(file: string): T | undefined {
   return text ? (JSON.parse(text) as T) : undefined;
 }
 
-/** A reader sees the old record or the new one, never half of one. */
-export function writeRecord(file: string, record: unknown, indent?: number): void {
+/** A reader sees the old content or the new, never half of it. With `flush`, so does one after a power cut. */
+export function replaceFile(file: string, content: string | Buffer, { flush = false } = {}): void {
   const draft = `${file}.${process.pid}.draft`;
-  writeFileSync(draft, JSON.stringify(record, null, indent));
+  writeFileSync(draft, content, { flush });
   renameSync(draft, file);
+}
+
+export function writeRecord(file: string, record: unknown, indent?: number): void {
+  replaceFile(file, JSON.stringify(record, null, indent));
 }
 
 /** For a record whose loss must not end the process that writes it, as on a full disk. */

@@ -1,5 +1,6 @@
-import { mkdirSync, realpathSync, renameSync, writeFileSync } from "node:fs";
+import { mkdirSync, realpathSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { replaceFile } from "../../process/files.ts";
 import { describeSchedule } from "../../schedules/schedule.ts";
 import { describeBody, type Loop, runbookPathOf } from "../loop.ts";
 import { draftSections } from "./draft-sections.ts";
@@ -73,8 +74,6 @@ function save(root: string, { name }: Loop, before: string | undefined, after: s
   const path = join(root, runbookPathOf(name));
   // A runbook that is a link stays one.
   const file = before === undefined ? path : realpathSync(path);
-  const draft = `${file}.${process.pid}.draft`;
   mkdirSync(dirname(file), { recursive: true });
-  writeFileSync(draft, after);
-  renameSync(draft, file);
+  replaceFile(file, after, { flush: true });
 }

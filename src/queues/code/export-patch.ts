@@ -1,7 +1,7 @@
-import { mkdirSync, renameSync, writeFileSync } from "node:fs";
+import { mkdirSync } from "node:fs";
 import { dirname } from "node:path";
 import { sha256 } from "../../core/digest.ts";
-import { readBytesIfPresent } from "../../process/files.ts";
+import { readBytesIfPresent, replaceFile } from "../../process/files.ts";
 import { type ChangedFile, listChangedFiles } from "./changed-files.ts";
 import { type CodeTask, type Desk, findDelta, isExported, reviewFileOf } from "./code-task.ts";
 import { findMismatch, makePatch, patchTree } from "./patch-file.ts";
@@ -59,8 +59,6 @@ export async function restoreDelta({ places, repository }: Desk, subject: CodeTa
 /** Whole or not at all, and flushed: after a cleanup, the patch is the only copy of the work. */
 export function saveReviewFile(file: string, content: Buffer | string | object): void {
   const isRaw = Buffer.isBuffer(content) || typeof content === "string";
-  const draft = `${file}.${process.pid}.draft`;
   mkdirSync(dirname(file), { recursive: true });
-  writeFileSync(draft, isRaw ? content : `${JSON.stringify(content, undefined, 2)}\n`, { flush: true });
-  renameSync(draft, file);
+  replaceFile(file, isRaw ? content : `${JSON.stringify(content, undefined, 2)}\n`, { flush: true });
 }
