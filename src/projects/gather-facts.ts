@@ -24,8 +24,9 @@ export interface Surroundings {
 
 export function gatherFacts(journal: Journal, name: string, { spec, tip, limits }: Surroundings): Facts {
   const project = findProject(journal, name);
-  const current = project.links.filter((link) => isCurrentLink(project, link));
-  const tasks = new Map(current.map((link) => [link.item, followRevisions(journal, link.task)]));
+  const tasks = new Map(
+    listCurrentLinks(project).map((link) => [link.item, followRevisions(journal, link.task)]),
+  );
 
   const refusals = new Map<string, string[]>();
   for (const task of tasks.values()) {
@@ -49,10 +50,10 @@ export function gatherFacts(journal: Journal, name: string, { spec, tip, limits 
   };
 }
 
-/** Whether its item is still in the backlog, and still asks for the same work. */
-export function isCurrentLink(project: ProjectRecord, link: Link): boolean {
-  const item = backlogOf(project).find(({ id }) => id === link.item);
-  return item !== undefined && digestOfItem(project, item) === link.digest;
+/** Those whose item is still in the backlog, and still asks for the same work. */
+function listCurrentLinks(project: ProjectRecord): Link[] {
+  const digests = new Map(backlogOf(project).map((item) => [item.id, digestOfItem(project, item)]));
+  return project.links.filter(({ item, digest }) => digests.get(item) === digest);
 }
 
 export function followRevisions(journal: Journal, id: string): QueueTask {

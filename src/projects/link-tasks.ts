@@ -5,9 +5,9 @@ import { hasEnded, isStopping } from "../queues/queue-task.ts";
 import { cancelQueueTask } from "../queues/steer-queue.ts";
 import { assessItems, type Facts } from "./assess-items.ts";
 import { digestOfItem, itemsOf } from "./backlog.ts";
-import { followRevisions, isCurrentLink } from "./gather-facts.ts";
+import { followRevisions } from "./gather-facts.ts";
 import { queueOf } from "./project-names.ts";
-import { branchOf } from "./project-record.ts";
+import { branchOf, type Link, type ProjectRecord } from "./project-record.ts";
 import { recordProjectEvent } from "./project-store.ts";
 import type { Item, Requirement } from "./spec/spec-schema.ts";
 
@@ -17,24 +17,35 @@ import type { Item, Requirement } from "./spec/spec-schema.ts";
  */
 export function linkTasks(journal: Journal, facts: Facts): void {
   const { project } = facts;
-  for (const link of project.links.filter((each) => !isCurrentLink(project, each))) {
+  for (const link of project.links.filter(({ item }) => !facts.tasks.has(item))) {
     const task = followRevisions(journal, link.task);
     if (!hasEnded(task) && !isStopping(task)) cancelQueueTask(journal, task);
   }
 
-  for (const { item } of assessItems(facts).filter(({ state }) => state === "ready")) {
-    const served = project.spec.requirements.filter((each) => itemsOf(project, each).includes(item.id));
+  const ready = assessItems(facts).filter(({ state }) => state === "ready");
+  const served = mapRequirements(project);
+  const links = ready.map(({ item }): Link => {
     const task = appendTask(journal, {
       queue: queueOf(project.name),
       title: item.title,
-      message: describeItem(facts, item, served),
+      message: describeItem(facts, item, served.get(item.id) ?? []),
       files: item.files,
       checks: item.checks.map((command) => ({ command })),
       project: { name: project.name, item: item.id, branch: branchOf(project) },
     });
-    const link = { item: item.id, digest: digestOfItem(project, item), task: task.id };
-    recordProjectEvent(journal, { type: "project.linked", project: project.name, link });
+    return { item: item.id, digest: digestOfItem(project, item), task: task.id };
+  });
+  if (links.length > 0) recordProjectEvent(journal, { type: "project.linked", project: project.name, links });
+}
+
+/** The requirements that each item serves. */
+function mapRequirements(project: ProjectRecord): Map<string, Requirement[]> {
+  const served = new Map<string, Requirement[]>();
+  for (const requirement of project.spec.requirements) {
+    for (const item of new Set(itemsOf(project, requirement)))
+      served.set(item, [...(served.get(item) ?? []), requirement]);
   }
+  return served;
 }
 
 function describeItem({ project, decisions }: Facts, item: Item, served: Requirement[]): string {

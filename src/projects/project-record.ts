@@ -47,7 +47,8 @@ interface Proposal {
 export type ProjectEvent = { project: string } & (
   | { type: "project.pinned"; spec: Spec; digest: string; base: string; approvedBy?: string }
   | { type: "project.proposed"; proposal?: Proposal }
-  | { type: "project.linked"; link: Link }
+  /** All the links of one step, as each event stores the whole record again. Version 0.1.0 wrote one `link`. */
+  | ({ type: "project.linked" } & ({ links: Link[] } | { link: Link }))
   | { type: "project.extended"; followUp: FollowUp }
   | { type: "project.checked"; acceptance: Acceptance }
   /** How one `project run` ended. Completion is never read from it. */
@@ -86,8 +87,9 @@ export function reduceProject(project: ProjectRecord | undefined, event: Project
     case "project.proposed":
       return { ...project, proposal: event.proposal };
     case "project.linked": {
-      const others = project.links.filter(({ item }) => item !== event.link.item);
-      return { ...project, links: [...others, event.link] };
+      const links = "links" in event ? event.links : [event.link];
+      const relinked = new Set(links.map(({ item }) => item));
+      return { ...project, links: [...project.links.filter(({ item }) => !relinked.has(item)), ...links] };
     }
     case "project.extended":
       return { ...project, followUps: [...project.followUps, event.followUp] };

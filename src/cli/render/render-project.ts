@@ -36,9 +36,10 @@ export function renderProject(view: ProjectView): string {
 }
 
 function renderBacklog({ backlog, milestones }: ProjectView): string {
+  const milestoneOf = new Map(milestones.flatMap(({ name, items }) => items.map((id) => [id, name])));
   const rows = backlog.map(({ id, title, state, task = "", waitsFor }) => [
     id,
-    milestones.find(({ items }) => items.includes(id))?.name ?? "(follow-up)",
+    milestoneOf.get(id) ?? "(follow-up)",
     state === "pending" ? `after ${waitsFor.join(", ")}` : state,
     task,
     oneLine(title, 72),
