@@ -52,3 +52,14 @@ export interface ReadContext extends Findings {
   /** The absolute path of the user's checkout. */
   checkout?: string;
 }
+
+/** The reading of a plan whose problems are in the findings. */
+export const UNREADABLE: Reading = {
+  dialect: "yaml",
+  title: "",
+  context: "",
+  links: [],
+  tasks: [],
+  edges: [],
+  parents: [],
+};

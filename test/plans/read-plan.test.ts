@@ -79,9 +79,11 @@ describe("refuses", () => {
     const file = await writeScratch("plan.md", "");
     await truncate(file, MAX_PLAN_BYTES + 1);
     expect(await causeOf(file)).toContain("limit of 16 MB");
-    expect(await causeOf(await writeScratch("plan.md", "- [ ] a\n".repeat(MAX_TASKS + 1)))).toContain(
-      "the limit is 20000",
-    );
+    // No task's text is read, so the unknown id is not found.
+    const many = read(`${"- [ ] a\n".repeat(MAX_TASKS)}- [ ] b (depends on task 0)`);
+    expect(await problemsOf(many)).toMatchObject([
+      { message: expect.stringContaining("the limit is 20000") },
+    ]);
   });
 
   test.each(["", "# Notes\n\n## 1. Background\n\nWords.\n\n## 2. Risks\n"])(

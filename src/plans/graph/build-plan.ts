@@ -1,7 +1,7 @@
 import { digestOf } from "../../core/digest.ts";
 import { InputError, type Problem } from "../../core/errors.ts";
 import { groupBy } from "../../core/group-by.ts";
-import { MAX_TASKS } from "../limits.ts";
+import { checkTaskCount } from "../limits.ts";
 import type { Plan, PlanTask } from "../plan.ts";
 import type { Edge, Findings, Reading, ReadTask } from "../reading.ts";
 import { findLinks } from "../text/links.ts";
@@ -15,7 +15,12 @@ export function buildPlan(reading: Reading, findings: Findings, file: string): P
   const { edges, parents: _parents, ...plan } = reading;
   const ids = new Set(reading.tasks.map((task) => task.id));
   const repeats = findRepeatedIds(reading.tasks);
-  const problems = [...findings.problems, ...checkSize(ids.size), ...repeats, ...findUnknownIds(edges, ids)];
+  const problems = [
+    ...findings.problems,
+    ...checkTaskCount(ids.size),
+    ...repeats,
+    ...findUnknownIds(edges, ids),
+  ];
 
   const knownEdges = edges.filter((edge) => ids.has(edge.task) && ids.has(edge.on));
   const stated = groupBy(knownEdges, (edge) => edge.task);
@@ -50,16 +55,6 @@ export function withDistinctDigests(tasks: ReadTask[]): ReadTask[] {
 
 function byLine(one: { line?: number }, other: { line?: number }): number {
   return (one.line ?? 0) - (other.line ?? 0);
-}
-
-function checkSize(count: number): Problem[] {
-  if (count <= MAX_TASKS) return [];
-  return [
-    {
-      message: `The plan has ${count} tasks; the limit is ${MAX_TASKS}.`,
-      fix: "Split it into several plans.",
-    },
-  ];
 }
 
 function findRepeatedIds(tasks: ReadTask[]): Problem[] {

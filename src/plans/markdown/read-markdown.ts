@@ -1,6 +1,7 @@
 import type { Problem } from "../../core/errors.ts";
 import type { Mention } from "../commands/mention.ts";
-import type { ReadContext, Reading } from "../reading.ts";
+import { checkTaskCount } from "../limits.ts";
+import { type ReadContext, type Reading, UNREADABLE } from "../reading.ts";
 import { chooseOutline } from "./choose-outline.ts";
 import { findFields } from "./fields.ts";
 import { findMentions } from "./find-mentions.ts";
@@ -24,6 +25,10 @@ export function readMarkdown(text: string, context: ReadContext): Reading {
   const outline = chooseOutline(lines, headings, context);
   const { dialect, items, parents } = qualifyIds(outline, lines, context);
   if (items.length === 0) context.problems.push(explainNoTasks(lines));
+  // Reading each task's text is most of the work.
+  const excess = checkTaskCount(items.length);
+  context.problems.push(...excess);
+  if (excess.length > 0) return UNREADABLE;
 
   const holders = new Set(items.flatMap((item) => [...item.ancestors, item]));
   const owned = new Set([...holders].flatMap(({ head, body }) => [head, ...body]));

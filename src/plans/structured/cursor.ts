@@ -1,8 +1,8 @@
 import * as z from "zod";
 import { foldWord } from "../../config/fold-word.ts";
-import type { ReadContext, Reading, ReadTask } from "../reading.ts";
+import { type ReadContext, type Reading, type ReadTask, UNREADABLE } from "../reading.ts";
 import { edgesOf, idSchema, idsSchema, readProseTask, textSchema } from "./prose-task.ts";
-import { parsePart, UNREADABLE } from "./source.ts";
+import { parsePart } from "./source.ts";
 import { openYaml } from "./yaml-source.ts";
 
 const frontMatterSchema = z.object({

@@ -2,11 +2,11 @@ import { type Check, placeOn } from "../../core/contract.ts";
 import { digestOf } from "../../core/digest.ts";
 import { chooseChecks } from "../commands/choose-checks.ts";
 import type { Mention } from "../commands/mention.ts";
-import type { ReadContext, Reading, ReadTask } from "../reading.ts";
+import { type ReadContext, type Reading, type ReadTask, UNREADABLE } from "../reading.ts";
 import { toRepositoryPaths } from "../text/file-names.ts";
 import { type NativeTask, nativePlanSchema } from "./native-schema.ts";
 import { edgesOf } from "./prose-task.ts";
-import { type Path, parsePart, type Source, UNREADABLE } from "./source.ts";
+import { type Path, parsePart, type Source } from "./source.ts";
 
 /** Pawl's own form, in YAML or JSON. Nothing in it is guessed from prose. */
 export function readNative(source: Source, context: ReadContext): Reading {

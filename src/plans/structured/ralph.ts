@@ -1,7 +1,7 @@
 import * as z from "zod";
-import type { ReadContext, Reading, ReadTask } from "../reading.ts";
+import { type ReadContext, type Reading, type ReadTask, UNREADABLE } from "../reading.ts";
 import { edgesOf, idSchema, idsSchema, readProseTask, textSchema } from "./prose-task.ts";
-import { parsePart, type Source, UNREADABLE } from "./source.ts";
+import { parsePart, type Source } from "./source.ts";
 
 const storySchema = z.object({
   id: idSchema,

@@ -1,9 +1,9 @@
 import * as z from "zod";
-import type { ReadContext, Reading } from "../reading.ts";
+import { type ReadContext, type Reading, UNREADABLE } from "../reading.ts";
 import { openJson } from "./json-source.ts";
 import { readNative } from "./native.ts";
 import { readRalph } from "./ralph.ts";
-import { type Source, UNREADABLE } from "./source.ts";
+import type { Source } from "./source.ts";
 import { readTaskMaster } from "./taskmaster.ts";
 
 const objectSchema = z.record(z.string(), z.unknown());

@@ -1,6 +1,5 @@
-import type { ReadContext, Reading } from "../reading.ts";
+import { type ReadContext, type Reading, UNREADABLE } from "../reading.ts";
 import { readNative } from "./native.ts";
-import { UNREADABLE } from "./source.ts";
 import { openYaml } from "./yaml-source.ts";
 
 export function readYamlPlan(text: string, context: ReadContext): Reading {

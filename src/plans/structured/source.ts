@@ -1,6 +1,6 @@
 import type * as z from "zod";
 import type { Problem } from "../../core/errors.ts";
-import type { Edit, Findings, Reading } from "../reading.ts";
+import type { Edit, Findings } from "../reading.ts";
 import { findMiscasedKeys } from "./find-miscased-keys.ts";
 
 export type Path = readonly PropertyKey[];
@@ -13,17 +13,6 @@ export interface Source {
   /** The edit that sets one key of the object at `path`. */
   set(path: Path, key: string, value: string | boolean): Edit;
 }
-
-/** The reading of a plan whose problems are in the findings. */
-export const UNREADABLE: Reading = {
-  dialect: "yaml",
-  title: "",
-  context: "",
-  links: [],
-  tasks: [],
-  edges: [],
-  parents: [],
-};
 
 /** The part at `path` if it fits the schema. Otherwise every misfit becomes a problem. */
 export function parsePart<Shape>(

@@ -1,7 +1,7 @@
 import * as z from "zod";
-import type { Edge, ReadContext, Reading, ReadTask } from "../reading.ts";
+import { type Edge, type ReadContext, type Reading, type ReadTask, UNREADABLE } from "../reading.ts";
 import { edgesOf, idSchema, idsSchema, readProseTask, textSchema } from "./prose-task.ts";
-import { type Path, parsePart, type Source, UNREADABLE } from "./source.ts";
+import { type Path, parsePart, type Source } from "./source.ts";
 
 const workSchema = z.object({
   title: z.string(),
