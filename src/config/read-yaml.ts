@@ -25,6 +25,8 @@ const SYNTAX_FIX =
   "Correct the YAML: indent with spaces, and quote a value that holds a colon or starts with a symbol.";
 const ALIAS_FIX = "Quote a value that starts with *, or write out what it stands for.";
 
+const FENCED = { offset: 0, cause: "It is inside a Markdown code fence", fix: "Remove the two ``` lines." };
+
 class TooDeep extends Error {
   readonly offset: number;
 
@@ -36,6 +38,7 @@ class TooDeep extends Error {
 
 /** Reads YAML or JSON that a person wrote, in time and memory that grow with its length. */
 export function readYaml(text: string, options: YamlOptions = {}): Yaml {
+  if (/^\s*```/.test(text)) return { faults: [FENCED] };
   try {
     // The library's own search for repeated keys is quadratic.
     const composer = new Composer({ merge: true, uniqueKeys: false });

@@ -66,6 +66,7 @@ test.each([
   ["jobs: 1\n---\njobs: 2", /:2: It holds more than one document/],
   [`copy: [${"a,".repeat(10_001)}]`, /copy: .*10000/],
   ["jobs：4", /plain colon/],
+  ["```yaml\njobs: 4\n```", /:1: It is inside a Markdown code fence/],
   ["budget:\n\trun: 5", /:2: Tabs/],
 ])("refuses config %# with its cause", (text, cause) => {
   expect(() => parse(text)).toThrow(cause);
