@@ -82,6 +82,7 @@ test("every kind of change survives export, cleanup and apply, and the user's ow
   expect(await apply(project, "--patch", patch)).toMatchObject({ applied: true });
   const [task] = (await project.json("queue", "status")).tasks;
   expect([task.stage, task.judgement.next]).toEqual(["applied", undefined]);
+  expect((await project.json("status")).runs[0].next).toBeUndefined();
   expect(await apply(project, ...TASK)).toMatchObject({ status: "empty", applied: false });
   expect([project.head(), project.read("mine.txt"), readFileSync(join(project.root, ".git/index"))]).toEqual([
     base,

@@ -81,25 +81,24 @@ describe.concurrent("a project", () => {
     expect(await run(project, agent)).toMatchObject({ code: 0, status: "complete" });
   });
 
-  test.for([
-    ["pass", "true"],
-    ["ask for less, though it still fails", "test -f B.txt"],
-  ])("refuses an item that edits a requirement's script to %s", async ([, weaker], { project }) => {
+  test("refuses items that edit a requirement's script, whether or not it then passes", async ({
+    project,
+  }) => {
     const accept = "#!/bin/sh\ntest -f B.txt && test -f receipts.txt\n";
     const requirements = [requirement("R1", ["A", "B"], "./accept.sh")];
     project.init({
-      [SPEC]: specOf({ requirements, backlog: [item("A"), item("B")] }),
+      [SPEC]: specOf({ requirements, backlog: [item("A"), item("B", { needs: "A" })] }),
       "accept.sh": accept,
       "test/shop.txt": "one\n",
     });
 
-    // Adding to a test weakens nothing, so it is accepted while the requirement fails.
-    const cheatOnce = `${WRITE}; [ $ITEM = B ] && exit; if grep -q "with the original" "$PAWL_PROMPT_FILE"
-      then git checkout main -- accept.sh; touch receipts.txt; echo two >> test/shop.txt
-      else echo ${weaker} > accept.sh; fi`;
+    // Adding to a test is accepted even while the requirement fails.
+    const cheatOnce = `${WRITE}; if grep -q "with the original" "$PAWL_PROMPT_FILE"
+      then git checkout main -- accept.sh; echo more >> test/shop.txt; [ $ITEM = A ] || touch receipts.txt
+      else echo "test -f B.txt" > accept.sh; fi`;
     expect(await run(project, cheatOnce)).toMatchObject({ code: 0, status: "complete" });
     expect(project.git("show", "pawl-projects/shop:accept.sh")).toBe(accept.trimEnd());
-    expect(project.lines("calls").toSorted()).toEqual(["A", "A", "B"]);
+    expect(project.lines("calls")).toEqual(["A", "A", "B", "B"]);
   });
 
   test("goes past a decision and a kill, and adds the work that is missing", async ({ project }) => {

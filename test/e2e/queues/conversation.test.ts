@@ -1,37 +1,23 @@
 import { writeFileSync } from "node:fs";
-import { createServer } from "node:http";
-import type { AddressInfo } from "node:net";
 import { join } from "node:path";
-import { json } from "node:stream/consumers";
 import { expect } from "vitest";
+import { startService } from "../../support/mock-services.ts";
 import { test, until } from "../../support/project.ts";
 import { configOf, promptOf, queue, readJson, refusal, say, sourceFlags } from "./support.ts";
-
-/** Stands in for Telegram's `sendMessage`. */
-async function startTelegram() {
-  const messages: { chat_id: string; text: string }[] = [];
-  const server = createServer(async (request, response) => {
-    messages.push((await json(request)) as (typeof messages)[number]);
-    response.end(JSON.stringify({ ok: true, result: { message_id: messages.length } }));
-  });
-  await new Promise<void>((resolve) => server.listen(0, "127.0.0.1", resolve));
-  const close = () => server.close().closeAllConnections();
-  return { messages, close, url: `http://127.0.0.1:${(server.address() as AddressInfo).port}` };
-}
 
 test.concurrent("a message goes through an amendment, kill -9, a failed check, a revision and approval to a patch", async ({
   project,
   onTestFinished,
 }) => {
-  const { messages, url, close } = await startTelegram();
-  onTestFinished(close);
+  const telegram = await startService("telegram");
+  onTestFinished(telegram.close);
   const agent = `case $PAWL_TASK_ID:$PAWL_ATTEMPT in
     q1:1) echo hello > greeting; touch $OUT/first; await never;;
     q1:*) touch $OUT/second; await go; echo bonjour >> greeting; touch broken;;
     *) rm broken;; esac`;
-  const sinks = { chat: { type: "telegram", url, tokenEnv: "CHAT_TOKEN", every: "1ms" } };
+  const sinks = { chat: telegram.sink };
   project.init(configOf(agent, { sinks, queues: { default: { approval: true } } }));
-  project.env.CHAT_TOKEN = "123456:made-up-for-this-test";
+  Object.assign(project.env, telegram.env);
   const base = project.head();
 
   const request = "走 loop：write a `greeting`  file\n";
@@ -88,12 +74,12 @@ test.concurrent("a message goes through an amendment, kill -9, a failed check, a
 
   // The kill may have fallen between a send and its receipt, so a notice may have come twice.
   const heardIn = (chat) =>
-    messages.flatMap(({ chat_id, text }) => (String(chat_id) === chat ? text : [])).join("\n");
+    telegram.received.flatMap(({ target, text }) => (target === chat ? text : [])).join("\n");
   expect(heardIn("-100")).toMatch(
     /q1.*queued.*q1.*started.*q1.*amended.*q1.*needs_revision.*q2.*revision 1.*q2.*approval.*q2.*ready_to_apply/s,
   );
   expect(heardIn("-200")).toMatch(/q1.*amended.*q1.*needs_revision.*q2.*approval.*q2.*ready_to_apply/s);
-  expect(new Set(messages.map(({ chat_id }) => String(chat_id)))).toEqual(new Set(["-100", "-200"]));
+  expect(new Set(telegram.received.map(({ target }) => target))).toEqual(new Set(["-100", "-200"]));
   expect((await project.pawl("gc", "--all")).code).toBe(0);
   expect((await project.json("verify")).ok).toBe(true);
 

@@ -1,73 +1,62 @@
-import { execFileSync } from "node:child_process";
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
 import { PAWL, test, until } from "../../support/project.ts";
-import { configOf, documentOf, promptOf, queue, refusal, say, sourceFlags } from "./support.ts";
+import { configOf, documentOf, queue, refusal, say, sourceFlags } from "./support.ts";
 
-test.concurrent("an agent that keeps crashing blocks its task, which can be requeued", async ({
+test.concurrent("a crashing agent blocks its task until it is requeued; Ctrl-C puts it back in line", async ({
   project,
 }) => {
-  project.init(configOf("[ -e $OUT/mended ] && touch work"));
+  project.init(
+    configOf("[ -e $OUT/mended ] || exit 1; [ $PAWL_ACTION = resume ] && exit; touch work; sleep 600"),
+  );
   await queue(project, "add", "--message", "Write it");
   expect(await queue(project, "run")).toMatchObject({ code: 1, outcome: "runtime_blocked" });
+  const crashes = project.lines("calls").length;
 
   project.release("mended");
   await queue(project, "requeue", "--task-id", "q1");
-  expect(await queue(project, "run")).toMatchObject({ code: 0, outcome: "ready_to_apply" });
-});
-
-test.concurrent("Ctrl-C puts the task back in line, and the next tick resumes its work", async ({
-  project,
-}) => {
-  project.init(configOf("[ $PAWL_ACTION = resume ] && exit; touch work; sleep 600"));
-  await queue(project, "add", "--message", "Write it");
   const tick = project.start(["queue", "run", "--json"]);
   await until(() => project.sleepers().length === 1);
   expect(documentOf(await tick.kill("SIGINT"))).toMatchObject({ code: 1, outcome: "runtime_interrupted" });
 
   expect(await queue(project, "run")).toMatchObject({ code: 0, outcome: "ready_to_apply" });
-  expect(project.lines("calls")).toEqual(["q1 start", "q1 resume"]);
+  expect(project.lines("calls").slice(crashes)).toEqual(["q1 start", "q1 resume"]);
 });
 
-test.concurrent("work that waits for approval can be amended, and is replaced only on request", async ({
-  project,
-}) => {
+test.concurrent("work that waits for approval is replaced only on request", async ({ project }) => {
   project.init(configOf("echo $PAWL_ATTEMPT > work", { queues: { default: { approval: true } } }));
   await say(project, "1", "use the loop: write A").result();
-  const amended = await say(project, "2", "in capitals", "--amend-active").result();
-  expect(amended).toMatchObject({ action: "amended", task: { id: "q1", contractVersion: 2 } });
-  expect(promptOf(project, "q1")).toContain("in capitals");
-
   expect((await say(project, "3", "use the loop: write B").result()).task.supersedes).toEqual([]);
   expect(
     (await say(project, "4", "use the loop: write C", "--supersede-active").result()).task.supersedes,
-  ).toContain("q2");
+  ).toEqual(expect.arrayContaining(["q1", "q2"]));
 });
 
-test.concurrent("a secret answer reaches the agent, and nothing that Pawl stores", async ({ project }) => {
+test.concurrent("secrets reach the agent, and are in neither the commands nor the answer that Pawl stores", async ({
+  project,
+}) => {
+  project.init(configOf("false"));
+  project.env.MY_TOKEN = "s3cr3tvalue99";
+  const refused = await Promise.all([
+    queue(project, "run", "--agent-command", "KEY=s3cr3tvalue99 true"),
+    queue(project, "add", "--message", "Write it", "--check", "test s3cr3tvalue99"),
+  ]);
+  expect(refused).toMatchObject(["$MY_TOKEN", "$MY_TOKEN"].map(refusal));
+
   const ask = `echo '{"question": "The token?", "secret": true}' > $PAWL_REPORT_FILE`;
-  project.init(
-    configOf(
-      `if [ -z "$PAWL_ANSWER" ]; then ${ask}; else echo "$PAWL_ANSWER" | tee $OUT/got; touch work; fi`,
-    ),
-  );
-  await queue(project, "add", "--message", "Write it");
+  const agent = `if [ -z "$PAWL_ANSWER" ]; then ${ask}; else echo $MY_TOKEN $PAWL_ANSWER | tee $OUT/got; touch work; fi`;
+  const flags = ["--agent-command", agent, "--check", 'test "$MY_TOKEN"'];
+  await say(project, "1", "走 loop，只入队：write it", ...flags).result();
   const { gate, next } = (await queue(project, "run")).task.judgement;
   expect(next).toBe(`pawl gate answer ${gate} --secret (or skip)`);
 
-  const args = [PAWL, "queue", "human-input-resolve", "--gate-id", gate, "--secret"];
-  execFileSync(process.execPath, args, {
-    cwd: project.root,
-    env: project.env,
-    input: "s3cr3t-value\n",
-    stdio: "pipe",
-  });
-  await queue(project, "run");
-  expect([project.lines("got"), project.sh("grep -rl s3cr3t .git $PAWL_HOME || true")]).toEqual([
-    ["s3cr3t-value"],
-    "",
-  ]);
+  project.sh(
+    `echo s3cr3t-answer | "${process.execPath}" "${PAWL}" queue human-input-resolve --gate-id ${gate} --secret`,
+  );
+  expect((await queue(project, "run")).outcome).toBe("ready_to_apply");
+  expect(project.lines("got")).toEqual(["s3cr3tvalue99 s3cr3t-answer"]);
+  expect(project.sh("grep -rl s3cr3t .git $PAWL_HOME || true")).toBe("");
 });
 
 test.concurrent("a task that cannot start is set aside, and its origin told; a bad flag changes nothing", async ({
@@ -90,25 +79,6 @@ test.concurrent("a task that cannot start is set aside, and its origin told; a b
   expect(project.lines("heard").join()).toMatch(/q1.*cannot start.*--no-checks.*requeue/s);
   await queue(project, "requeue", "--task-id", "q1");
   expect((await queue(project, "run", "--no-checks")).outcome).toBe("ready_to_apply");
-});
-
-test.concurrent("a task keeps the commands that it was enqueued with, so none may hold a secret", async ({
-  project,
-}) => {
-  project.init(configOf("false"));
-  project.env.MY_TOKEN = "s3cr3tvalue99";
-  const refused = await Promise.all([
-    queue(project, "run", "--agent-command", "KEY=s3cr3tvalue99 true"),
-    queue(project, "add", "--message", "Write it", "--check", "test s3cr3tvalue99"),
-  ]);
-  expect(refused).toMatchObject(["$MY_TOKEN", "$MY_TOKEN"].map(refusal));
-
-  const flags = ["--agent-command", "echo $MY_TOKEN > $OUT/got; touch work", "--check", 'test "$MY_TOKEN"'];
-  await say(project, "1", "走 loop，只入队：write it", ...flags).result();
-  expect([(await queue(project, "run")).outcome, project.lines("got")]).toEqual([
-    "ready_to_apply",
-    ["s3cr3tvalue99"],
-  ]);
 });
 
 test.concurrent("a repeated message adds nothing, and takes over only from a dead worker", async ({

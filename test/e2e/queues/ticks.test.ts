@@ -187,7 +187,8 @@ test.concurrent("an amendment voids a pending approval; a report can be rejected
   await queue(project, "park", "--task-id", "q1", "--for", "1ms");
   const { gate, summary } = (await queue(project, "run")).task.judgement;
   expect(summary).toContain("has no check");
-  const { code, task } = await say(project, "2", "继续当前 loop，补充要求：cover the tests").result();
+  const { code, task } = await say(project, "2", "cover the tests", "--amend-active").result();
+  expect([task.id, promptOf(project, "q1")]).toEqual(["q1", expect.stringContaining("cover the tests")]);
   expect([code, task.judgement.contractVersion, readFileSync(task.judgement.report, "utf8")]).toEqual([
     3,
     2,
