@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, realpathSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { listFolder, readTextIfPresent } from "../process/files.ts";
 import { Git } from "./git.ts";
@@ -41,7 +41,9 @@ export async function findCheckout({ git }: Repository, branch: string): Promise
 
 export function gitDirOf(folder: string): string {
   const pointer = readTextIfPresent(join(folder, ".git"));
-  return resolve(folder, pointer?.replace("gitdir: ", "").trimEnd() ?? ".git");
+  if (pointer === undefined) return resolve(folder, ".git");
+  // A submodule's pointer is relative, and climbs from where the folder really is.
+  return resolve(realpathSync.native(folder), pointer.replace("gitdir: ", "").trimEnd());
 }
 
 /** A rebase or a bisect leaves HEAD detached, so its branch does not look checked out. */

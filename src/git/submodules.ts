@@ -2,7 +2,6 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { gitDirOf } from "./checkouts.ts";
 import { asConfigArgs } from "./git.ts";
-import type { Repository } from "./repository.ts";
 import { Worktree } from "./worktree.ts";
 
 interface Submodule {
@@ -10,33 +9,50 @@ interface Submodule {
   path: string;
 }
 
+interface OpenSubmodule {
+  /** From the top of the outermost worktree. */
+  path: string;
+  worktree: Worktree;
+}
+
 export async function listSubmodules({ folder, git }: Worktree): Promise<Submodule[]> {
   if (!existsSync(join(folder, ".gitmodules"))) return [];
-  const { stdout } = await git.attempt([
-    "config",
-    "-z",
-    "--file",
-    ".gitmodules",
-    "--get-regexp",
-    "^submodule\\..*\\.path$",
-  ]);
-  return [...stdout.matchAll(/submodule\.([^\n\0]+)\.path\n([^\0]+)\0/g)].map(([, name = "", path = ""]) => ({
-    name,
-    path,
-  }));
+  const query = ["--file", ".gitmodules", "--get-regexp", "^submodule\\..*\\.path$"];
+  const { stdout } = await git.attempt(["config", "-z", ...query]);
+  const entries = [...stdout.matchAll(/submodule\.([^\n\0]+)\.path\n([^\0]+)\0/g)];
+  return entries.map(([, name = "", path = ""]) => ({ name, path }));
+}
+
+/** The submodules that are checked out, each before those inside it. */
+export async function openSubmodules(outer: Worktree, above = ""): Promise<OpenSubmodule[]> {
+  const opened: OpenSubmodule[] = [];
+  for (const submodule of await listSubmodules(outer)) {
+    const worktree = openSubmodule(outer, submodule);
+    // Git keeps the repository of a workspace's submodule below the workspace's own git folder.
+    if (!worktree.gitDir.startsWith(`${outer.gitDir}/modules/`)) continue;
+    const path = above + submodule.path;
+    opened.push({ path, worktree }, ...(await openSubmodules(worktree, `${path}/`)));
+  }
+  return opened;
+}
+
+function openSubmodule(outer: Worktree, { path }: Submodule): Worktree {
+  const folder = join(outer.folder, path);
+  return new Worktree(folder, gitDirOf(folder));
 }
 
 /**
- * Checks out the submodules that the user has, from the user's own copies: no network, and no change to
- * the shared config. Returns git's complaint, if it has one.
+ * Checks out the submodules that the user has, from the copies in their checkout: no network, and no change to
+ * the shared config. Of their untracked files, only the kept paths stay. Returns git's complaint, if it has one.
  */
 export async function checkOutSubmodules(
-  repository: Repository,
+  checkout: string,
   worktree: Worktree,
-  submodules: Submodule[],
+  kept: string[],
 ): Promise<string | undefined> {
-  for (const { name, path } of submodules) {
-    const source = join(repository.root, path);
+  for (const submodule of await listSubmodules(worktree)) {
+    const { name, path } = submodule;
+    const source = join(checkout, path);
     if (!existsSync(join(source, ".git"))) continue;
     const settings = [
       `submodule.${name}.url=${source}`,
@@ -47,13 +63,12 @@ export async function checkOutSubmodules(
     const update = await git.attempt(["submodule", "update", "--quiet", "--checkout", "--force", "--", path]);
     if (update.exitCode !== 0) return update.stderr;
 
-    const inner = new Worktree(join(worktree.folder, path), gitDirOf(join(worktree.folder, path)));
-    await inner.clean([]);
-    const complaint = await checkOutSubmodules(
-      { ...repository, root: source },
-      inner,
-      await listSubmodules(inner),
-    );
+    const inner = openSubmodule(worktree, submodule);
+    const keptInside = kept
+      .filter((each) => each.startsWith(`${path}/`))
+      .map((each) => each.slice(path.length + 1));
+    await inner.clean(keptInside);
+    const complaint = await checkOutSubmodules(source, inner, keptInside);
     if (complaint !== undefined) return complaint;
   }
   return undefined;

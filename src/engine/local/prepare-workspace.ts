@@ -5,7 +5,7 @@ import { type Check, describeCheck } from "../../core/contract.ts";
 import { digestOf } from "../../core/digest.ts";
 import type { Failure } from "../../core/failure.ts";
 import { withStandInRepository } from "../../git/stand-in.ts";
-import { checkOutSubmodules, listSubmodules } from "../../git/submodules.ts";
+import { checkOutSubmodules, listSubmodules, openSubmodules } from "../../git/submodules.ts";
 import type { Worktree } from "../../git/worktree.ts";
 import { readTextIfPresent } from "../../process/files.ts";
 import { succeeded } from "../../process/jobs/job.ts";
@@ -42,10 +42,9 @@ export async function prepareWorkspace(
     if (hadOutput) await worktree.clean([]);
   }
 
-  const submodules = await listSubmodules(worktree);
-  const complaint = await checkOutSubmodules(site.repository, worktree, submodules);
+  const complaint = await checkOutSubmodules(site.repository.root, worktree, workspace.record.setupMade);
   if (complaint !== undefined) {
-    const paths = submodules.map(({ path }) => path);
+    const paths = (await listSubmodules(worktree)).map(({ path }) => path);
     const fix = "Run `git submodule update --init --recursive` in your checkout.";
     return {
       worktree,
@@ -66,6 +65,7 @@ export async function prepareWorkspace(
   );
   // Setup may have rewritten a lockfile, and that is no part of the commit.
   await worktree.checkOut(commit);
+  for (const submodule of await openSubmodules(worktree)) await submodule.worktree.checkOut("HEAD");
   // What a failed setup leaves must not land either, and an agent may work here to mend it.
   const setupMade = await listSetupOutput(worktree, site.settings.copies);
   workspace.remember({ setupKey: succeeded(result) ? setupKey : FAILED_SETUP, setupMade });

@@ -13,6 +13,7 @@ import { findHooksFolder, type MessageParts, passMessageHook, plainMessage, runH
 import { realignWithBase } from "./realign.ts";
 import { retryIfSupervisorLost, type Site } from "./site.ts";
 import { type Snapshot, takeSnapshot } from "./snapshot.ts";
+import { refuseSubmoduleEdits } from "./submodule-edits.ts";
 
 interface Aftermath {
   order: AttemptOrder;
@@ -44,7 +45,10 @@ export async function saveWork(
   }
   if (end.how !== "finished") return { end, work };
 
-  const failure = snapshot.failure ?? (await findNeedForInput(site, aftermath, snapshot));
+  const failure =
+    snapshot.failure ??
+    (await refuseSubmoduleEdits(worktree)) ??
+    (await findNeedForInput(site, aftermath, snapshot));
   if (failure !== undefined) return { end: { how: "failed", failure }, work };
   if (!snapshot.hasChanges) return { end, work };
   try {

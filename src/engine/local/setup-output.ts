@@ -1,5 +1,6 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
+import { openSubmodules } from "../../git/submodules.ts";
 import type { Worktree } from "../../git/worktree.ts";
 import { EMPTY_FOLDER_SUFFIX } from "../workspaces/workspace.ts";
 
@@ -27,6 +28,9 @@ export async function listSetupOutput(worktree: Worktree, copies: string[]): Pro
     if (top.endsWith("/") && inside.length === 0) return listEmptyFolders(worktree, top);
     return inside.length === 0 || inside.length > MOST_PATHS ? [top] : inside;
   });
+  for (const submodule of await openSubmodules(worktree)) {
+    made.push(...(await submodule.worktree.listUntracked()).map((path) => `${submodule.path}/${path}`));
+  }
   return made.filter((path) => !copies.includes(path));
 }
 

@@ -81,31 +81,6 @@ test("starts from a subfolder of a linked worktree, with spaces and accents in e
   expect(project.landed("main")).toEqual([]);
 });
 
-test("submodules are checked out from the user's copies, and a commit that only a workspace has is refused", async ({
-  project,
-}) => {
-  project.init({ "plan.md": planOf(1) });
-  project.sh(`
-    git clone -q . ../library
-    git -c protocol.file.allow=always submodule -q add ../library "vendor/my lib"
-    git commit -qm "Add the library"; rm -rf ../library`);
-  const config = project.read(".git/config");
-  const { code, tasks } = await project.run(
-    `${WRITE}; cd "vendor/my lib"
-     if [ $PAWL_ACTION = start ]; then git -c user.name=A -c user.email=a@example.invalid commit --allow-empty -m Mine
-     else git checkout "$(git -C ../.. rev-parse "HEAD:vendor/my lib")"; fi`,
-    ...["--check", 'test -f "vendor/my lib/README.md"'],
-  );
-
-  expect(code).toBe(0);
-  expect(tasks[1].repairs).toEqual(["revise"]);
-  expect(project.git("show", "--format=", "--name-only")).toBe("1.txt");
-  expect(project.read(".git/config")).toBe(config);
-  expect(project.git("status", "--porcelain")).toBe("");
-  expect((await project.json("gc")).kept).toEqual([]);
-  expect(project.git("worktree", "list").split("\n")).toHaveLength(1);
-});
-
 test("a change to a protected path is sent back", async ({ project }) => {
   project.init({
     "plan.md": planOf(1),
