@@ -12,6 +12,7 @@ import type { Repository } from "./repository.ts";
 const SETTINGS = [
   "core.sparseCheckout=false",
   "core.ignoreStat=false",
+  "core.splitIndex=false",
   "core.safecrlf=false",
   "submodule.recurse=false",
   "core.logAllRefUpdates=false",

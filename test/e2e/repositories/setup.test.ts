@@ -66,8 +66,10 @@ test("setup that fails on the base is a gate, and setup that the diff broke is a
 test("setup sees the history, but cannot alter the shared hooks or git config", async ({ project }) => {
   project.init({ "plan.md": planOf(1) });
   project.git("tag", "v1");
+  // Half of such an index would stay behind in the workspace's own git folder.
+  project.git("config", "core.splitIndex", "true");
   const config = project.read(".git/config");
-  const setup = `git describe --tags && git config core.hooksPath .husky/_ &&
+  const setup = `git describe --tags --dirty && git status && git config core.hooksPath .husky/_ &&
     hooks=$(git rev-parse --git-common-dir)/hooks && mkdir -p "$hooks" && echo "exit 1" > "$hooks/pre-commit"`;
 
   expect((await project.run(WRITE, "--setup", setup)).code).toBe(0);
