@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { existsSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { isAbsolute, relative } from "node:path";
 import { InputError } from "../core/errors.ts";
 import { lastLine } from "../core/text.ts";
@@ -15,7 +15,7 @@ export interface RepositoryPlace {
 }
 
 export function locateRepository(folder: string): RepositoryPlace {
-  if (!existsSync(folder)) {
+  if (!existsSync(folder) || !statSync(folder).isDirectory()) {
     throw new InputError({
       file: folder,
       message: "There is no such folder.",
@@ -40,15 +40,25 @@ export function locateRepository(folder: string): RepositoryPlace {
       fix: "Install git 2.39 or newer.",
     });
   }
-  if (status !== 0) {
-    throw new InputError({
-      file: folder,
-      message: `This is not a git repository with a checkout (${lastLine(stderr)}).`,
-      fix: "Run Pawl inside a repository, pass --root DIR, or run `git init` here.",
-    });
-  }
+  if (status !== 0) throw explainRefusal(folder, stderr);
   const [root = "", commonDir = "", prefix = ""] = stdout.split("\n");
   return { root, commonDir, prefix: prefix.replace(/\/$/, "") };
+}
+
+function explainRefusal(folder: string, stderr: string): InputError {
+  // In any language, git's refusal of another user's repository ends with the command that allows it.
+  if (stderr.includes("safe.directory")) {
+    return new InputError({
+      file: folder,
+      message: "Git does not trust this repository, as another user owns it.",
+      fix: `Run Pawl as its owner or, if you trust it, run: ${lastLine(stderr)}`,
+    });
+  }
+  return new InputError({
+    file: folder,
+    message: `This is not a git repository with a checkout (${lastLine(stderr)}).`,
+    fix: "Run Pawl inside a repository, pass --root DIR, or run `git init` here.",
+  });
 }
 
 /** The path from the repository's root, or undefined for a file outside it. */

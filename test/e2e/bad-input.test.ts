@@ -19,6 +19,7 @@ const CASES: [string, string, string[], RegExp][] = [
   ["a budget that is no number", planOf(1), run("--budget", "lots"), /budget/],
   ["a bad branch name", planOf(1), run("--onto", "a..b"), /not a valid branch name/],
   ["a root that is not there", planOf(1), run("--root", "missing"), /no such folder/],
+  ["a root that is a file", planOf(1), run("--root", "plan.md"), /no such folder/],
   ["a folder that is no repository", planOf(1), run("--root", "../out"), /not a git repository/],
   ["an unknown run", planOf(1), ["audit", "nope"], /no run "nope"/],
   ["an unknown gate", planOf(1), ["gate", "show", "g1"], /no gate "g1"/],
@@ -39,6 +40,12 @@ for (const [name, plan, args, message] of CASES) {
 test("a detached HEAD asks for --onto", async ({ project }) => {
   project.init({ "plan.md": planOf(1) }).git("switch", "--detach");
   expect(await project.pawl(...run())).toMatchObject({ code: 2, stderr: expect.stringContaining("--onto") });
+});
+
+test("another user's repository is refused with git's own remedy", async ({ project }) => {
+  project.init().env.GIT_TEST_ASSUME_DIFFERENT_OWNER = "1";
+  const { code, stderr } = await project.pawl("status");
+  expect([code, stderr]).toEqual([2, expect.stringMatching(/another user.*Fix: .*safe\.directory/s)]);
 });
 
 test("a git that is too old is refused", async ({ project }) => {
