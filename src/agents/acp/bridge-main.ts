@@ -27,11 +27,13 @@ async function bridge(prompt: string): Promise<void> {
   const stream = ndJsonStream(Writable.toWeb(agent.stdin), Readable.toWeb(agent.stdout));
   const { model, resume } = values;
   const ending = await converse(stream, { prompt, model, resume, readOnly: values["read-only"] === true });
-  print(ending);
+  if (ending !== undefined) print(ending);
 
   // The end of its input tells the agent to save its conversation and leave.
   agent.stdin.end();
   await Promise.race([exited, sleep(EXIT_WAIT_MS)]);
   agent.kill();
-  process.stdout.write("", () => process.exit(ending.type === "result" ? 0 : 1));
+  // With no record, the agent's own exit code and last words say what went wrong, as they do for any command.
+  const exitCode = ending?.type === "result" ? 0 : agent.exitCode || 1;
+  process.stdout.write("", () => process.exit(exitCode));
 }

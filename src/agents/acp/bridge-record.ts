@@ -1,6 +1,6 @@
 import type { SessionUpdate, StopReason } from "@agentclientprotocol/sdk";
 
-/** A line of the bridge's output. The last is `result`, `error` or `lost`. */
+/** A line of the bridge's output. The last is `result`, `error` or `lost`, unless the agent died. */
 export type BridgeRecord =
   | { type: "session"; sessionId: string }
   | { type: "update"; update: SessionUpdate }

@@ -11,11 +11,11 @@ interface Turn {
   readOnly: boolean;
 }
 
-/** Puts one prompt to an agent, prints what it does, and returns the terminal record. */
+/** Puts one prompt to an agent, prints what it does, and returns the terminal record, unless the agent goes away. */
 export async function converse(
   stream: Stream,
   { prompt, model, resume, readOnly }: Turn,
-): Promise<BridgeRecord> {
+): Promise<BridgeRecord | undefined> {
   // Updates before the prompt replay a loaded conversation.
   let prompted = false;
   const bridge = client({ name: "pawl" })
@@ -40,9 +40,9 @@ export async function converse(
   }
 }
 
-function recordOfError(error: unknown): BridgeRecord {
+function recordOfError(error: unknown): BridgeRecord | undefined {
   if (error instanceof ConversationLost) return { type: "lost", message: error.message };
-  if (!(error instanceof RequestError)) return { type: "error", message: "The agent stopped answering." };
+  if (!(error instanceof RequestError)) return undefined;
   // The protocol's words for a failure inside the agent would read as the provider's outage.
   const words = messageOf(error).replace(/^Internal error:? ?/, "");
   const details = error.data === undefined ? "" : JSON.stringify(error.data);

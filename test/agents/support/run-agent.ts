@@ -2,12 +2,12 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { closeSync, openSync, writeFileSync } from "node:fs";
 import { createInterface } from "node:readline";
+import { fileURLToPath } from "node:url";
 import { launchAgent } from "../../../src/agents/launch-agent.ts";
 import type { AgentRequest, AgentSummary } from "../../../src/agents/types.ts";
 import { watchAgent } from "../../../src/agents/watch-agent.ts";
 import { hasCode } from "../../../src/core/errors.ts";
 import type { Phase } from "../../../src/process/watcher.ts";
-import { buildBridge } from "./build-bridge.ts";
 import { withEnv } from "./rig.ts";
 
 export interface OutputLine {
@@ -19,6 +19,7 @@ export interface AgentRun {
   summary: AgentSummary;
   phase: Phase;
   output: OutputLine[];
+  exitCode: number | null;
 }
 
 export interface RunOptions {
@@ -30,16 +31,18 @@ export interface RunOptions {
   until?: (summary: AgentSummary) => boolean;
 }
 
+const BRIDGE = fileURLToPath(new URL("../../../dist/acp-bridge.js", import.meta.url));
+
 /** So that a failing test leaves nothing running. */
 const LAST_RESORT_MS = 100_000;
 
 /** A small stand-in for the supervisor: it launches, watches, and ends an agent that is hopeless. */
 export async function runAgent(request: AgentRequest, options: RunOptions): Promise<AgentRun> {
-  const { workspace, promptFile, scratch, writable } = request.places;
+  const { workspace, promptFile, writable } = request.places;
   writeFileSync(promptFile, options.prompt);
   const launch = withEnv(options.env, () => launchAgent(request));
   const [program = "", ...args] = launch.argv.map((word) =>
-    word.endsWith("/acp-bridge.js") ? buildBridge(scratch) : word,
+    word.endsWith("/acp-bridge.js") ? BRIDGE : word,
   );
   const stdin = openSync(promptFile, "r");
   const env = { ...options.env, TMPDIR: writable[0], ...launch.env };
@@ -70,5 +73,5 @@ export async function runAgent(request: AgentRequest, options: RunOptions): Prom
   await once(child, "close");
   closed = true;
   clearTimeout(lastResort);
-  return { summary: watcher.summary(), phase: watcher.phase(), output };
+  return { summary: watcher.summary(), phase: watcher.phase(), output, exitCode: child.exitCode };
 }
