@@ -11,6 +11,7 @@ test.each([
   ["Missing environment variable: `SOME_KEY`.", undefined, "auth"],
   ["You’ve hit your usage limit.", undefined, "rate-limited"],
   ["Your credit balance is too low.", 400, "auth"],
+  ["You exceeded your current quota (insufficient_quota).", 429, "auth"],
   ["stream disconnected before completion", undefined, "provider-unavailable"],
   ["The prompt is 401 tokens too long.", 400, "agent-crash"],
 ])("%s (status %s) is %s", (message, status, kind) => {

@@ -4,9 +4,9 @@ import { asNumber, asText } from "./json.ts";
 
 type Kind = Fault["kind"];
 
-// An empty account is `auth`: as with a bad key, only a person can put it right.
+const EMPTY_ACCOUNT = /credit balance|insufficient.quota|Quota exceeded\. Check your plan/i;
+
 const WORDING: [Kind, RegExp][] = [
-  ["auth", /credit balance|insufficient.quota|Quota exceeded\. Check your plan/i],
   ["rate-limited", /usage limit|rate.?limit|too many requests|resource.{1,10}exhausted|quota/i],
   ["auth", /unauthori[sz]ed|unauthenticated|authenticat|api.?key|not logged in|(log|sign) ?in again/i],
   ["auth", /Missing environment variable/],
@@ -26,6 +26,8 @@ function kindOfStatus(status: number | undefined): Kind | undefined {
  * The message must come from an error record or a diagnostic, never from what the model wrote.
  */
 export function classifyError(message: string, status?: unknown, otherwise: Kind = "agent-crash"): Fault {
+  // As with a bad key, only a person can put it right. OpenAI reports it with the status of a rate limit.
+  if (EMPTY_ACCOUNT.test(message)) return { kind: "auth", message };
   const quotedStatus = /\b(?:status|HTTP):? (\d{3})\b/.exec(message)?.[1];
   const byStatus = kindOfStatus(asNumber(status) ?? asNumber(Number(quotedStatus)));
   const byWording = WORDING.find(([, pattern]) => pattern.test(message))?.[0];
