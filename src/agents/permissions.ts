@@ -1,4 +1,5 @@
 import { listPatterns } from "../core/action-classes.ts";
+import { splitCommands } from "../core/shell.ts";
 import type { AgentPlaces, AgentRequest } from "./types.ts";
 
 /** The commands that an agent may run when it may not run everything. */
@@ -14,9 +15,6 @@ const READ_ONLY_GIT = ["status", "diff", "log", "show", "blame", "ls-files", "re
   (subcommand) => `git ${subcommand}`,
 );
 
-/** One command of a list or a pipeline. Quoted operators and redirections such as `2>&1` stay inside it. */
-const SIMPLE_COMMAND = /(?:'[^']*'|"(?:\\.|[^"\\])*"|\\.|[<>]&|[^;&|\n])+/g;
-
 /** What the agent's permission rules must hold it to. Undefined: it may run any command. */
 export function allowedCommands({
   confinement,
@@ -27,9 +25,9 @@ export function allowedCommands({
   if (readOnly) return { exact: [], prefixes: READ_ONLY_GIT, patterns: [] };
   if (confinement !== "restricted") return undefined;
   // Agents judge each part of `a && b` by itself.
-  const parts = checks.flatMap((check) => check.match(SIMPLE_COMMAND) ?? []);
-  const exact = [...checks, ...parts].map((command) => command.trim()).filter((command) => command !== "");
-  return { exact: [...new Set(exact)], prefixes: READ_ONLY_GIT, patterns: actions?.granted ?? [] };
+  const parts = checks.flatMap((check) => splitCommands(check, "outer")).map(({ words }) => words.join(" "));
+  const exact = new Set([...checks.map((check) => check.trim()), ...parts]);
+  return { exact: [...exact], prefixes: READ_ONLY_GIT, patterns: actions?.granted ?? [] };
 }
 
 /** What the agent's permission rules must refuse, whatever else they allow. */

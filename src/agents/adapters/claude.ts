@@ -1,6 +1,7 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
+import { gitDirOf } from "../../git/checkouts.ts";
 import { packageStores, userFolder } from "../../process/sandbox.ts";
 import { type Adapter, type AgentState, option, repeated } from "../adapter.ts";
 import { claudeFormat } from "../formats/claude.ts";
@@ -102,7 +103,6 @@ function sandboxSettings(places: AgentPlaces, readOnly: boolean): Json {
 
 /** A linked worktree's `.git` file names `<common dir>/worktrees/<name>`. */
 function sharedGitFiles(workspace: string): string[] {
-  const gitDir = readFileSync(join(workspace, ".git"), "utf8").replace("gitdir: ", "").trim();
-  const commonDir = resolve(workspace, gitDir, "../..");
+  const commonDir = resolve(gitDirOf(workspace), "../..");
   return readdirSync(commonDir).map((name) => join(commonDir, name));
 }
