@@ -1,3 +1,4 @@
+import { formatTime } from "../../core/time.ts";
 import { Courier, SHORT_WAIT_MS } from "../../outbox/courier.ts";
 import { isObsolete } from "../../outbox/drain-lane.ts";
 import { listDueReminders } from "../../outbox/gate-notices.ts";
@@ -5,6 +6,7 @@ import { type Delivery, newDelivery } from "../../outbox/notice.ts";
 import { isSelected, listDeliveries, type Selection, UNSENT } from "../../outbox/outbox-queries.ts";
 import { reviveNotices } from "../../outbox/revive-notices.ts";
 import type { Router } from "../../outbox/router.ts";
+import { findQuietEnd } from "../../outbox/silence.ts";
 import type { Session } from "../session.ts";
 import { drainOf } from "./notify.ts";
 
@@ -45,7 +47,10 @@ function explainDelays(router: Router, deliveries: Delivery[]): Promise<Delivery
   return Promise.all(
     deliveries.map(async (delivery) => {
       const route = await router.findFor(delivery);
-      return "fix" in route ? { ...delivery, reason: `${route.message} ${route.fix}` } : delivery;
+      if ("fix" in route) return { ...delivery, reason: `${route.message} ${route.fix}` };
+      const quietEnd = findQuietEnd(route, Date.now());
+      if (quietEnd === undefined) return delivery;
+      return { ...delivery, reason: `The sink "${route.name}" is quiet until ${formatTime(quietEnd)}` };
     }),
   );
 }
