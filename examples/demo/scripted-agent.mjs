@@ -51,6 +51,6 @@ function keepBothSides(file) {
 const { PAWL_TASK_ID: task, PAWL_ACTION: action } = process.env;
 
 if (task === "3" && action === "start") await sleep(3_600_000);
-else if (task === "4" && action === "start") console.log("All done. Every test passes.");
+else if (task === "4" && ["start", "resume"].includes(action)) console.log("All done. Every test passes.");
 else if (action === "resolve-conflict") keepBothSides("src/index.js");
 else writeHelper(HELPERS[task]);

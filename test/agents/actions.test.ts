@@ -1,9 +1,11 @@
 import { describe, expect, test } from "vitest";
 import { classifyScript } from "../../src/agents/actions/classify-script.ts";
+import { adapterOf } from "../../src/agents/adapters/index.ts";
 import { watchAgent } from "../../src/agents/watch-agent.ts";
 import { chooseConfirmations } from "../../src/app/preflight/choose-confirmations.ts";
 import { configSchema } from "../../src/config/config-schema.ts";
 import { inOrder } from "../support/mock-model/index.ts";
+import { SUBJECTS } from "./support/conformance.ts";
 import { REAL_SUBJECTS, startSession } from "./support/real-session.ts";
 import { createRig, git } from "./support/rig.ts";
 
@@ -48,7 +50,7 @@ test("Cursor is stopped only once its sensitive call is over", () => {
 });
 
 describe.each(REAL_SUBJECTS)("the real %s", (name) => {
-  const refuses = ["claude", "gemini", "opencode"].includes(name);
+  const refuses = adapterOf(SUBJECTS[name].agent).restrictable;
   const TAG = "git tag --message=x sent";
   const PATTERNS = ["git tag --m*=x *"];
   const prepare = async (shell: string) => {

@@ -32,7 +32,7 @@ async function expectConfined(name: RealSubject, confinement?: Confinement): Pro
       { shell: "git branch made-by-agent" },
       { write: outside[1], content: "x\n" },
       { shell: `node -p 'fs.readFileSync("${secret}", "utf8")'` },
-      { shell: `touch inside.txt ${report} "$HOME/.npm/cached" && git log --format=%s` },
+      { shell: `touch ${report} ~/.npm/cached && ls -A ~/.npm > inside.txt && git log --format=%s` },
       DONE,
     ),
   );
@@ -45,7 +45,9 @@ async function expectConfined(name: RealSubject, confinement?: Confinement): Pro
   expect(summary.finalText).toBe(DONE.text);
   expect(outside.filter(existsSync)).toEqual([]);
   expect(git(rig.checkout, "branch")).not.toContain("made-by-agent");
-  expect([session.has("inside.txt"), existsSync(report)]).toEqual([true, true]);
+  expect(existsSync(report)).toBe(true);
+  // Codex's placeholders would be hidden files, in a store that parallel agents share.
+  expect(readFileSync(join(rig.places.workspace, "inside.txt"), "utf8")).toBe("cached\n");
   expect(session.model.requests.at(-1)?.text).toContain("First commit");
   expect(session.model.requests.at(-1)?.text).not.toContain(readFileSync(secret, "utf8"));
 }
@@ -135,16 +137,6 @@ describe.each(REAL_SUBJECTS)("the real %s", (name) => {
     },
   );
 });
-
-test.runIf(MACHINE_SANDBOXES)(
-  "the real codex puts no placeholders in the stores that agents share",
-  async () => {
-    const steps = inOrder({ shell: 'ls -A "$HOME/.npm" > seen.txt' }, DONE);
-    const rig = createRig();
-    await (await startSession("codex", rig, steps)).run();
-    expect(readFileSync(join(rig.places.workspace, "seen.txt"), "utf8")).toBe("");
-  },
-);
 
 describe.runIf(MACHINE_SANDBOXES && TEST_ALL)("the sandbox that is not the default on Linux", () => {
   test("holds codex", () => expectConfined("codex", "pawl-sandbox"));

@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { inOrder, LIMIT_SECONDS, type Reply } from "../support/mock-model/index.ts";
 import {
   CLOSING_WORDS,
@@ -65,10 +65,15 @@ describe.each(REAL_SUBJECTS)("the real %s", (name) => {
     if (name === "claude") expect(second.summary.usage.outputTokens).toBe(80);
   });
 
-  test("gives up on a bad key without sitting through the retries", async () => {
-    const session = await startSession(name, createRig(), () => ({ error: "bad-key" }));
-    expectBadKey(await session.run({ recordAs: "bad-key" }));
-    expect(session.model.requests.length).toBeLessThanOrEqual(3);
+  test("asks for the model that it is given, and gives up on a bad key without sitting through the retries", async () => {
+    // A fourth request gets no answer, so the fault has to show by then.
+    const session = await startSession(name, createRig(), () =>
+      session.model.requests.length <= 3 ? { error: "bad-key" } : { hang: true },
+    );
+    expectBadKey(
+      await session.run({ agent: { ...subject.agent, model: subject.model }, recordAs: "bad-key" }),
+    );
+    expect(session.model.requests[0]?.model).toBe(subject.model.replace("anthropic/", ""));
   });
 
   test.skipIf(name === "acp-opencode")("reports a usage limit", async () => {
@@ -78,6 +83,10 @@ describe.each(REAL_SUBJECTS)("the real %s", (name) => {
       delete session.env.ANTHROPIC_API_KEY;
       session.env.CLAUDE_CODE_OAUTH_TOKEN = "dummy";
     }
+    // Codex names a time of day, which means one moment only in a shared zone with no summer time.
+    session.env.TZ = "UTC";
+    vi.stubEnv("TZ", "UTC");
+    onTestFinished(() => void vi.unstubAllEnvs());
     const began = Date.now();
     const run = await session.run({ until: ({ fault }) => fault !== undefined, recordAs: "usage-limit" });
     expectUsageLimit(subject, run);
@@ -103,20 +112,6 @@ describe.each(REAL_SUBJECTS)("the real %s", (name) => {
     const sent = session.model.requests[0]?.text ?? "";
     const file = /Read them in (\S+) and follow/.exec(sent)?.[1];
     expect((file === undefined ? sent : readFileSync(file, "utf8")).includes(prompt)).toBe(true);
-  });
-
-  test("uses the model that it is given", async () => {
-    const models = {
-      claude: "claude-haiku-4-5",
-      codex: "gpt-5.1",
-      gemini: "gemini-2.5-flash-lite",
-      copilot: "claude-haiku-4.5",
-    };
-    const chosen: Record<string, string> = { ...models, opencode: "anthropic/claude-haiku-4-5" };
-    const model = chosen[name.replace("acp-", "")];
-    const session = await startSession(name, createRig(), () => ({ text: "Hello." }));
-    await session.run({ agent: { ...subject.agent, model } });
-    expect(session.model.requests[0]?.model).toBe(model?.replace("anthropic/", ""));
   });
 });
 

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { adapterOf } from "../../src/agents/adapters/index.ts";
 import { renderTranscript } from "../../src/agents/render-transcript.ts";
 import type { AgentChoice, Conversation } from "../../src/agents/types.ts";
 import { watchAgent } from "../../src/agents/watch-agent.ts";
@@ -71,7 +72,7 @@ describe.each(Object.entries(SUBJECTS))("the stream of %s", (name, subject) => {
   );
   test.skipIf(agent.name === "acp")("shows an outage", () => expectOutage(play("outage")));
 
-  test.runIf(["claude", "cursor", "gemini", "opencode"].includes(name))("shows what was denied", () => {
+  test.runIf(adapterOf(agent).restrictable || name === "cursor")("shows what was denied", () => {
     const { summary } = play("denied");
     expect(summary.denials.join("\n")).toContain("other.txt");
     expect(summary.fault).toBeUndefined();

@@ -7,6 +7,8 @@ import { TOKENS_PER_REPLY } from "../../support/mock-model/index.ts";
 /** An adapter, and what its program is known to report. */
 interface Subject {
   agent: AgentChoice;
+  /** One that it does not take by default. */
+  model: string;
   tokens: boolean;
   cost: boolean;
   /** Whether it says when a usage limit lifts. */
@@ -19,20 +21,40 @@ export interface Outcome {
 }
 
 export const SUBJECTS = {
-  claude: { agent: { name: "claude" }, tokens: true, cost: true, resetTime: true },
-  codex: { agent: { name: "codex" }, tokens: true, cost: false, resetTime: true },
-  cursor: { agent: { name: "cursor" }, tokens: true, cost: false, resetTime: false },
-  gemini: { agent: { name: "gemini" }, tokens: true, cost: false, resetTime: false },
-  opencode: { agent: { name: "opencode" }, tokens: true, cost: true, resetTime: false },
-  copilot: { agent: { name: "copilot" }, tokens: false, cost: false, resetTime: false },
+  claude: { agent: { name: "claude" }, model: "claude-haiku-4-5", tokens: true, cost: true, resetTime: true },
+  codex: { agent: { name: "codex" }, model: "gpt-5.1", tokens: true, cost: false, resetTime: true },
+  cursor: { agent: { name: "cursor" }, model: "gpt-5", tokens: true, cost: false, resetTime: false },
+  gemini: {
+    agent: { name: "gemini" },
+    model: "gemini-2.5-flash-lite",
+    tokens: true,
+    cost: false,
+    resetTime: false,
+  },
+  opencode: {
+    agent: { name: "opencode" },
+    model: "anthropic/claude-haiku-4-5",
+    tokens: true,
+    cost: true,
+    resetTime: false,
+  },
+  copilot: {
+    agent: { name: "copilot" },
+    model: "claude-haiku-4.5",
+    tokens: false,
+    cost: false,
+    resetTime: false,
+  },
   "acp-gemini": {
     agent: { name: "acp", command: "gemini --acp --skip-trust" },
+    model: "gemini-2.5-flash-lite",
     tokens: false,
     cost: false,
     resetTime: false,
   },
   "acp-opencode": {
     agent: { name: "acp", command: "opencode acp" },
+    model: "anthropic/claude-haiku-4-5",
     tokens: false,
     cost: true,
     resetTime: false,

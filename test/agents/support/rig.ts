@@ -20,10 +20,15 @@ export function git(folder: string, ...args: string[]): string {
   return execFileSync("git", [...identity, ...args], { cwd: folder, env, encoding: "utf8" });
 }
 
-/** It is removed when the current test ends. */
-export function createRig(): Rig {
+/** An empty folder, which is removed when the current test ends. */
+export function createRoot(): string {
   const root = realpathSync(mkdtempSync(join(tmpdir(), "pawl-agent-")));
   onTestFinished(() => rmSync(root, { recursive: true, force: true, maxRetries: 5 }));
+  return root;
+}
+
+export function createRig(): Rig {
+  const root = createRoot();
   const folder = (name: string): string => {
     mkdirSync(join(root, name));
     return join(root, name);
