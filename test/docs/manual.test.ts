@@ -7,6 +7,7 @@ import { parse } from "yaml";
 import * as z from "zod";
 import { anchorOf } from "../../scripts/references/markdown.ts";
 import { publishConfigSchema } from "../../scripts/references/shape-config.ts";
+import { AGENT_NAMES } from "../../src/agents/registry.ts";
 import { exampleOf } from "../../src/cli/commands/shared-flags.ts";
 import { listCommands } from "../../src/cli/list-commands.ts";
 import { createProgram } from "../../src/cli/program.ts";
@@ -100,6 +101,15 @@ test("a wrong command, flag, link or anchor is found", () => {
   expect(findBadCalls(calls)).toHaveLength(4);
   const links = "[a](nowhere.md) [b](plans.md#nowhere) [c](#nowhere) [d](plans.md#order)";
   expect(findBadLinks("docs/agents.md", links)).toHaveLength(3);
+});
+
+test.for([
+  ["docs/reference/cli.md", /^- `--agent <name>`.*/m],
+  ["docs/reference/config.md", /^\| `name` .*`claude`.*/m],
+  ["docs/agents.md", /^\| Name .*?\n\n/ms],
+] as const)("%s lists every agent", ([page, list]) => {
+  const words = list.exec(read(page))?.[0].split(/\W+/) ?? [];
+  expect(AGENT_NAMES.filter((name) => name !== "command" && !words.includes(name))).toEqual([]);
 });
 
 test("every path that CONTRIBUTING.md names exists", () => {
