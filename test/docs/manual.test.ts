@@ -104,7 +104,7 @@ test("a wrong command, flag, link or anchor is found", () => {
 });
 
 test.for([
-  ["docs/reference/cli.md", /^- `--agent <name>`.*/m],
+  ["docs/reference/cli.md", /^### Agents\n\n- `--agent <name>`.*/m],
   ["docs/reference/config.md", /^\| `name` .*`claude`.*/m],
   ["docs/agents.md", /^\| Name .*?\n\n/ms],
 ] as const)("%s lists every agent", ([page, list]) => {
