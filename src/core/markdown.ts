@@ -11,7 +11,7 @@ export function fenced(text: string, language = ""): string {
 }
 
 const OPENING = /^\ufeff?[-－]{3}[^\S\r\n]*(?:\r\n?|\n)/;
-const CLOSING = /^[-－]{3}[^\S\r\n]*$/m;
+const CLOSING = /^[-－]{3,}[^\S\r\n]*$/m;
 
 /** The `body` between two lines of `---` at the top, and its `start`. The rest follows `end`, which is 0 without them. */
 export function findFrontMatter(text: string): { body: string; start: number; end: number } {

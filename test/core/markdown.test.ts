@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { findFrontMatter } from "../../src/core/markdown.ts";
 
 test.each(["\n", "\r\n", "\r"])("front matter is found between its markers, with %j", (newline) => {
-  const text = ["\ufeff--- ", "a: b --- c", "---\t", "Rest", "---"].join(newline);
+  const text = ["\ufeff--- ", "a: b --- c", "----\t", "Rest", "---"].join(newline);
   const { body, start, end } = findFrontMatter(text);
   expect([body, text.slice(start, start + 2), text.slice(end).trim()]).toEqual([
     `a: b --- c${newline}`,
