@@ -1,4 +1,4 @@
-import { cpSync, existsSync, lstatSync, mkdirSync, rmSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { CONFIG_FOLDER } from "../../config/places.ts";
 import { Git } from "../../git/git.ts";
@@ -11,8 +11,8 @@ interface CheckoutChange {
 
 /**
  * Notes how the checkout stands, and gives a way to ask what has changed since. It works through an index of its
- * own in `folder`, so the user's is untouched. Only a check needs a tree of `all` files: otherwise untracked ones,
- * which may be large or private, are compared by size and time, and never copied into git.
+ * own in `folder`, so the user's is untouched. Only a check needs a tree of `all` files. Otherwise untracked ones count
+ * when they come or go: they may be too large or private for git, and one that grows is often another program's log.
  */
 export async function watchCheckout(
   root: string,
@@ -24,14 +24,13 @@ export async function watchCheckout(
   const usersIndex = await git.line(["rev-parse", "--path-format=absolute", "--git-path", "index"]);
   mkdirSync(folder, { recursive: true });
 
-  async function snapshot(): Promise<{ tree: string; stamps: Map<string, string> }> {
+  async function snapshot(): Promise<{ tree: string; untracked: Set<string> }> {
     try {
       // A copy knows which files are unchanged, as long as it seems no newer than the original.
       if (existsSync(usersIndex)) cpSync(usersIndex, env.GIT_INDEX_FILE, { preserveTimestamps: true });
       await git.text(["add", kept === "all" ? "--all" : "--update"], { env });
-      const others = await listPaths(["ls-files", "-z", "--others", "--exclude-standard"]);
-      const stamps = new Map(others.map((path) => [path, stampOf(join(root, path))]));
-      return { tree: await git.line(["write-tree"], { env }), stamps };
+      const untracked = new Set(await listPaths(["ls-files", "-z", "--others", "--exclude-standard"]));
+      return { tree: await git.line(["write-tree"], { env }), untracked };
     } finally {
       rmSync(env.GIT_INDEX_FILE, { force: true });
     }
@@ -45,17 +44,11 @@ export async function watchCheckout(
 
   const before = await snapshot();
   return async () => {
-    const { tree, stamps } = await snapshot();
+    const { tree, untracked } = await snapshot();
     const inTree = await listPaths(["diff-tree", "-r", "-z", "--name-only", before.tree, tree]);
-    const others = [...before.stamps.keys(), ...stamps.keys()].filter(
-      (path) => before.stamps.get(path) !== stamps.get(path),
+    const cameOrWent = [...before.untracked, ...untracked].filter(
+      (path) => before.untracked.has(path) !== untracked.has(path),
     );
-    return { tree, paths: [...new Set([...inTree, ...others])] };
+    return { tree, paths: [...new Set([...inTree, ...cameOrWent])] };
   };
-}
-
-function stampOf(file: string): string {
-  const stats = lstatSync(file, { throwIfNoEntry: false });
-  // Git lists a folder only when it is a repository of its own, whose insides are not the checkout's.
-  return stats === undefined || stats.isDirectory() ? "" : `${stats.size} ${stats.mtimeMs}`;
 }

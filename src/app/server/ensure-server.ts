@@ -1,8 +1,10 @@
 import { spawn } from "node:child_process";
 import { closeSync, readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
+import { isLocked } from "../../journal/lock.ts";
 import { openLog } from "../detached/logs.ts";
 import { pawlProgram } from "../detached/start-detached.ts";
+import { schedulerLockFile } from "../scheduler/scheduler-state.ts";
 import type { Session } from "../session.ts";
 import { findServer, type ServerAddress } from "./server-address.ts";
 
@@ -29,8 +31,10 @@ export async function ensureServer(
   for (;;) {
     await sleep(POLL_MS);
     const hasEnded = child.exitCode !== null || child.signalCode !== null;
+    // Ours may have given way to one that another `pawl ui` is starting.
+    const hasFailed = hasEnded && !isLocked(schedulerLockFile(places));
     const found = findServer(places);
     if (found !== undefined) return { ...found, isNew: found.pid === child.pid };
-    if (hasEnded) throw new Error(`The server did not start.\n${readFileSync(file, "utf8").trim()}`);
+    if (hasFailed) throw new Error(`The server did not start.\n${readFileSync(file, "utf8").trim()}`);
   }
 }

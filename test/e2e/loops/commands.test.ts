@@ -101,17 +101,15 @@ test.concurrent("an unchecked change, and the candidates beside a question, are 
   const asks = report({ question: "Which?", candidates: ["Fix it"] });
   const script = `case $PAWL_TICK in
     1) echo new > it; echo private > added; rm gone;;
-    2) echo more >> added;;
-    3) echo > ignored;;
-    4) ${asks};;
+    2) echo more >> added; echo > ignored;;
+    3) ${asks};;
   esac`;
   const run = await addLoop(project, "a", ["--command", script]);
-  expect([await run(), await run(), await run(), await run()]).toMatchObject([
+  expect([await run(), await run(), await run()]).toMatchObject([
     {
       outcome: "candidate-proposed",
       summary: expect.stringMatching(/^Changed it, gone, added in the checkout/),
     },
-    { outcome: "candidate-proposed", summary: expect.stringMatching(/^Changed added in the checkout/) },
     { outcome: "nothing-needed" },
     { outcome: "approval-requested", refs: [{ kind: "gate" }, { id: "#1" }] },
   ]);

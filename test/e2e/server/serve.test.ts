@@ -3,6 +3,11 @@ import { existsSync, readFileSync, renameSync, rmSync, statSync, writeFileSync }
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { describe, expect } from "vitest";
+import { schedulerLockFile } from "../../../src/app/scheduler/scheduler-state.ts";
+import { listeningLockFile, writeAddress } from "../../../src/app/server/server-address.ts";
+import { placesOf } from "../../../src/config/places.ts";
+import { tryLock, withLock } from "../../../src/journal/lock.ts";
+import { listFolder } from "../../../src/process/files.ts";
 import { AWAIT, PAWL, planOf, test, until, WRITE } from "../../support/project.ts";
 import { readFrames, startServer } from "../../support/server.ts";
 
@@ -137,4 +142,18 @@ test("pawl ui starts a server, and hands the browser a code that works once", as
     (await fetch(`${origin}/api/status`, { headers: { Authorization: `Bearer ${token}` } })).status,
   ).toBe(200);
   expect((await signIn()).status).toBe(401);
+});
+
+test("pawl ui waits for a server that another is still starting", async ({ project }) => {
+  const places = placesOf(join(project.init().root, ".git"));
+  const starting = tryLock(schedulerLockFile(places));
+  const ui = project.start(["ui", "--no-open", "--json"]);
+  const logs = join(places.state, "logs");
+  const hasGivenWay = (name) => readFileSync(join(logs, name), "utf8").includes("has a server already");
+  await until(() => listFolder(logs).some(hasGivenWay) && project.processes().length <= 1);
+
+  writeAddress(places, { url: "http://127.0.0.1:1", port: 1, pid: process.pid });
+  const { stdout } = await withLock(listeningLockFile(places), () => ui.ended);
+  starting?.release();
+  expect(JSON.parse(stdout)).toMatchObject({ isNewServer: false, pid: process.pid });
 });
