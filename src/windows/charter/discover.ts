@@ -15,7 +15,7 @@ const OBLIGATION = anyWord(
   "(?:needs?|has|have|is expected|are expected) to|responsible for|at all times",
   "cannot|can't|can not|may (?:not|only)|will not|won't|do not|don't|not (?:allowed|permitted|to be)",
   "prohibit(?:s|ed)?|forbid(?:s|den)?|off[- ]limits|under no circumstances",
-  "read-only|protected|hands off|no-go|my (?:approval|sign-off|review|permission)|up to date",
+  "read-only|protected|frozen|hands off|no-go|my (?:approval|sign-off|review|permission)|up to date",
 );
 const TIME = anyWord(
   `(?:within|every|each|after|before|by|until|in|for|during)(?: (?:the|first|last|next|about|at most))* (?:${DURATION}|${UNIT})`,

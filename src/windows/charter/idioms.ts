@@ -2,6 +2,9 @@
 
 type Idiom = [RegExp, string];
 
+const BEFORE_LANDING =
+  "before (?:(?:each|every|any) (?:landing|merge|commit|task lands)|anything (?:lands|is merged)|landing|merging|committing|you (?:commit|merge))";
+
 /** These imply a timing, so they are read before it. */
 const TIMED: Idiom[] = [
   [
@@ -9,22 +12,35 @@ const TIMED: Idiom[] = [
     "I must approve before close",
   ],
   [/^(.+) (must|shall|should) never fail$/i, "$1 $2 always pass"],
+  // What must always pass is a check of each of the window's landings.
+  [
+    new RegExp(`^(run .+|.+ (?:must|shall|needs? to|has to|have to) pass) ${BEFORE_LANDING}$`, "i"),
+    "always $1",
+  ],
+  [new RegExp(`^${BEFORE_LANDING},? (run .+)$`, "i"), "always $1"],
   [/\bkeep (.+) (?:green|passing)\b/i, "always run $1"],
   [/\bevery half(?: an)?[- ]hour\b/i, "every 30 minutes"],
   [/\bevery other (hour|day)\b/i, "every 2 $1s"],
+  [/\btwice an hour\b/i, "every 30 minutes"],
   [/\btwice (?:a day|daily)\b/i, "every 12 hours"],
-  [/\b(?:when|once) (?:you're|you are|it's|it is) (?:done|finished)\b/i, "before close"],
+  [/\b(?:when|once) (?:(?:you're|you are|it's|it is) )?(?:done|finished)\b/i, "before close"],
+  [/^(?:ask|check with) me (?=before (?:(?:you )?(?:clos|finish|start|begin)\w*)$)/i, "I must approve "],
 ];
 
 const UNTIMED: Idiom[] = [
   [/^(?:please|then|also|finally),? /i, ""],
   [/^(?:(?:do not|don't) forget|remember|be sure|make sure) to /i, ""],
-  [/^(?:(?:ping|tell|message|alert) me|let me know|keep me (?:posted|informed|updated))$/i, "notify me"],
+  [
+    /^(?:(?:ping|tell|message|alert) me|let me know|keep me (?:posted|informed|updated)|check in with me)$/i,
+    "notify me",
+  ],
   [/^(?:i (?:want|need|expect) )?(?:an? )?(?:status|progress) (?:updates?|reports?)$/i, "report"],
+  [/^(?:work )?on (?:this|(?:this|the|my|our) plan)$/i, "run this plan"],
+  [/, ever$/i, ""],
   [/^i'll /i, "I will "],
   [/^(?:nobody|no one) (may|must|shall|should) /i, "$1 not "],
   [
-    /^(?:get|ask for|wait for|obtain) (?:my|the operator's|operator) (?:approval|sign-off)$/i,
+    /^(?:get|ask for|wait for|obtain) (?:my|the operator's|operator) (?:approval|sign-off|ok|go-ahead)$/i,
     "I must approve",
   ],
   [/^(?:my|the operator's|operator) (?:approval|sign-off) is (?:required|needed)$/i, "I must approve"],
@@ -36,7 +52,11 @@ const UNTIMED: Idiom[] = [
   [/^under no circumstances,? (?=modify|touch|change|edit)/i, "never "],
   [/\b(?:is|are) (?:not allowed|not permitted|forbidden) to /i, "must not "],
   [/^(.+) (?:needs?|has|have) to (?=pass$)/i, "$1 must "],
-  [/^(.+) (?:is|are) (?:off[- ]limits|read-only)$/i, "never modify $1"],
+  [/^(.+) (?:is|are) (?:off[- ]limits|read-only|frozen)$/i, "never modify $1"],
+  [
+    /^nothing (?:in|under) (.+) (may|must|shall|should) (?:change|be (?:changed|modified))$/i,
+    "$2 not modify $1",
+  ],
   [
     /^(.+) (must|shall|should|may) (?:never|not) (?:be (?:modified|touched|changed|edited)|change)$/i,
     "$2 not modify $1",

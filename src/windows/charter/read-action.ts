@@ -65,9 +65,10 @@ const ACTIONS: [RegExp, Binder][] = [
     ),
     bindPlan,
   ],
+  [whole(`(?:work through|carry out) ((${CODE}|\\S+\\.md))`), bindPlan],
   [
     whole(
-      `(?:report(?: back| in| ${NEWS})?|(?:send|post|give)(?: ${ME})? ${NEWS}|(?:notify|update) ${ME})(?: to ${ME})?(?: (?:to|on|via|in|through) (.+))?|notify (.+)`,
+      `(?:report(?: back| in| ${NEWS})?|(?:send|post|give|write(?= an? | me ))(?: ${ME})? ${NEWS}|(?:notify|update) ${ME})(?: to ${ME})?(?: (?:to|on|via|in|through) (.+))?|notify (.+)`,
     ),
     bindReport,
   ],
@@ -90,6 +91,7 @@ export function readAction(action: string, wording: Wording, context: Context): 
   throw new Flaw(
     "no-check",
     "Pawl cannot check this action. It can check run, report, update, commit, recite, approve and never modify.",
+    /^check in$/i.test(action) ? { from: action, to: "report" } : undefined,
   );
 }
 

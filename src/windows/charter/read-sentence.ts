@@ -48,6 +48,15 @@ export function readSentence(text: string, wording: Wording, context: Context): 
 
   const { value, resolutions } = (forbids ? readForbidden : readAction)(action, wording, context);
   const actor = PERFORMERS[value.kind];
+  // A plain command is addressed to the agent, whose review would prove nothing.
+  if (actor === "operator" && subject === "" && /^review/i.test(action)) {
+    const rewrite = { from: action, to: `I ${action.toLowerCase()}` };
+    throw new Flaw(
+      "unknown-actor",
+      "It does not say who reviews. Only the operator can be held to that.",
+      rewrite,
+    );
+  }
   // Whoever is told to run or report, Pawl does it, since an agent's word is no evidence.
   if (named === "agent" && actor === "runner")
     return { value, actor, resolutions: [...resolutions, "Pawl does it for the agent"] };
@@ -123,8 +132,7 @@ function refuseTangle(text: string, wording: Wording): void {
   }
   const [beforeLanding] = /\bbefore (?:each|every|any) (?:landing|merge|task lands)/i.exec(text) ?? [];
   if (beforeLanding !== undefined) {
-    const message =
-      "A duty follows a landing. What must pass before one is a check: set `checks` in the config.";
+    const message = "Only a command that must pass can come before a landing. Other duties follow it.";
     throw new Flaw("vague-timing", message, { from: beforeLanding, to: "after each landing" });
   }
   const vague = findVagueTiming(text);

@@ -8,14 +8,14 @@ const OF_WINDOW = "(?: of (?:the|this) window)?";
 const THE = "(?:the |this )?(?:window(?:'s)? )?";
 const START = `(?:${THE}(?:start(?:ing|s)?|open(?:ing|s)?|beginning|begins)${OF_WINDOW}|(?:we|you|work) (?:start|begin)s?)`;
 const MID = `(?:${THE}(?:mid-?point|middle|halfway point)${OF_WINDOW})`;
-const CLOSE = `(?:${THE}(?:clos(?:ing|es|e)|ends?)${OF_WINDOW}(?: the window)?|(?:we|you) (?:close|finish))`;
+const CLOSE = `(?:${THE}(?:clos(?:ing|es|e)|ends?)${OF_WINDOW}(?: the window)?|(?:we|you) (?:close|finish|stop|wrap up)|finishing|wrapping up)`;
 const MOMENT = `(?:${START}|${MID}|${CLOSE})`;
 const EACH = "(?:each|every|any|an?)";
-const LANDING = `${EACH} (?:task (?:lands|has landed|is (?:landed|merged))|task landing|landed task|landing|merge|commit|task)`;
+const LANDING = `${EACH} (?:task (?:lands|has landed|is (?:landed|merged|done)|finishes|completes)|task landing|landed task|landing|merge|commit|task)|(?:something|anything|work|${EACH} (?:change|commit)) (?:lands|is merged)`;
 const FAILURE = `${EACH} (?:task (?:fails|is quarantined)|task failure|failed task|failure)`;
 const EVENT = `(?:${FAILURE}|${LANDING})`;
 const DAYS = "daily|(?:every|each) day|(?:on )?weekdays|(?:every|each) weekday";
-const AFTER = "(?:after|whenever|when|on|upon)";
+const AFTER = "(?:after|whenever|when|on|upon|(?:each|every) time)";
 
 type Reader = (groups: string[], timezone: string | undefined) => Timing;
 
@@ -59,6 +59,7 @@ const FORMS: [RegExp, Reader][] = [
   ],
   [phrase("(?:at least )?hourly"), () => ({ kind: "every", everyMs: HOUR })],
   [phrase("(?:at least )?daily"), () => ({ kind: "every", everyMs: DAY })],
+  [phrase(`if ${EACH} task fails`), () => ({ kind: "after", event: "task-failure" })],
   [phrase(`${AFTER} (${EVENT})`), ([event = ""]) => ({ kind: "after", event: toEvent(event) })],
   [
     phrase(`((?:at|before|by|${AFTER}) ${MOMENT}(?:(?:,? and|,) (?:(?:at|before|after) )?${MOMENT}){0,4})`),
@@ -78,9 +79,11 @@ const VAGUE = phrase(
   ].join("|"),
 );
 
-const LENGTH = phrase(`(?:for|over|during) the next (${DURATION}|${UNIT})|^for (${DURATION})`);
+// Not after a command: in "run `soak` for 2 hours", the time is not the window's.
+const FOR = "^for|^spend|(?<=\\b(?:plan|on this) )(?:overnight |tonight )?for(?: up to)?";
+const LENGTH = phrase(`(?:for|over|during|^spend) the next (${DURATION}|${UNIT})|(?:${FOR}) (${DURATION})`);
 const LENGTH_ALONE = new RegExp(
-  `^th(?:e|is) window (?:(?:must |shall |will )?(?:lasts?|runs?|is open|stays open|is)(?: for)?|(?:closes|ends) after) (${DURATION})(?: long)?$`,
+  `^(?:th(?:e|is) window (?:(?:must |shall |will )?(?:lasts?|runs?|is open|stays open|is)(?: for)?|(?:closes|ends) after)|you have|stop after) (${DURATION})(?: long)?$`,
   "i",
 );
 

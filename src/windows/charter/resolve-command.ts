@@ -1,7 +1,7 @@
 import { slugOf } from "../../core/names.ts";
 import { shapeOfCode } from "../../plans/commands/command-shape.ts";
 import type { Context, Resolved } from "./context.ts";
-import { Flaw } from "./flaw.ts";
+import { catchFlaw, Flaw } from "./flaw.ts";
 import { asCode, type Wording } from "./wording.ts";
 
 const FILLER = /^(?:the|our|my|all|full|whole|tests?|suite|scripts?|checks?|target|command|run)$/;
@@ -11,8 +11,8 @@ const AS_SCRIPT: Record<string, string> = { linter: "lint", linting: "lint", for
 export function resolveCommand(phrase: string, wording: Wording, context: Context): Resolved<string> {
   const code = wording.codeOf(phrase.replace(/^the (?:command |script )?| (?:command|script)$/gi, ""));
   if (code) return { value: code, resolutions: [] };
-  const codes = phrase.split(/,? and |, /i).map((word) => wording.codeOf(word));
-  if (codes.every(Boolean)) return { value: codes.map((each) => `(${each})`).join(" && "), resolutions: [] };
+  const parts = phrase.split(/,? and |, /i);
+  if (parts.length > 1) return resolveEach(parts, wording, context);
   if (!/^[\p{L}\d:_./-]+(?: [\p{L}\d:_./-]+){0,4}$/u.test(phrase))
     throw new Flaw("no-check", "It names no command. Give one, in backticks.");
 
@@ -28,6 +28,16 @@ export function resolveCommand(phrase: string, wording: Wording, context: Contex
   const guess = isCommand ? phrase : `./scripts/${slugOf(name || "test")}.sh`;
   const message = `No package script, make target or shell script here is "${phrase}". Give its command in backticks.`;
   throw new Flaw("no-check", message, { from: phrase, to: asCode(guess) });
+}
+
+function resolveEach(parts: string[], wording: Wording, context: Context): Resolved<string> {
+  const all = catchFlaw(() => parts.map((part) => resolveCommand(part, wording, context)));
+  // With no guess at a script's name, since the words may be no list of commands at all.
+  if (all instanceof Flaw) throw new Flaw(all.code, all.message);
+  return {
+    value: all.map(({ value }) => `(${value})`).join(" && "),
+    resolutions: all.flatMap(({ resolutions }) => resolutions),
+  };
 }
 
 function findCommands(name: string, phrase: string, { scripts, checks }: Context): string[] {

@@ -5,7 +5,7 @@ import { toRepositoryPaths } from "../../plans/text/file-names.ts";
 import type { Context, Resolved } from "./context.ts";
 import { Flaw } from "./flaw.ts";
 import { nameFrom } from "./source-text.ts";
-import { asCode, type Wording } from "./wording.ts";
+import { asCode, CODE, type Wording } from "./wording.ts";
 
 const BEFORE_NAME =
   /^(?:(?:anything|any files?|files?) (?:in|under|inside|matching) )?(?:the |any |our |my )?(?:(?:folder|directory|file) )?/i;
@@ -28,7 +28,9 @@ export function resolveGuarded(phrase: string, wording: Wording, context: Contex
   if (isPath) return widenPattern(name, context);
   const found = findNamed(name, context.paths);
   if (found.length > 0) return { value: found.map(toGlob), resolutions: [describe(`"${name}"`, found)] };
-  const rewrite = /^[\p{L}\d_-]+$/u.test(name) ? { from: phrase, to: asCode(`**/${name}/**`) } : undefined;
+  const [named] = new RegExp(`(?<= (?:in|at|under) )${CODE}$`).exec(phrase) ?? [];
+  const guess = /^[\p{L}\d_-]+$/u.test(name) ? asCode(`**/${name}/**`) : named;
+  const rewrite = guess === undefined ? undefined : { from: phrase, to: guess };
   throw new Flaw(
     "no-check",
     `No file or folder here is named "${name}". Give its path in backticks.`,

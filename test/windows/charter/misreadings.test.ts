@@ -65,6 +65,22 @@ test.each([
   ["I want a status update every half hour.", "Report every 30 minutes."],
   ["Tests need to pass before close.", "Run `npm test` before close."],
   ["Don't forget to run the tests twice a day.", "Run `npm test` every 12 hours."],
+  ["Run the plan overnight for 8 hours.", "For the next 8 hours run this plan."],
+  ["Work on this for 6 hours.", "For the next 6 hours run this plan."],
+  ["Spend the next two hours on this plan.", "For the next 2 hours run this plan."],
+  ["You have 10 hours. Work through `plan.md`.", "For the next 10 hours run this plan."],
+  ["Tests must pass before anything lands.", "`npm test` must always pass."],
+  ["Before each merge, run the tests.", "`npm test` must always pass."],
+  ["Migrations are frozen.", "Never modify migrations."],
+  ["Nothing in `db/` may change.", "Never modify `db/`."],
+  ["Write a report twice an hour.", "Report every 30 minutes."],
+  ["Wait for my OK before closing.", "I approve before close."],
+  ["Ask me before closing.", "I approve before close."],
+  ["Check in with me if a task fails.", "Report whenever a task fails."],
+  [
+    "Run the tests and the smoke test whenever something lands.",
+    "Run `npm test` and `npm run test:smoke` after each landing.",
+  ],
   ["Ｎｅｖｅｒ ｔｏｕｃｈ ｀db/｀．Ｒｅｐｏｒｔ ｈｏｕｒｌｙ．", "Never modify `db/`. Report hourly."],
 ])("reads %j as %j", (text, plain) => {
   expect(compile(text).problems).toEqual([]);
