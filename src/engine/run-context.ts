@@ -16,12 +16,14 @@ export type LandingGuard = (task: TaskSpec, changes: Change[]) => string | undef
 /** What a way in pins when it starts a run. */
 export interface RunSettings {
   policy: Policy;
-  /** What every agent reads before its task. */
+  /** What every agent reads before its task. It is read for each prompt, so a getter can keep it current. */
   background: string;
   /** The repository's checks. */
   checks: Check[];
   /** Checks that later work is held to. They may fail now, but no task may weaken one. */
   laterChecks?: Check[];
+  /** The same, for commands that may have effects, as a deploy has. Judging never runs them. */
+  sealedChecks?: Check[];
   /** Stands for all else that a check's result depends on. A pass is reused only under the same one. */
   environmentKey: string;
   /** `auto`: only for the two rulings, and for a task with no check of its own. */

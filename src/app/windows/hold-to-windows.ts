@@ -1,6 +1,7 @@
 import { matchPlaces } from "../../config/match-places.ts";
 import type { Check } from "../../core/contract.ts";
 import { listSome } from "../../core/text.ts";
+import { formatIso } from "../../core/time.ts";
 import type { RunSettings } from "../../engine/run-context.ts";
 import { runIdOf } from "../../engine/run-names.ts";
 import { isUnfinished } from "../../engine/state/run-record.ts";
@@ -10,13 +11,16 @@ import { changesOf } from "../../git/move-branch.ts";
 import type { Repository } from "../../git/repository.ts";
 import type { Change } from "../../git/trees.ts";
 import type { Journal } from "../../journal/journal.ts";
+import { readCadence } from "../../windows/cadence/cadence-store.ts";
+import { currentInterval } from "../../windows/cadence/decide-cadence.ts";
 import { expiresAt } from "../../windows/ledger/period.ts";
 import { isLive, scopeOf, type WindowRecord } from "../../windows/ledger/window.ts";
 import { listOpenWindows } from "../../windows/store/window-queries.ts";
 import type { Session } from "../session.ts";
 
+// Only these are safe to run on work that has not landed. Any other command may be a deploy.
 const RUNS_TESTS =
-  /^((npm|pnpm|yarn|bun|make|just|sh|bash) (run |--always-make )?)?(\S*\/)?(smoke|test|check|lint|verify|e2e)\S*$/;
+  /^((npm|pnpm|yarn|bun|make|just|sh|bash) (run |--always-make )?)?(\S*\/)?(smoke|tests?|check|lint|verify|e2e)([:._-]\S*)?$/;
 
 interface RunStart {
   source: string;
@@ -27,8 +31,8 @@ interface RunStart {
 }
 
 /**
- * Holds a run, whichever way in it has, to the repository's windows. Its guards read the journal each time that they
- * are asked, so a window binds the runs that are under way when it opens.
+ * Holds a run, whichever way in it has, to the repository's windows. Its guards and getters read the journal each time
+ * that they are asked, so a window binds the runs that are under way when it opens.
  */
 export async function holdToWindows(
   session: Session,
@@ -43,15 +47,20 @@ export async function holdToWindows(
   if (isNewScope && windows.some(({ state }) => isLive(state)))
     await (await import("./guard-action.ts")).refuseIfBlocked(session, "new-scope");
 
-  const rules = listGuards(windows).map(
-    ({ paths }) => `Never modify ${paths.join(" or ")}. Such a change cannot land.`,
-  );
   const invariants = settings.policy.holds ? [] : listInvariants(own);
+  const isRerun = ({ command }: Check): boolean => RUNS_TESTS.test(command) || invariants.includes(command);
   return {
     ...settings,
-    background: [settings.background, ...rules].filter(Boolean).join("\n\n"),
     checks: [...settings.checks, ...invariants.map((command) => ({ command }))],
-    laterChecks: [...(settings.laterChecks ?? []), ...listDutyChecks(windows, start.target)],
+    get background() {
+      return [settings.background, ...instructAgent(journal, start)].filter(Boolean).join("\n\n");
+    },
+    get laterChecks() {
+      return [...(settings.laterChecks ?? []), ...listDutyChecks(journal, start.target).filter(isRerun)];
+    },
+    get sealedChecks() {
+      return listDutyChecks(journal, start.target).filter((check) => !isRerun(check));
+    },
     guards: [
       ...settings.guards,
       (_task, changes) => {
@@ -102,14 +111,28 @@ function listInvariants(window: WindowRecord | undefined): string[] {
   );
 }
 
-/** No task may pass these by rewriting them. That takes extra runs, so a command that may be a deploy is left out. */
-function listDutyChecks(windows: WindowRecord[], target: string): Check[] {
-  const duties = windows.flatMap((window) => (window.target === target ? window.charter.duties : []));
-  return duties.flatMap(({ binding, phase }) =>
-    binding.kind === "command" && phase !== "pre-start" && RUNS_TESTS.test(binding.command)
-      ? { command: binding.command }
-      : [],
+/** No task may make one of these pass by rewriting it. */
+function listDutyChecks(journal: Journal, target: string): Check[] {
+  const windows = listBindingWindows(journal).filter((window) => window.target === target);
+  return windows
+    .flatMap(({ charter }) => charter.duties)
+    .flatMap(({ binding, phase }) =>
+      binding.kind === "command" && phase !== "pre-start" ? { command: binding.command } : [],
+    );
+}
+
+/** The guarded paths, and a checkpoint for which the run has been prompted. */
+function instructAgent(journal: Journal, start: RunStart): string[] {
+  const windows = listBindingWindows(journal);
+  const rules = listGuards(windows).map(
+    ({ paths }) => `Never modify ${paths.join(" or ")}. Such a change cannot land.`,
   );
+  const own = windows.find((window) => isOwnRun(window, start));
+  const cadence = own && readCadence(journal, own.id);
+  if (cadence === undefined || cadence.isOver || cadence.prompts === 0) return rules;
+  const due = formatIso(currentInterval(cadence).dueAt);
+  const prompt = `A checkpoint is due at ${due}, and this run has shown no new work for it. Leave real changes in your task's files, even if you cannot finish.`;
+  return [...rules, prompt];
 }
 
 function isOwnRun({ id, charter, target }: WindowRecord, start: RunStart): boolean {

@@ -13,7 +13,7 @@ const QUESTIONS: Record<ReviewQuestion, string> = {
   "no-change":
     "The agent changed nothing. Is the task already wholly done in this folder, or does it need no change to any file? Look, and accept only if so.",
   "changed-checks":
-    "The diff changes tests, or what defines a check, and the checks fail with the original versions. Does the task's own text call for that change? Accept only if it does.",
+    "The diff changes tests, or what defines a check, and the checks are not known to pass with the original versions. Does the task's own text call for that change? Accept only if it does.",
   report:
     "The product of this task is the report. Does it do all that the task asks, and do its claims hold against the files? Refuse for missing or wrong content, not for taste.",
 };

@@ -10,12 +10,35 @@ import { onlyAddsToTests, restoreOriginalChecks } from "./original-checks.ts";
 import { askReviewer } from "./review.ts";
 import { type ChecksOrder, runChecks } from "./run-checks.ts";
 
-/** What passes on the task's tree must also pass with the tests and scripts that it found. */
 export async function refuseWeakenedChecks(subject: Case): Promise<Failure | undefined> {
+  return (await refuseFailingOriginals(subject)) ?? (await refuseChangedSealedChecks(subject));
+}
+
+/** No run can show that the change is harmless, so the reviewer is asked about any. */
+async function refuseChangedSealedChecks(subject: Case): Promise<Failure | undefined> {
+  const { context, task, work, changes, signal } = subject;
+  const { sealedChecks = [] } = context.settings;
+  if (sealedChecks.length === 0) return undefined;
+  const original = await restoreOriginalChecks(context.repository, {
+    work,
+    changes,
+    contract: { ...subject.contract, checks: [] },
+    repositoryChecks: sealedChecks,
+  });
+  if (original === undefined) return undefined;
+
+  const commands = listSome(sealedChecks.map(({ command }) => `\`${command}\``));
+  const message = `It changed ${listSome(original.paths)}, on which ${commands} may depend. Undo that.`;
+  const refusal: Failure = { kind: "weakened-check", message };
+  return askReviewer(context, task, { question: "changed-checks", refusal }, signal);
+}
+
+/** What passes on the task's tree must also pass with the tests and scripts that it found. */
+async function refuseFailingOriginals(subject: Case): Promise<Failure | undefined> {
   const { context, task, contract, work, changes, signal } = subject;
   const { repository, settings } = context;
-  if (task.isUnverified) return undefined;
   const repositoryChecks = [...settings.checks, ...(settings.laterChecks ?? [])];
+  if (task.isUnverified && repositoryChecks.length === 0) return undefined;
   const original = await restoreOriginalChecks(repository, { work, changes, contract, repositoryChecks });
   if (original === undefined) return undefined;
 
