@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { lockFile, type Places } from "../../config/places.ts";
-import { SECOND } from "../../core/duration.ts";
+import { backOff, MINUTE, SECOND } from "../../core/duration.ts";
 import { isLocked } from "../../journal/lock.ts";
 import { readRecord } from "../../process/files.ts";
 import type { Facts } from "../../windows/ledger/facts.ts";
@@ -12,15 +12,22 @@ export const WINDOW_SOURCE = "windows";
 
 const SHORTEST_PULSE_MS = SECOND / 4;
 const LONGEST_PULSE_MS = 5 * SECOND;
+const LONGEST_RESTART_MS = 10 * MINUTE;
 
 /** Written after each of a driver's ticks, and removed when it leaves in good order. */
 export interface Heartbeat {
   pid: number;
   at: number;
+  /** How many drivers before it died in a row, none of them having lasted. */
+  deaths?: number;
 }
 
 export function driverLockFile(places: Places, window: string): string {
   return lockFile(places, `window-${window}`);
+}
+
+export function standbyLockFile(places: Places, window: string): string {
+  return lockFile(places, `standby-${window}`);
 }
 
 export function heartbeatFile(places: Places, window: string): string {
@@ -29,6 +36,11 @@ export function heartbeatFile(places: Places, window: string): string {
 
 export function readHeartbeat(places: Places, window: string): Heartbeat | undefined {
   return readRecord<Heartbeat>(heartbeatFile(places, window));
+}
+
+/** When a dead driver is replaced. One that dies at every start must not flood the sinks. */
+export function restartTimeOf({ at, deaths = 0 }: Heartbeat): number {
+  return deaths === 0 ? at : at + backOff(deaths, SECOND, LONGEST_RESTART_MS);
 }
 
 export function driveChoreOf(window: string): string {
@@ -46,6 +58,10 @@ export function readDriver(places: Places, window: string, now: number): Facts["
     const beat = readHeartbeat(places, window);
     return { name: beat ? `driver (process ${beat.pid})` : "driver", heartbeatAt: beat?.at ?? now };
   }
+  return readScheduler(places, window, now);
+}
+
+export function readScheduler(places: Places, window: string, now: number): Facts["driver"] {
   const scheduler = readSchedulerState(places, now);
   const { server } = scheduler;
   if (server === undefined || !isDriving(scheduler, WINDOW_SOURCE)) return undefined;

@@ -4,7 +4,14 @@ import { isLive } from "../../windows/ledger/window.ts";
 import { isFromHere } from "../../windows/machine.ts";
 import { listOpenWindows } from "../../windows/store/window-queries.ts";
 import type { Chore, ChoreContext, ChoreSource } from "../scheduler/chore.ts";
-import { driveChoreOf, driverLockFile, pulseOf, readHeartbeat, WINDOW_SOURCE } from "./driver-state.ts";
+import {
+  driveChoreOf,
+  driverLockFile,
+  pulseOf,
+  readHeartbeat,
+  restartTimeOf,
+  WINDOW_SOURCE,
+} from "./driver-state.ts";
 
 // A driver that has missed this many of its own ticks has them done for it.
 const MISSED_PULSES = 3;
@@ -20,15 +27,17 @@ export const windowChores: ChoreSource = {
     if (windows.length === 0 || readMode({ journal, places }, now) === "off") return [];
     return windows.flatMap((window): Chore[] => {
       const { id, movedAt } = window;
-      const beatAt = Math.min(readHeartbeat(places, id)?.at ?? movedAt, now);
+      const beat = readHeartbeat(places, id);
+      const beatAt = Math.min(beat?.at ?? movedAt, now);
       const watch: Chore = {
         id: `window:${id}:tick`,
         dueAt: Math.max(beatAt, tickedAt.get(id) ?? 0) + MISSED_PULSES * pulseOf(window),
         perform: (context) => tick(context, id),
       };
       if (isLocked(driverLockFile(places, id))) return [watch];
+      const dueAt = beat === undefined ? beatAt : restartTimeOf({ ...beat, at: beatAt });
       // Not an `order`, which would take up one of the scheduler's few places for as long as the window lasts.
-      return [{ id: driveChoreOf(id), dueAt: beatAt, perform: (context) => drive(context, id) }, watch];
+      return [{ id: driveChoreOf(id), dueAt, perform: (context) => drive(context, id) }, watch];
     });
   },
 };

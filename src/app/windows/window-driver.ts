@@ -1,9 +1,10 @@
 import { existsSync, rmSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
+import { MINUTE } from "../../core/duration.ts";
 import { messageOf } from "../../core/errors.ts";
 import { oneLine } from "../../core/text.ts";
 import { formatIso } from "../../core/time.ts";
-import { type Lock, tryLock } from "../../journal/lock.ts";
+import { isLocked, type Lock, tryLock } from "../../journal/lock.ts";
 import { saveIfPossible } from "../../process/files.ts";
 import { readMode } from "../../windows/enforcement/enforce.ts";
 import type { Evaluation } from "../../windows/ledger/evaluate.ts";
@@ -14,9 +15,18 @@ import { betweenTicks, loadRecord } from "../../windows/site.ts";
 import { announce } from "../../windows/speak-up.ts";
 import { shortenWindow } from "../../windows/steer-window.ts";
 import { tickWindow } from "../../windows/tick-window.ts";
+import { launchDetached } from "../detached/start-detached.ts";
 import type { Host } from "../host.ts";
 import type { Session } from "../session.ts";
-import { driverLockFile, type Heartbeat, heartbeatFile, pulseOf, readHeartbeat } from "./driver-state.ts";
+import {
+  driverLockFile,
+  type Heartbeat,
+  heartbeatFile,
+  pulseOf,
+  readHeartbeat,
+  readScheduler,
+  standbyLockFile,
+} from "./driver-state.ts";
 import { ErrandPool } from "./errand-pool.ts";
 import { type OpenSite, openSite } from "./open-site.ts";
 
@@ -24,6 +34,8 @@ import { type OpenSite, openSite } from "./open-site.ts";
 const GLANCE_MS = 50;
 // A busy run writes many events a second, and each would otherwise cost a tick.
 const CALM_MS = 200;
+// A driver that has lived this long is not one that dies at every start.
+const LASTING_MS = 10 * MINUTE;
 
 /** `waiting`: only a person can take the window further. */
 export type Leaving = "ended" | "interrupted" | "waiting";
@@ -38,6 +50,9 @@ export class WindowDriver {
   readonly #recent: OpenSite["recent"] = new Map();
   #lock: Lock | undefined;
   #fault: string | undefined;
+  #isLeaving = false;
+  #takeover = { at: 0, deaths: 0 };
+  #launching: Promise<void> | undefined;
 
   /** `isByHand`: the operator's own command drives, in the foreground. */
   constructor(session: Session, site: OpenSite, host: Host, { isByHand = false } = {}) {
@@ -54,6 +69,7 @@ export class WindowDriver {
     this.#lock = tryLock(driverLockFile(places, window));
     if (this.#lock === undefined) return false;
     const last = readHeartbeat(places, window);
+    if (last !== undefined) this.#takeover = { at: Date.now(), deaths: (last.deaths ?? 0) + 1 };
     this.#beat();
     if (last !== undefined && isLive(loadRecord(this.site).state)) {
       const text = `lost its driver, last seen at ${formatIso(last.at)}. Another has taken over.`;
@@ -65,6 +81,8 @@ export class WindowDriver {
   /** Ticks and performs until the window ends. `onTick` is called after each tick. */
   async drive(interrupt: AbortSignal, mayLeave: boolean, onTick: () => void): Promise<Leaving> {
     const { journal, places } = this.site;
+    // At once: a second Ctrl-C ends the process before it can leave, which the standby must not take for a death.
+    interrupt.addEventListener("abort", () => this.#stopBeating());
     while (!interrupt.aborted) {
       if (!existsSync(places.journal))
         throw new Error("The journal was moved or deleted, so the driver has stopped.");
@@ -92,9 +110,9 @@ export class WindowDriver {
   /** Stops its errands, whose work is kept, and lets go. */
   async leave(reason: string): Promise<void> {
     await this.#errands.stopAll(reason);
-    if (this.#lock === undefined) return;
-    rmSync(heartbeatFile(this.site.places, this.site.window), { force: true });
-    this.#lock.release();
+    await this.#launching;
+    this.#stopBeating();
+    this.#lock?.release();
     this.#lock = undefined;
   }
 
@@ -115,6 +133,7 @@ export class WindowDriver {
     if (!isOwner) return { evaluation, isIdle };
 
     this.#beat();
+    if (isLive(evaluation.window.state)) this.#keepStandby();
     this.#errands.stopOverdue(site.now());
     const mayStartPlan = await watchAsDriver(site, this.#isByHand);
     const allowed = errands.filter(({ instance }) => mayStartPlan || instance.duty.binding.kind !== "plan");
@@ -127,8 +146,30 @@ export class WindowDriver {
     return { evaluation, isIdle };
   }
 
+  /** With no server, a second process watches this one, and this one watches it. */
+  #keepStandby(): void {
+    const { places, window } = this.site;
+    if (this.#launching !== undefined || isLocked(standbyLockFile(places, window))) return;
+    if (readScheduler(places, window, Date.now()) !== undefined) return;
+    const order = { operation: "window.drive", input: { window, standby: true } };
+    this.#launching = launchDetached(this.#session, order).then(
+      () => {
+        this.#launching = undefined;
+      },
+      (fault: unknown) => this.#complain(`Nothing watches its driver. ${messageOf(fault)}`),
+    );
+  }
+
+  #stopBeating(): void {
+    this.#isLeaving = true;
+    if (this.#lock !== undefined) rmSync(heartbeatFile(this.site.places, this.site.window), { force: true });
+  }
+
   #beat(): void {
-    const beat: Heartbeat = { pid: process.pid, at: Date.now() };
+    if (this.#isLeaving) return;
+    const at = Date.now();
+    const deaths = at - this.#takeover.at < LASTING_MS ? this.#takeover.deaths : 0;
+    const beat: Heartbeat = { pid: process.pid, at, deaths };
     saveIfPossible(heartbeatFile(this.site.places, this.site.window), beat);
   }
 

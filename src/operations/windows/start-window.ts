@@ -7,9 +7,10 @@ import { draftWindow, recordDraft } from "../../app/windows/compile-window.ts";
 import { driveWindow, ensureDriver, tickAndTell } from "../../app/windows/drive-window.ts";
 import { type OpenSite, openSite } from "../../app/windows/open-site.ts";
 import { beginWindow, prepareWindow } from "../../app/windows/open-window.ts";
+import { standBy } from "../../app/windows/stand-by.ts";
 import { WindowDriver } from "../../app/windows/window-driver.ts";
 import type { CharterRequest } from "../../windows/charter/charter.ts";
-import { loadWindow } from "../../windows/site.ts";
+import { loadRecord } from "../../windows/site.ts";
 import { refuseIfOff, refuseUnlessLive } from "../../windows/steer-window.ts";
 import { defineOperation } from "../operation.ts";
 import { type WindowView, windowView } from "../views/window-view.ts";
@@ -47,7 +48,7 @@ export const windowCompile = defineOperation({
   input: compileInput,
   output: windowView,
   async run(input, session, host) {
-    const charter = input.charter ?? loadWindow(await useWindow(session, input)).charter.sources[0].path;
+    const charter = input.charter ?? loadRecord(await useWindow(session, input)).charter.sources[0].path;
     const draft = await draftWindow(session, locate(session, { ...input, charter }), input);
     const site = await openSite(session, await recordDraft(session, draft));
     await tickAndTell(session, site, host);
@@ -91,15 +92,17 @@ export const windowRun = defineOperation({
 
 export const windowDrive = defineOperation({
   name: "window.drive",
-  summary: "Perform a window's duties until it ends. It returns at once if another process does so.",
+  summary:
+    "Perform a window's duties until it ends. If another process does so, it returns at once or, as `standby`, waits for its death.",
   authority: "caller",
   lasting: "work",
-  input: windowInput,
+  input: windowInput.extend({ standby: z.boolean().default(false) }),
   output: windowView,
-  async run(input, session, host) {
+  async run({ standby, ...input }, session, host) {
     const site = await useWindow(session, input);
+    if (standby && !(await standBy(session, site, host))) return showWindow(site);
     refuseIfOff(site);
-    refuseUnlessLive(loadWindow(site));
+    refuseUnlessLive(loadRecord(site));
     const driver = new WindowDriver(session, site, host);
     if (!driver.claim()) await sleep(CLAIM_AGAIN_MS);
     if (driver.claim()) await driveWindow(session, driver, host);

@@ -1,13 +1,14 @@
 import { formatDuration, MINUTE } from "../../core/duration.ts";
 import { formatIso } from "../../core/time.ts";
 import type { Duty } from "../charter/duty.ts";
+import type { Instance } from "../charter/expand-duty.ts";
 import type { ExecutionPath, Facts } from "./facts.ts";
-import { deadlineOf, type Instance, performAt } from "./instances.ts";
+import { deadlineOf, performAt } from "./instances.ts";
 
 export const EXECUTOR_CLASSES = ["completed-one-shot", "future-phase", "pending-executable"] as const;
 export type ExecutorClass = (typeof EXECUTOR_CLASSES)[number];
 
-const STALEST_HEARTBEAT_MS = MINUTE;
+export const STALEST_HEARTBEAT_MS = MINUTE;
 
 export const NO_DRIVER = "Nothing is driving the window. Run `pawl window drive`, or `pawl serve`.";
 
