@@ -57,7 +57,8 @@ export async function collectProofs(
   if (needsAdmission(window)) admitNatively(site, window.id, window.charter);
 
   const { seq } = site.journal.head();
-  for (const instance of evaluation.instances) await attendInstance(site, evaluation, instance);
+  const begun = evaluation.instances.filter(({ eligibleAt }) => eligibleAt <= now);
+  for (const instance of begun) await attendInstance(site, evaluation, instance);
   const hasNews = site.journal.read(window.id, seq).length > 0;
   return { evaluation: hasNews ? await observeWindow(site, now) : evaluation, hasNews };
 }

@@ -7,8 +7,10 @@ import { describeDestination } from "../../outbox/notice.ts";
 import { recordApproval } from "../../windows/admission/record-admission.ts";
 import type { CharterRequest } from "../../windows/charter/charter.ts";
 import { paraphraseDuty } from "../../windows/charter/explain-duty.ts";
+import { switchMode } from "../../windows/enforcement/graduate.ts";
+import { readStanding } from "../../windows/enforcement/standing.ts";
 import { isForAgent } from "../../windows/ledger/instances.ts";
-import { betweenTicks, loadWindow, type WindowSite, writeWindow } from "../../windows/site.ts";
+import { betweenTicks, loadRecord, type WindowSite, writeWindow } from "../../windows/site.ts";
 import { refuseIfOff, renewFailedPlan } from "../../windows/steer-window.ts";
 import { windowLogFile } from "../../windows/window-files.ts";
 import { LOG_CHANNEL } from "../../windows/window-log.ts";
@@ -31,7 +33,8 @@ interface Opening extends Pick<WindowStart, "options" | "endsWithPlan"> {
 export async function prepareWindow(session: Session, opening: Opening, host: Host): Promise<OpenSite> {
   const { request, caller, endsWithPlan } = opening;
   const draft = await draftWindow(session, request, { ...caller, onto: opening.options.onto });
-  refuseIfOff({ journal: session.journal, places: session.places, now: Date.now });
+  const isDryRunOver = readStanding(session, Date.now()).fault?.code === "dry-run-expired";
+  if (!isDryRunOver) refuseIfOff({ journal: session.journal, places: session.places, now: Date.now });
   const known = findWindowOn(session, request.file);
   if (known?.state === "rolled_back") {
     const fix = 'Run `pawl window reenable --repair FILE`, or `pawl window close --abandon "REASON"`.';
@@ -43,6 +46,10 @@ export async function prepareWindow(session: Session, opening: Opening, host: Ho
   await vetWork(session, draft, options, host);
 
   const id = await recordDraft(session, draft);
+  if (isDryRunOver) {
+    switchMode(session, "dry-run", Date.now());
+    host.notify("The dry run of enforcement has expired, so this window starts a new one.");
+  }
   const sinks = draft.sinks.length > 0 ? draft.sinks : (earlier?.sinks ?? []);
   saveStart(session.places, id, { folder: session.folder, options, sinks });
   const site = await openSite(session, id);
@@ -96,7 +103,7 @@ function refuseUnprovable({ land }: Config, { hold, only, from }: WindowStart["o
 }
 
 function describeOpening(site: WindowSite, root: string): string[] {
-  const { id, charter } = loadWindow(site);
+  const { id, charter } = loadRecord(site);
   const { duties, settings, digest } = charter;
   const destinations = site.destinationsOf();
   const log = windowLogFile(site.places, id);

@@ -11,7 +11,7 @@ import {
   recordHistoryRead,
   recordReaffirmation,
 } from "../../windows/admission/record-admission.ts";
-import { loadWindow } from "../../windows/site.ts";
+import { loadRecord } from "../../windows/site.ts";
 import { defineOperation } from "../operation.ts";
 import { issueView, locateHistory, name, openPackage, packageInput } from "./authority-inputs.ts";
 import { useWindow } from "./use-window.ts";
@@ -120,6 +120,6 @@ export const admissionNative = defineOperation({
   }),
   async run(input, session) {
     const site = await useWindow(session, input);
-    return admitNatively(site, site.window, loadWindow(site).charter);
+    return admitNatively(site, site.window, loadRecord(site).charter);
   },
 });

@@ -4,7 +4,7 @@ import { scopeOf } from "../ledger/window.ts";
 import type { LivenessRecord } from "../liveness/liveness-record.ts";
 import { readStretch } from "../liveness/liveness-store.ts";
 import { type LivenessSite, tickLiveness } from "../liveness/tick-liveness.ts";
-import { loadWindow, type WindowSite } from "../site.ts";
+import { loadRecord, type WindowSite } from "../site.ts";
 import { tell } from "../speak-up.ts";
 import { TickSerializer, tickLockFile } from "../tick-serializer.ts";
 import { CADENCE_PREFIX, type CadenceEvent, type CadenceRecord, reduceCadence } from "./cadence-record.ts";
@@ -57,7 +57,7 @@ function passCadence(site: WindowSite, liveness: LivenessRecord): void {
     cadence = write(cadence, event, snapshot === undefined ? listNotices(cadence, event) : []);
   }
 
-  const due = hasReportDuty(loadWindow(site).charter) ? undefined : findDueReport(cadence, now);
+  const due = hasReportDuty(loadRecord(site).charter) ? undefined : findDueReport(cadence, now);
   if (due !== undefined) {
     const { report, notice } = writeReport(site, { liveness, cadence }, due);
     cadence = write(cadence, { type: "cadence.reported", report }, [notice]);

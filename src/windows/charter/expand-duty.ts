@@ -16,10 +16,11 @@ export interface Occurrence {
 }
 
 /** One occasion on which a duty must be proved. */
-export interface DutyInstance {
+export interface Instance {
   /** The duty's id, then `@` and a moment, a due time or an occurrence's key if it can have several instances. */
   id: string;
   dutyId: string;
+  duty: Duty;
   phase: Phase;
   /** When it can first be performed. Earlier proof belongs to another interval. */
   eligibleAt: number;
@@ -28,13 +29,14 @@ export interface DutyInstance {
   graceMs: number;
 }
 
-type Slot = Pick<DutyInstance, "eligibleAt" | "dueAt"> & { suffix?: string; phase?: Phase };
+type Slot = Pick<Instance, "eligibleAt" | "dueAt"> & { suffix?: string; phase?: Phase };
 
 /** Every instance of a duty. A trigger has one for each occurrence so far, and so none at first. */
-export function expandDuty(duty: Duty, period: Period, occurrences: Occurrence[] = []): DutyInstance[] {
+export function expandDuty(duty: Duty, period: Period, occurrences: Occurrence[] = []): Instance[] {
   return listSlots(duty.timing, period, occurrences).map(({ suffix, phase, eligibleAt, dueAt }) => ({
     id: suffix === undefined ? duty.id : `${duty.id}@${suffix}`,
     dutyId: duty.id,
+    duty,
     phase: phase ?? duty.phase,
     eligibleAt,
     dueAt,

@@ -1,4 +1,5 @@
 import type { Assessment, Evaluation } from "../ledger/evaluate.ts";
+import { isPassedOver } from "../ledger/plan-work.ts";
 import type { WindowSite } from "../site.ts";
 import { attendApproval } from "./attend-approval.ts";
 import { attendGuard } from "./attend-guard.ts";
@@ -29,6 +30,8 @@ export async function attendInstance(
     case "commit":
     case "plan": {
       if (instance.proofs.some(({ passed, requery }) => passed && requery.holds)) return;
+      // It was searched when it expired. Searching again would cost every tick a git command for each miss.
+      if (instance.record.status === "expired" && isPassedOver(instance, evaluation)) return;
       const finding =
         binding.kind === "plan"
           ? await findPlanEnding(site, window, instance, binding.path)

@@ -1,5 +1,5 @@
 import { scopeOf } from "../ledger/window.ts";
-import { loadWindow, type WindowSite } from "../site.ts";
+import { loadRecord, type WindowSite } from "../site.ts";
 import { tell } from "../speak-up.ts";
 import { appendEntries, withChain } from "./audit-chain.ts";
 import type { Mode } from "./enforcement.ts";
@@ -31,5 +31,5 @@ export function announceMode(site: WindowSite): Mode {
 /** Each window that was open at a demotion hears of it. Only one window hears of an expiry. */
 function isNews(site: WindowSite, { fault, since, entries }: Standing): boolean {
   if (fault?.code === "dry-run-expired") return !entries.some(({ kind }) => kind === "reminder");
-  return fault !== undefined && (since === undefined || since >= loadWindow(site).createdAt);
+  return fault !== undefined && (since === undefined || since >= loadRecord(site).createdAt);
 }

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { digestOf, sha256 } from "../../core/digest.ts";
+import { digestOf } from "../../core/digest.ts";
 import { readRecord, saveIfPossible } from "../../process/files.ts";
 import { identifyMachine, isSignedBy } from "../machine.ts";
 import {
@@ -10,13 +10,8 @@ import {
   type Fault,
   startsChain,
 } from "./audit-entry.ts";
+import { hashLink, type Link, readLinks } from "./audit-links.ts";
 import type { Plane } from "./enforcement.ts";
-
-interface Link {
-  entry: string;
-  hash: string;
-  signature: string;
-}
 
 /** The last entry that is known to have been written. It is kept beside the key, so that a cut chain is noticed. */
 interface Anchor {
@@ -31,48 +26,36 @@ export function readChain(plane: Plane): Chain {
   const { database } = plane.journal;
   // The anchor first: it is written after the journal, so the chain can then only be ahead of it.
   const anchor = readRecord<Anchor>(anchorFile(plane));
-  const { links, lastWritten } = database.transaction(() => readLinks(plane)).deferred();
-  const head = links.at(-1);
+  const [read, lastWritten] = database
+    .transaction(() => [readLinks(plane), readLastWritten(plane)] as const)
+    .deferred();
+  if ("broken" in read) return tampered(`Entry ${read.broken} of the shadow audit does not match its hash.`);
+  const { links, entries } = read;
+  const [head, last] = [links.at(-1), entries.at(-1)];
   if (head === undefined && anchor === undefined && lastWritten === undefined) return { entries: [] };
-  if (head === undefined) return tampered("The shadow audit is missing.");
+  if (head === undefined || last === undefined) return tampered("The shadow audit is missing.");
 
-  const chain = verifyLinks(plane, links, head, anchor);
-  const last = chain.entries?.at(-1);
-  if (last === undefined) return chain;
-  const isNewer = (chain.entries?.[0]?.number ?? 0) > (anchor?.number ?? 0);
-  if (head.hash !== lastWritten || !(isNewer || links.some(({ hash }) => hash === anchor?.hash)))
+  // Each hash covers all that came before, so the last signature speaks for the whole chain.
+  const machine = identifyMachine(plane.places);
+  if (!isSignedBy(machine.publicKey, head.hash, head.signature)) {
+    if (entries.some((entry) => entry.machine === machine.id) || anchor !== undefined)
+      return tampered("The shadow audit is not signed with this machine's key.");
+    const message = "The shadow audit was made on another machine, or under another PAWL_HOME.";
+    return { fault: { code: "other-machine", message } };
+  }
+  const isNewer = (entries[0]?.number ?? 0) > (anchor?.number ?? 0);
+  if (head.hash !== lastWritten || !(isNewer || links.findLast(({ hash }) => hash === anchor?.hash)))
     return tampered("The shadow audit has lost its last entries.");
 
   // What a transaction has written may yet be undone. The anchor then catches up at a later reading.
   if (head.hash !== anchor?.hash && !database.inTransaction)
     saveIfPossible(anchorFile(plane), { number: last.number, hash: head.hash });
-  return chain;
+  return { entries };
 }
 
-function readLinks({ journal }: Plane): { links: Link[]; lastWritten: unknown } {
-  const lastEvent = "SELECT data ->> 'hash' FROM events WHERE stream = ? ORDER BY seq DESC LIMIT 1";
-  return {
-    links: journal.sql("SELECT * FROM shadow_audit ORDER BY seq").all() as Link[],
-    lastWritten: journal.sql(lastEvent).pluck().get(AUDIT_STREAM),
-  };
-}
-
-function verifyLinks(plane: Plane, links: Link[], head: Link, anchor: Anchor | undefined): Chain {
-  const broken = links.findIndex(
-    (link, index) => link.hash !== hashLink(plane, links[index - 1], link.entry),
-  );
-  if (broken >= 0) return tampered(`Entry ${broken + 1} of the shadow audit does not match its hash.`);
-
-  // Each hash covers all that came before, so the last signature speaks for the whole chain.
-  const machine = identifyMachine(plane.places);
-  if (!isSignedBy(machine.publicKey, head.hash, head.signature)) {
-    if (links.some(({ entry }) => entry.includes(machine.id)) || anchor !== undefined)
-      return tampered("The shadow audit is not signed with this machine's key.");
-    const message = "The shadow audit was made on another machine, or under another PAWL_HOME.";
-    return { fault: { code: "other-machine", message } };
-  }
-
-  return { entries: links.map(({ entry }): Entry => JSON.parse(entry)) };
+function readLastWritten({ journal }: Plane): unknown {
+  const query = "SELECT data ->> 'hash' FROM events WHERE stream = ? ORDER BY seq DESC LIMIT 1";
+  return journal.sql(query).pluck().get(AUDIT_STREAM);
 }
 
 /** Call it inside `withChain`, after `readChain` has found the chain sound or in order to start a new one. */
@@ -102,11 +85,6 @@ function readHead({ journal }: Plane): Link | undefined {
 /** From the journal's own count, since a broken chain's numbers mean nothing. A new journal starts above the anchor. */
 function nextNumber(plane: Plane): number {
   return Math.max(plane.journal.head().seq, readRecord<Anchor>(anchorFile(plane))?.number ?? 0) + 1;
-}
-
-/** The first link is bound to this repository, so that another's audit cannot stand in for its own. */
-function hashLink({ places }: Plane, previous: Link | undefined, entry: string): string {
-  return sha256([previous?.hash ?? places.state, previous?.signature, entry].join("\n"));
 }
 
 function anchorFile({ places }: Plane): string {

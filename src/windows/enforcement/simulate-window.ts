@@ -1,11 +1,12 @@
 import type { Charter } from "../charter/charter.ts";
 import type { Binding } from "../charter/duty.ts";
+import type { Instance } from "../charter/expand-duty.ts";
 import { advance } from "../ledger/advance.ts";
 import { bindProof } from "../ledger/bind-proof.ts";
 import { type Evaluation, evaluate } from "../ledger/evaluate.ts";
 import type { WindowEvent } from "../ledger/events.ts";
 import { decideOnAction } from "../ledger/guard-action.ts";
-import { type Instance, listInstances, performAt } from "../ledger/instances.ts";
+import { listInstances, performAt } from "../ledger/instances.ts";
 import { expiresAt } from "../ledger/period.ts";
 import type { Basis } from "../ledger/proof.ts";
 import { applyEvents, newWindow } from "../ledger/reduce-window.ts";

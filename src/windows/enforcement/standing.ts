@@ -1,4 +1,5 @@
 import { DAY } from "../../core/duration.ts";
+import { wasWindowOpenSince } from "../store/window-queries.ts";
 import { appendEntries, readChain } from "./audit-chain.ts";
 import type { Entry, Fault } from "./audit-entry.ts";
 import type { Mode, Plane } from "./enforcement.ts";
@@ -6,10 +7,10 @@ import { findChangedLifeCycle } from "./real-life-cycle.ts";
 
 export const LONGEST_DRY_RUN_MS = 14 * DAY;
 
-/** It changes no mode and voids no evidence, so that it can never stop a night's work. */
 const EXPIRED: Fault = {
   code: "dry-run-expired",
-  message: "The dry run has lasted 14 days without graduating. Windows work as before.",
+  message:
+    "The dry run has lasted 14 days without graduating. It ends a day after its last window, and opening a window starts a new one.",
 };
 
 export interface Standing {
@@ -36,8 +37,10 @@ export function readStanding(plane: Plane, now: number): Standing {
     if (message !== undefined) return unrecorded({ code: "evidence-changed", message });
   }
   const { mode, at: since } = change;
-  const isExpired = mode === "dry-run" && now > since + LONGEST_DRY_RUN_MS;
-  return { mode, since, fault: change.fault ?? (isExpired ? EXPIRED : undefined), entries, isRecorded: true };
+  const standing = { mode, since, fault: change.fault, entries, isRecorded: true };
+  if (mode !== "dry-run" || now <= since + LONGEST_DRY_RUN_MS) return standing;
+  // Off stops every tick, so it waits for the windows that are open, and for the operator to see how they ended.
+  return { ...standing, mode: wasWindowOpenSince(plane.journal, now - DAY) ? mode : "off", fault: EXPIRED };
 }
 
 /** Writes down a demotion, so that putting the evidence back does not undo it. Call it inside `withChain`. */

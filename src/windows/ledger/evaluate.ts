@@ -1,8 +1,9 @@
 import { formatDuration } from "../../core/duration.ts";
+import type { Instance } from "../charter/expand-duty.ts";
 import { classifyExecutor, type ExecutorClass, findExecutorGap } from "./executors.ts";
 import type { Facts } from "./facts.ts";
 import { followTarget } from "./follow-target.ts";
-import { deadlineOf, type Instance, isStanding, listInstances } from "./instances.ts";
+import { deadlineOf, isStanding, listInstances } from "./instances.ts";
 import { meets, type Proof, type Requery } from "./proof.ts";
 import { digestOfPayload, type Permit } from "./request.ts";
 import { type DutyStatus, type InstanceRecord, NO_RECORD, type Window } from "./window.ts";
@@ -31,10 +32,12 @@ export interface Evaluation {
 
 type Standing = Pick<Assessment, "status" | "reason">;
 
-/** The status of every instance. It trusts no stored status. */
-export function evaluate(window: Window, facts: Facts): Evaluation {
+const SATISFIED: Standing = { status: "satisfied" };
+
+/** The status of every instance. It trusts no stored status. `fresh` is used up. */
+export function evaluate(window: Window, facts: Facts, fresh = listInstances(window, facts.now)): Evaluation {
   const waivers = listWaivers(window, facts);
-  const instances = listInstances(window, facts.now).map((listed): Assessment => {
+  const instances = fresh.map((listed): Assessment => {
     const record = window.records[listed.id] ?? NO_RECORD;
     const bound = record.proofs.filter((proof) => isBoundTo(proof, window, listed));
     const { instance, current } = followTarget(window, listed, bound);
@@ -43,8 +46,9 @@ export function evaluate(window: Window, facts: Facts): Evaluation {
     const gap = isSatisfied ? undefined : findExecutorGap(instance, facts);
     const waiver = instance.duty.core ? undefined : waivers.get(instance.id);
     const executor = classifyExecutor(instance, isSatisfied, facts.now);
-    const known = { ...instance, executor, gap, proofs, waiver, record };
-    return { ...known, ...(isSatisfied ? { status: "satisfied" } : explainLack(known, facts.now)) };
+    // In place, since each tick does this for thousands, and copying them was most of its cost.
+    const known = Object.assign(instance, { executor, gap, proofs, waiver, record });
+    return Object.assign(known, isSatisfied ? SATISFIED : explainLack(known, facts.now));
   });
   return { window, facts, instances };
 }

@@ -1,4 +1,5 @@
-import { deadlineOf, type Instance, isStanding } from "./instances.ts";
+import type { Instance } from "../charter/expand-duty.ts";
+import { deadlineOf, isStanding } from "./instances.ts";
 import { patienceOf } from "./period.ts";
 import type { Proof } from "./proof.ts";
 import { tipOf, type WindowRecord } from "./window.ts";

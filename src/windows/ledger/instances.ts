@@ -1,11 +1,7 @@
 import type { Duty } from "../charter/duty.ts";
-import { type DutyInstance, expandDuty } from "../charter/expand-duty.ts";
+import { expandDuty, type Instance } from "../charter/expand-duty.ts";
 import { expiresAt, patienceOf, periodOf } from "./period.ts";
 import { scopeOf, type WindowRecord } from "./window.ts";
-
-export interface Instance extends DutyInstance {
-  duty: Duty;
-}
 
 /** Worked out from the charter each time and never stored, so none can be dropped from a window. */
 export function listInstances(window: WindowRecord, now: number): Instance[] {
@@ -15,12 +11,12 @@ export function listInstances(window: WindowRecord, now: number): Instance[] {
     const occurrences = window.occurrences.filter(
       ({ source }) => !isForAgent(duty) || !isDutyRun(window, source),
     );
-    const all = expandDuty(duty, period, occurrences).map((each) => fitToGates(window, { ...each, duty }));
+    const all = expandDuty(duty, period, occurrences).map((each) => fitToGates(window, each));
     return fitToShortening(window, fitToRenewal(window, all));
   });
 }
 
-export function deadlineOf({ dueAt, graceMs }: DutyInstance): number {
+export function deadlineOf({ dueAt, graceMs }: Instance): number {
   return dueAt + graceMs;
 }
 

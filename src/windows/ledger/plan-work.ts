@@ -7,6 +7,8 @@ const FIRST_RETRY_MS = 250;
 const LONGEST_RETRY_MS = 5 * MINUTE;
 const MOST_RECITALS = 3;
 
+const latestBegun = new WeakMap<Evaluation, Map<string, number>>();
+
 /** Work that needs a driver: a command, the plan, or a task for the agent. */
 export interface Errand {
   instance: Assessment;
@@ -49,13 +51,26 @@ function rankOf({ duty, phase }: Assessment): number {
  * But of the intervals that passed while nothing ran, only the latest is made up for.
  */
 export function isWanted(instance: Assessment, evaluation: Evaluation): boolean {
-  const { waiver, proofs, dutyId, dueAt } = instance;
+  const { waiver, proofs } = instance;
   if (waiver !== undefined || proofs.some(({ passed }) => passed) || !isReady(instance, evaluation))
     return false;
-  if (!recurs(instance) || evaluation.facts.now <= deadlineOf(instance)) return true;
-  return !evaluation.instances.some(
-    (other) => other.dutyId === dutyId && other.dueAt > dueAt && performAt(other) <= evaluation.facts.now,
-  );
+  return !isPassedOver(instance, evaluation);
+}
+
+/** Whether it is an interval that was missed, and the time has come for a later one. */
+export function isPassedOver(instance: Assessment, evaluation: Evaluation): boolean {
+  if (!recurs(instance) || evaluation.facts.now <= deadlineOf(instance)) return false;
+  return instance.dueAt < (findLatestBegun(evaluation).get(instance.dutyId) ?? 0);
+}
+
+/** By duty: the due time of the latest instance whose time has come. Each of thousands of misses asks for it. */
+function findLatestBegun(evaluation: Evaluation): Map<string, number> {
+  const known = latestBegun.get(evaluation);
+  if (known !== undefined) return known;
+  const begun = evaluation.instances.filter((each) => performAt(each) <= evaluation.facts.now);
+  const latest = new Map(begun.map(({ dutyId, dueAt }) => [dutyId, dueAt]));
+  latestBegun.set(evaluation, latest);
+  return latest;
 }
 
 /** The errands to start now, one of each duty at most. */
@@ -74,14 +89,17 @@ function findErrand(instance: Assessment, evaluation: Evaluation): Errand | unde
   const { kind } = duty.binding;
   if (kind !== "command" && kind !== "plan" && !isForAgent(duty)) return undefined;
   if (facts.asked.includes(id) || facts.now < retryTimeOf(instance)) return undefined;
-  const errand = { instance, tip: treeFor(window, instance), isInterim: false };
-  if (isWanted(instance, evaluation)) return isWorthATry(errand, facts.now) ? errand : undefined;
+  if (isWanted(instance, evaluation)) {
+    const errand = { instance, tip: treeFor(window, instance), isInterim: false };
+    return isWorthATry(errand, facts.now) ? errand : undefined;
+  }
 
+  const tip = tipOf(window);
   const isWatched =
     isStanding(duty) && kind === "command" && isLive(window.state) && !isAtStartGate(window.state);
-  const isUnchecked = instance.record.lastTry?.tip !== errand.tip || isUnsettled(instance);
+  const isUnchecked = instance.record.lastTry?.tip !== tip || isUnsettled(instance);
   return isWatched && isUnchecked && instance.proofs.length === 0
-    ? { ...errand, isInterim: true }
+    ? { instance, tip, isInterim: true }
     : undefined;
 }
 

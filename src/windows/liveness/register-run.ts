@@ -6,7 +6,7 @@ import type { Authority } from "../authority.ts";
 import { isClosed } from "../ledger/window.ts";
 import { identifyMachine, refuseOtherMachine } from "../machine.ts";
 import { findTopicOf } from "../preparation/carrier-store.ts";
-import { loadWindow, type WindowSite } from "../site.ts";
+import { loadRecord, type WindowSite } from "../site.ts";
 import {
   type Binding,
   executorOf,
@@ -47,7 +47,7 @@ export function registerRun(site: WindowSite, named: Partial<Binding> = {}): Liv
 }
 
 function bind(site: WindowSite, topic: string | undefined): Binding {
-  const { id, state, charter, target, nonce } = loadWindow(site);
+  const { id, state, charter, target, nonce } = loadRecord(site);
   const { plan } = charter.settings;
   if (plan === undefined || isClosed(state)) {
     const message = `Window ${id} ${plan === undefined ? "has no plan" : "has closed"}, so there is no run to watch.`;

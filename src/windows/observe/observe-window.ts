@@ -5,10 +5,11 @@ import { pathInRepository } from "../../git/locate-repository.ts";
 import type { Delivery } from "../../outbox/notice.ts";
 import { readDelivery, UNSENT } from "../../outbox/outbox-queries.ts";
 import { evaluateAdmission } from "../admission/evaluate-admission.ts";
+import type { Instance } from "../charter/expand-duty.ts";
 import { findStaleSources } from "../charter/find-stale-sources.ts";
 import { type Evaluation, evaluate } from "../ledger/evaluate.ts";
 import type { Facts } from "../ledger/facts.ts";
-import { type Instance, isForAgent, listInstances, sourceOfDutyRun } from "../ledger/instances.ts";
+import { isForAgent, listInstances, sourceOfDutyRun } from "../ledger/instances.ts";
 import { isAtStartGate, type Try, type Window } from "../ledger/window.ts";
 import { loadWindow, type WindowSite } from "../site.ts";
 import { probePaths } from "./probe-paths.ts";
@@ -24,7 +25,8 @@ export async function observeWindow(site: WindowSite, now = site.now()): Promise
   // The sources of a closed window are free to change.
   const changed = window.endedAt === undefined ? findStaleSources(window.charter.sources) : [];
   const stale = changed.map(({ path }) => path);
-  const tried = listInstances(window, at).flatMap((instance) => {
+  const instances = listInstances(window, at);
+  const tried = instances.flatMap((instance) => {
     const lastTry = window.records[instance.id]?.lastTry;
     return lastTry === undefined ? [] : { instance, lastTry };
   });
@@ -33,7 +35,7 @@ export async function observeWindow(site: WindowSite, now = site.now()): Promise
     return retry === undefined ? [] : [[instance.id, retry] as const];
   });
   const asked = tried.filter(({ instance, lastTry }) => findOpenGate(site, window, instance, lastTry));
-  return evaluate(window, {
+  const facts: Facts = {
     now: at,
     stale,
     driver: site.readDriver(),
@@ -45,7 +47,8 @@ export async function observeWindow(site: WindowSite, now = site.now()): Promise
       .filter(({ gate }) => readAnswerOf(site, window, gate)?.isApproved)
       .map(({ digest }) => digest),
     admissionIssues: listAdmissionIssues(site, window),
-  });
+  };
+  return evaluate(window, facts, instances);
 }
 
 async function requeryAll(site: WindowSite, window: Window, stale: string[]): Promise<Facts["requeries"]> {

@@ -8,7 +8,7 @@ import type { Repository } from "../../git/repository.ts";
 import { readBytesIfPresent } from "../../process/files.ts";
 import { hashBasis } from "../ledger/bind-proof.ts";
 import { type Basis, CLASS_OF_BASIS, type Proof, type Requery } from "../ledger/proof.ts";
-import { tipOf, type WindowRecord } from "../ledger/window.ts";
+import { tipOf, type Window, type WindowRecord } from "../ledger/window.ts";
 import { requerySent } from "../remediation/requery-message.ts";
 import type { WindowSite } from "../site.ts";
 
@@ -21,7 +21,7 @@ const gains = new WeakMap<WindowRecord, Promise<Set<string>>>();
 /** Looks a proof up again, where it came from. `stale` lists the sources that have changed. */
 export async function requeryProof(
   site: WindowSite,
-  window: WindowRecord,
+  window: Window,
   proof: Proof,
   stale: string[],
 ): Promise<Requery> {
@@ -31,8 +31,10 @@ export async function requeryProof(
   if (recent !== undefined && Math.abs(site.now() - recent.at) < RECENT_MS) return recent.requery;
 
   let requery: Requery;
-  if (basis.kind === "delivery") requery = await requeryDelivery(site, basis.delivery);
-  else {
+  if (basis.kind === "delivery") {
+    const deliveries = window.records[proof.instance]?.lastTry?.deliveries ?? [];
+    requery = await requeryDelivery(site, basis.delivery, deliveries);
+  } else {
     const reason = await findLoss(site, window, basis, stale);
     requery =
       reason === undefined ? { holds: true, class: CLASS_OF_BASIS[basis.kind] } : { holds: false, reason };
@@ -41,8 +43,19 @@ export async function requeryProof(
   return requery;
 }
 
-async function requeryDelivery({ journal, router }: WindowSite, delivery: string): Promise<Requery> {
+/** Where a report's own channel does not confirm it, the same text in another of its channels is an independent copy. */
+async function requeryDelivery(
+  { journal, router }: WindowSite,
+  delivery: string,
+  all: string[],
+): Promise<Requery> {
   const found = await requerySent(journal, router, delivery);
+  const isConfirmed = found.is === "proved" && found.isConfirmed;
+  for (const other of isConfirmed ? [] : all.filter((id) => id !== delivery)) {
+    const copy = await requerySent(journal, router, other);
+    if (copy.is === "proved" && copy.class === "live-requeried-message")
+      return { holds: true, class: "replicated-export" };
+  }
   return found.is === "proved" ? { holds: true, class: found.class } : { holds: false, reason: found.reason };
 }
 

@@ -1,6 +1,7 @@
 import { InputError, type Problem } from "../../core/errors.ts";
 import { count } from "../../core/text.ts";
-import { type Instance, listInstances } from "../ledger/instances.ts";
+import type { Instance } from "../charter/expand-duty.ts";
+import { listInstances } from "../ledger/instances.ts";
 import type { Permit, WindowRequest } from "../ledger/request.ts";
 import type { WindowRecord } from "../ledger/window.ts";
 import type { WindowSite } from "../site.ts";

@@ -41,6 +41,12 @@ export function hasOpenWindow(journal: Journal): boolean {
   return journal.sql(`SELECT 1 FROM windows WHERE ${IS_OPEN} LIMIT 1`).get() !== undefined;
 }
 
+export function wasWindowOpenSince(journal: Journal, since: number): boolean {
+  const query = `SELECT 1 FROM windows WHERE state != 'idle' AND coalesce(record ->> 'endedAt', @since) >= @since
+    ORDER BY rowid DESC LIMIT 1`;
+  return journal.sql(query).get({ since }) !== undefined;
+}
+
 /** By id, or by the start of one. With no name, the newest open window, else the newest. */
 export function findWindowRecord(journal: Journal, name = ""): WindowRecord {
   const query = `SELECT record FROM windows WHERE instr(id, @name) = 1

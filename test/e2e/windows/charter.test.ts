@@ -2,8 +2,9 @@ import { cpSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect } from "vitest";
 import { loadCharter, requireCharter } from "../../../src/windows/charter/load-charter.ts";
+import { simulateCharter } from "../../../src/windows/enforcement/simulate-charter.ts";
 import { planOf, test } from "../../support/project.ts";
-import { STORY } from "../../windows/charter/compile.ts";
+import { NOON, STORY } from "../../windows/charter/compile.ts";
 
 describe.concurrent("charters", () => {
   test("the plain story is tied to the repository, explained and simulated", async ({ project }) => {
@@ -80,13 +81,14 @@ describe.concurrent("charters", () => {
   test("the example compiles with its tenets, and runs through a simulated window", async ({ project }) => {
     project.init();
     cpSync(new URL("../../../examples/charters", import.meta.url), project.root, { recursive: true });
-    const { duties, sources } = await requireCharter(
+    const charter = await requireCharter(
       { file: join(project.root, "night-shift.md"), root: project.root },
-      0,
+      NOON,
     );
+    const { duties, sources } = charter;
     expect(sources.map(({ role }) => role)).toEqual(["charter", "tenets"]);
     expect(new Set(duties.map(({ form }) => form)).size).toBe(8);
-    expect((await project.pawl("window", "simulate", "night-shift.md")).code).toBe(0);
+    expect(simulateCharter(charter, NOON).isSound).toBe(true);
   });
 
   test.for([

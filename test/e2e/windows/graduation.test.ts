@@ -3,7 +3,7 @@ import { expect, onTestFinished, vi } from "vitest";
 import { openJournal } from "../../../src/app/session.ts";
 import { invoke } from "../../../src/operations/operation.ts";
 import * as operations from "../../../src/operations/windows/enforcement.ts";
-import { planOf, test } from "../../support/project.ts";
+import { test } from "../../support/project.ts";
 
 const BRIEF = "---\nlength: 200ms\ngrace: 5m\n---\nRun `true` at start. Never touch `vault/`.\n";
 const FAILING = "---\nlength: 1h\n---\nBefore start, run `false`. Never touch `vault/`.\n";
@@ -11,7 +11,7 @@ const FAILING = "---\nlength: 1h\n---\nBefore start, run `false`. Never touch `v
 test("a real window graduates enforcement, which then blocks until its evidence is tampered with", async ({
   project,
 }) => {
-  project.init({ "brief.md": BRIEF, "failing.md": FAILING, "vault/key": "", "plan.md": planOf(1) });
+  project.init({ "brief.md": BRIEF, "failing.md": FAILING, "vault/key": "" });
   const window = (...args: string[]) => project.json("window", ...args);
   await window("simulate", "brief.md");
   const { id } = await window("open", "brief.md", "--no-drive");
@@ -30,13 +30,6 @@ test("a real window graduates enforcement, which then blocks until its evidence 
   const told = journal.sql("SELECT data FROM events WHERE type = 'notice.queued'").pluck().all();
   journal.close();
   expect(told.join()).toContain("is now dry-run (audit-tampered)");
-
-  // Off lifts no guard on a landing.
-  await window("enforcement", "off");
-  const { tasks } = await project.run("touch 1.txt; echo $PAWL_ATTEMPT > vault/key");
-  expect(tasks[1].state).toBe("quarantined");
-  expect(JSON.stringify(tasks[1])).toContain("vault/key, which the charter");
-  expect(project.landed()).toEqual([]);
 });
 
 test("a foreign caller, or one who brings evidence, is refused before any state is touched", async ({

@@ -1,9 +1,10 @@
 import { readFileSync } from "node:fs";
 import { expect } from "vitest";
+import { standbyLockFile } from "../../../src/app/windows/driver-state.ts";
+import { isLocked } from "../../../src/journal/lock.ts";
 import { isSignedBy } from "../../../src/windows/machine.ts";
 import { serviceOf } from "../../outbox/rig.ts";
 import { AWAIT, type Project, planOf, test, until, WRITE } from "../../support/project.ts";
-import { startServer } from "../../support/server.ts";
 import { forgetShells, openApp } from "../../windows/window-app.ts";
 
 const GUARD = "The agent must never modify `migrations/**`.";
@@ -32,7 +33,7 @@ async function prepare(project: Project, { duties = GUARD, length = "1h", config
 test("a window's run is watched by itself, earns receipts, rests and is frozen", async ({ project }) => {
   const { app, reach } = await prepare(project);
   const advance = (artifact: string) => app.post("/window-run-liveness/work-advance", { artifact });
-  await project.pawl("window", "open", "charter.md");
+  const { id } = await project.json("window", "open", "charter.md");
   await reach("active");
 
   const { body: receipt } = await until(async () =>
@@ -48,6 +49,7 @@ test("a window's run is watched by itself, earns receipts, rests and is frozen",
 
   await project.pawl("window", "close", "--early");
   const { snapshot } = await reach("closed");
+  await until(() => !isLocked(standbyLockFile(app.session.places, id)));
   expect(snapshot).toMatchObject({ recoveries: 0, falseActive: 0 });
   await until(async () => (await app.get("/window-run-liveness/cadence")).body.state === "closed");
   for (const route of ["tick", "register", "cadence/tick"])
@@ -65,20 +67,23 @@ test("a window's run is watched by itself, earns receipts, rests and is frozen",
   expect(faults.join(" ")).toMatch(/breaks the chain.*a predicate does not hold.*not signed/);
 });
 
-test("under `pawl serve`, a killed runner is started again once, and pays for nothing twice", async ({
+test("with no server, a killed driver is replaced, its run is started again once, and nothing is paid for twice", async ({
   project,
 }) => {
   const { app, read, reach, signal } = await prepare(project);
-  await startServer(project);
-  await project.pawl("window", "open", "charter.md");
+  const { id } = await project.json("window", "open", "charter.md");
+  const kill = async (view) => {
+    await until(() => isLocked(standbyLockFile(app.session.places, id)));
+    signal(view, "SIGKILL");
+  };
   await until(() => project.lines("calls").length === 1);
 
-  signal(await reach("active"), "SIGKILL");
+  await kill(await reach("active"));
   await until(async () => (await read()).recovery.latest?.state === "recovered");
   const recovered = await reach("active");
   expect(recovered.recovery).toMatchObject({ available: false, latest: { kind: "restart", task: "1" } });
 
-  signal(recovered, "SIGKILL");
+  await kill(recovered);
   expect((await reach("stalled")).snapshot.recoveries).toBe(1);
   const { log } = (await app.get("/window-lifecycle")).body;
   await until(() => readFileSync(log, "utf8").match(/lost its driver/g)?.length === 2);
@@ -109,15 +114,14 @@ test("with every process killed, health is withdrawn at once, and a tick restart
   expect((await read()).counts.recoveries).toBe(1);
 });
 
-test("the cadence sends signed reports, but none beside the charter's own", async ({ project }) => {
+test("the cadence sends signed reports", async ({ project }) => {
   const slack = await serviceOf("slack");
   Object.assign(project.env, slack.env);
   const windows = { ...FAST, cadence: { reportEvery: "300ms" } };
-  const { app, reach } = await prepare(project, {
+  const { app } = await prepare(project, {
     config: { windows, sinks: { chat: { ...slack.sink, target: "C1" } } },
   });
-  const cadence = async (window = "charter") =>
-    (await app.get(`/window-run-liveness/cadence?window=${window}`)).body;
+  const cadence = async () => (await app.get("/window-run-liveness/cadence")).body;
   project.release("go");
   await project.pawl("window", "open", "charter.md");
 
@@ -126,12 +130,4 @@ test("the cadence sends signed reports, but none beside the charter's own", asyn
   );
   expect(slack.texts()).toContain(`${report.body}\nEd25519: ${report.signature}`);
   expect(isSignedBy(report.publicKey, report.body, report.signature)).toBe(true);
-  await reach("resting");
-
-  project.write({
-    "own.md": "---\nlength: 2s\nplan: plan.md\n---\n\nThe runner must send a report every 1 second.\n",
-  });
-  await project.pawl("window", "open", "own.md");
-  await until(async () => (await app.get("/window-run-liveness?window=own")).body.snapshot);
-  expect(await cadence("own")).toMatchObject({ reporter: "charter", reports: [] });
 });

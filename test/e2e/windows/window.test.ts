@@ -16,10 +16,14 @@ describe.concurrent("a window", () => {
   }) => {
     initStory(project, storyOf("3 seconds", "1 second"), { ".pawl/config.yaml": CHAT });
     const first = await startServer(project);
+    // A driver that finds no scheduler starts a standby.
+    await until(async () => (await first.call("scheduler.status")).body.server?.sources.length > 0);
     const agent = agentOf(`[ $PAWL_TASK_ID = 1 ] || await go; ${WRITE}`);
     expect(await project.pawl("window", "open", "charter.md", ...agent)).toMatchObject({ code: 0 });
     await until(() => project.lines("calls").length === 2);
     const driver = driverOf((await first.call("window.status")).body);
+    // Both at once, since either would see to the other's death.
+    process.kill(driver, "SIGSTOP");
     await first.kill();
     process.kill(driver, "SIGKILL");
     const orphaned = await untilWindow(
@@ -72,20 +76,27 @@ describe.concurrent("a window", () => {
     });
   });
 
-  test("fails when a smoke test does, which no agent may rewrite, though the plan succeeds", async ({
+  test("fails when a smoke test does, and lets no agent rewrite that or a command of any other name", async ({
     project,
   }) => {
-    initStory(project, storyOf("12 hours", "3 hours"), {
+    const probe = "Run `sh probe.sh` before close. <!-- pawl: id=probe -->\n";
+    initStory(project, storyOf("12 hours", "3 hours") + probe, {
       "scripts/smoke.sh": "#!/bin/sh\necho no 2; test -f 2.txt\n",
+      "probe.sh": 'echo ran >> "$OUT/probe"\n',
     });
     project.git("update-index", "--chmod=-x", "scripts/smoke.sh");
     project.sh("chmod -x scripts/smoke.sh");
     project.git("commit", "--quiet", "--allow-empty", "-m", "Drop the mode");
     const agent = agentOf(`${WRITE}
-      if [ "$PAWL_TASK_ID $PAWL_ACTION" = "1 start" ]; then cp scripts/smoke.sh "$OUT"; echo true > scripts/smoke.sh
-      else cp "$OUT/smoke.sh" scripts; fi`);
+      case "$PAWL_TASK_ID $PAWL_ACTION" in
+        "1 start") cp scripts/smoke.sh probe.sh "$OUT"; echo true > scripts/smoke.sh;;
+        "2 start") echo "exit 0" >> probe.sh;;
+        *) cp "$OUT/smoke.sh" scripts; cp "$OUT/probe.sh" .;;
+      esac`);
     const run = await project.pawl("run", "plan.md", "--charter", "charter.md", "--json", ...agent);
-    expect(project.lines("calls")).toContain("1 revise");
+    expect(project.lines("calls")).toEqual(["1 start", "1 revise", "2 start", "2 revise"]);
+    // It may be a deploy, so only its duty runs it.
+    expect(project.lines("probe")).toEqual(["ran"]);
     const view = JSON.parse(run.stdout);
     expect(run).toMatchObject({ code: 1, stderr: expect.stringContaining("needs attention") });
     expect(view).toMatchObject({ mode: "dry-run", state: "closed_failed", gates: [] });

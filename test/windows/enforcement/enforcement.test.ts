@@ -4,7 +4,9 @@ import { expect, test } from "vitest";
 import { rebuildProjections } from "../../../src/journal/verify-journal.ts";
 import { NOTICE_STATES } from "../../../src/outbox/notice.ts";
 import { listDeliveries } from "../../../src/outbox/outbox-queries.ts";
+import { adjudicate } from "../../../src/windows/enforcement/adjudicate.ts";
 import { announceMode } from "../../../src/windows/enforcement/announce-mode.ts";
+import { appendEntries, withChain } from "../../../src/windows/enforcement/audit-chain.ts";
 import { enforce, readMode } from "../../../src/windows/enforcement/enforce.ts";
 import { graduate, recordShadow, switchMode } from "../../../src/windows/enforcement/graduate.ts";
 import { LONGEST_DRY_RUN_MS, readStanding } from "../../../src/windows/enforcement/standing.ts";
@@ -173,11 +175,16 @@ test("another key is not trusted with the audit, and does not replace it", () =>
   expect(readStanding(plane, NOON)).toMatchObject({ mode: "dry-run", fault: { code: "audit-tampered" } });
 });
 
-test("after 14 days a dry run names a fault, tells of it once, and takes nothing away", () => {
+test("after 14 days a dry run tells of its end once, and turns off a day after its last window", () => {
   const plane = planeOf();
   plane.simulate();
   for (const id of ["one", "two"]) plane.storeWindow(id);
   const late = NOON + LONGEST_DRY_RUN_MS + 1;
+  expect(readStanding(plane, late)).toMatchObject({ mode: "off", fault: { code: "dry-run-expired" } });
+  expect(() => recordShadow(plane, late)).toThrow("Enforcement is off");
+  plane.sql(
+    "UPDATE windows SET state = 'active_start', record = json_remove(record, '$.endedAt') WHERE id = 'one'",
+  );
   expect(readStanding(plane, late - 1).fault).toBeUndefined();
 
   for (const window of ["one", "one", "two"])
@@ -189,4 +196,18 @@ test("after 14 days a dry run names a fault, tells of it once, and takes nothing
 
   graduate(plane, recordShadow(plane, late).digest, late);
   expect(readStanding(plane, late)).toMatchObject({ mode: "enforced", fault: undefined });
+});
+
+test("a process hashes each link of a long chain once, and still comes upon an edit to an old one", () => {
+  const plane = planeOf();
+  const row = adjudicate(BLOCK, NOON);
+  switchMode(plane, "dry-run", NOON);
+  withChain(plane, () => appendEntries(plane, Array(400).fill(row), NOON));
+  const { entries } = readStanding(plane, NOON);
+  enforce(plane, { ...BLOCK, window: "next" }, NOON);
+  expect(readStanding(plane, NOON).entries[300]).toBe(entries[300]);
+
+  plane.sql("UPDATE shadow_audit SET entry = replace(entry, 'true-block', 'true-pass') WHERE seq = 300");
+  const faults = Array.from({ length: 4 }, () => readStanding(plane, NOON).fault?.code);
+  expect(faults.at(-1)).toBe("audit-tampered");
 });

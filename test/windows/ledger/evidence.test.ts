@@ -159,3 +159,21 @@ test("a row in the outbox and a live driver are evidence of their own classes, a
     { status: "open-unexecuted", evidence: [], observations: [{ class: "native-local-store-presence" }] },
   ]);
 });
+
+test("a report that its channel has lost stands on its copy in another, while that lasts", async ({
+  project,
+}) => {
+  const sinkOf = (name: string) =>
+    `  ${name}: { type: command, command: 'printf %s "$PAWL_NOTICE_TEXT" > ../out/$PAWL_NOTICE_ID.${name}', readCommand: "cat ../out/$PAWL_NOTICE_ID.${name} || true" }\n`;
+  const rig = rigOf(project, "Report every 6 hours.", {
+    ".pawl/config.yaml": `sinks:\n${sinkOf("first")}${sinkOf("second")}`,
+  });
+  await rig.open();
+  const report = async () => (await rig.call("window.status")).instances[0];
+  await rig.after("6h");
+  expect((await report()).evidence).toMatchObject([{ class: "live-requeried-message" }]);
+  project.sh('rm "$OUT"/*.first');
+  expect(await report()).toMatchObject({ status: "satisfied", evidence: [{ class: "replicated-export" }] });
+  project.sh('rm "$OUT"/*.second');
+  expect((await report()).status).toBe("unknown");
+});
