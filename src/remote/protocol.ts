@@ -95,6 +95,9 @@ export interface Delivery {
 /** Why a disowned activity ended. Temporal keeps it, so it tells a restarted coordinator too. */
 export const UNDELIVERED = "It did not reach its worker in time, so Pawl sends it again.";
 
+/** Why an activity failed whose worker died and has started again. */
+export const ABANDONED = "Its worker died, and has started again.";
+
 /** What a worker does. The first three return a parcel that holds a reply of `replies.ts`. */
 export interface Activities {
   attempt(dispatch: Dispatch): Promise<Parcel>;

@@ -74,11 +74,16 @@ test.concurrent("silence during a tool call is not idleness, but the wall limit 
   expect(tasks[1]).toMatchObject({ state: "landed", repairs: ["resume"] });
 });
 
-test("checks get CI=1 and no stdin, and nothing inherits the operator's token", async ({ project }) => {
+test("checks get CI=1 and no stdin, and nothing inherits the operator's or Temporal's credentials", async ({
+  project,
+}) => {
   project.init({ "plan.md": planOf(1) });
-  project.env.PAWL_TOKEN = "the-operators-own-1";
-  const check = '[ "$CI" = 1 ] && [ -z "$(cat)" ] && [ -z "$PAWL_TOKEN" ]';
-  expect((await project.run(`[ -z "$PAWL_TOKEN" ] && ${WRITE}`, "--check", check)).code).toBe(0);
+  const names = ["PAWL_TOKEN", "TEMPORAL_API_KEY", "TEMPORAL_TLS_CLIENT_KEY_DATA", "TEMPORAL_GRPC_META_AUTH"];
+  for (const name of names) project.env[name] = "the-operators-own-1";
+  const note = `echo "[${names.map((name) => `$${name}`).join("")}]" >> "$OUT/given"`;
+  const check = `${note}; [ "$CI" = 1 ] && [ -z "$(cat)" ]`;
+  expect((await project.run(`${note}; ${WRITE}`, "--check", check)).code).toBe(0);
+  expect(new Set(project.lines("given"))).toEqual(new Set(["[]"]));
 });
 
 test("`logs -f` follows a task through its repair, and ends with it", async ({ project }) => {

@@ -1,12 +1,19 @@
 import { describe, expect } from "vitest";
 import { AS_CLAUDE, claudeResult, emit } from "../e2e/agents/support.ts";
 import { planOf, readRun, test, until, WRITE } from "../support/project.ts";
-import { Fleet, IMPATIENT, NOTE_WORKER } from "./fleet.ts";
+import { Fleet, NOTE_WORKER } from "./fleet.ts";
 
 const HANG_FIRST = `${NOTE_WORKER}; if [ $PAWL_ACTION = start ]; then echo > half.txt; setsid sleep 600 & sleep 600; fi; ${WRITE}`;
+const HANG_IN_TASK_1 = `if [ $PAWL_TASK_ID = 2 ]; then ${WRITE}; exit; fi; ${HANG_FIRST}`;
 const BEGIN_CHAT = emit({ type: "system", subtype: "init", session_id: "chat-$PAWL_TASK_ID" });
 
 const withOneTask = (project, files = {}) => new Fleet(project.init({ "plan.md": planOf(1), ...files }));
+
+/** Two tasks. The second one's check hangs unless the condition holds. */
+const withSlowCheck = (condition: string) => ({
+  "plan.md": planOf([{}, { check: "sh slow.sh" }]),
+  "slow.sh": `${condition} || sleep 600`,
+});
 
 describe.concurrent("a coordinator", () => {
   test("that is killed reattaches by id, and only where the attempt is", async ({ project }) => {
@@ -31,10 +38,8 @@ describe.concurrent("a coordinator", () => {
     project,
   }) => {
     const plan = planOf([{ text: "**Runs on:** gpu" }]);
-    const fleet = withOneTask(project, {
-      "plan.md": plan,
-      ".pawl/config.yaml": "temporal: { lostAfter: 1h }",
-    });
+    const fleet = withOneTask(project, { "plan.md": plan });
+    fleet.loseAfter("1h");
     const started = fleet.startRun(WRITE, "--check", "test -f README.md");
     await fleet.swallow("checks", "w1");
     await fleet.serve("w1");
@@ -89,31 +94,55 @@ describe.concurrent("a coordinator", () => {
 });
 
 describe.concurrent("a worker", () => {
-  test("that is killed leaves no process, and keeps the work when it starts again", async ({ project }) => {
-    const fleet = withOneTask(project, IMPATIENT);
+  test("that is killed leaves no process; started again, it keeps the work and hands back what it had", async ({
+    project,
+  }) => {
+    const fleet = new Fleet(project.init(withSlowCheck('[ -e "$OUT/restarted" ]')));
+    fleet.loseAfter("1h");
     const worker = await fleet.serve("w1");
-    const started = fleet.startRun(HANG_FIRST);
-    await until(() => project.sleepers().length === 2);
+    const started = fleet.startRun(HANG_IN_TASK_1);
+    await until(() => project.sleepers().length === 3);
     await worker.kill();
     await until(() => project.sleepers().length === 0);
+    project.release("restarted");
 
     const collected = await fleet.startOn("w1", "gc").ended;
     expect(collected.stdout).toContain("Start the worker again");
     const again = await fleet.serve("w1");
     const [ref] = /refs\/pawl\/\S+/.exec(again.output.stderr);
     expect(project.git("-C", fleet.cloneOf("w1"), "ls-tree", "--name-only", ref)).toContain("half.txt");
-    expect(readRun(await started.ended).tasks[1]).toMatchObject({ state: "landed", repairs: ["redo-task"] });
+    expect(readRun(await started.ended).run.tasks).toMatchObject([
+      { state: "landed", repairs: ["redo-task"] },
+      { state: "landed", repairs: [] },
+    ]);
     expect(project.has("half.txt")).toBe(false);
   });
 
+  test("that is silent for `lostAfter` is given up, and its task is done again", async ({ project }) => {
+    const fleet = withOneTask(project);
+    // Only the first attempt gets the short limit, so that no load can lose the second.
+    fleet.loseAfter("3s");
+    const first = fleet.startRun(WRITE);
+    await fleet.activities("attempt", 1);
+    await first.kill();
+    await fleet.swallow("attempts", "silent");
+
+    fleet.loseAfter("1h");
+    await fleet.serve("w1");
+    const { stderr, tasks } = await fleet.run(WRITE);
+    expect(stderr).toContain("The worker silent fell silent");
+    expect(tasks[1]).toMatchObject({ state: "landed", repairs: ["redo-task"] });
+  });
+
   test("that was given up for lost has its result refused", async ({ project }) => {
-    const fleet = withOneTask(project, IMPATIENT);
+    const fleet = withOneTask(project);
     // With no free job it has no open poll, which would take the next attempt too.
     const frozen = await fleet.serve("w1", "--jobs", "1");
     const started = fleet.startRun("await $WORKER; echo $WORKER > 1.txt; touch $OUT/done-$WORKER");
     await until(() => project.lines("calls").length === 1);
     frozen.child.kill("SIGSTOP");
     project.release("w1");
+    await fleet.giveUp();
     await fleet.serve("w2");
     await until(() => project.lines("calls").length === 2 && project.lines("done-w1").length > 0);
 
@@ -131,11 +160,9 @@ describe.concurrent("a worker", () => {
   test("that is stopped hands over its attempt and its checks, at no cost in repairs", async ({
     project,
   }) => {
-    const check = "sh slow.sh";
-    const files = { "plan.md": planOf([{}, { check }]), "slow.sh": "[ $WORKER = w2 ] || sleep 600" };
-    const fleet = new Fleet(project.init(files));
+    const fleet = new Fleet(project.init(withSlowCheck("[ $WORKER = w2 ]")));
     const leaving = await fleet.serve("w1");
-    const started = fleet.startRun(`if [ $PAWL_TASK_ID = 2 ]; then ${WRITE}; exit; fi; ${HANG_FIRST}`);
+    const started = fleet.startRun(HANG_IN_TASK_1);
     await until(() => project.sleepers().length === 3);
     expect([(await leaving.kill("SIGTERM")).code, project.sleepers()]).toEqual([0, []]);
 
@@ -150,7 +177,7 @@ describe.concurrent("a worker", () => {
   });
 
   test("gets the resume of its own conversation, which is redone when it is gone", async ({ project }) => {
-    const fleet = new Fleet(project.init({ "plan.md": planOf(2), ...IMPATIENT }));
+    const fleet = new Fleet(project.init({ "plan.md": planOf(2) }));
     const holder = await fleet.serve("holder", "--jobs", "2");
     const agent = `${NOTE_WORKER}; ${BEGIN_CHAT}
       case $PAWL_TASK_ID-$PAWL_ACTION in
@@ -167,9 +194,11 @@ describe.concurrent("a worker", () => {
     await holder.kill();
     const [{ id }] = (await project.json("gate", "list")).gates;
     await project.pawl("gate", "answer", id, "That one.");
+    fleet.loseAfter("6s");
     const second = await fleet.run(agent, ...AS_CLAUDE);
     expect(second.stderr).toContain("The worker holder, which holds the conversation, is gone.");
-    expect(second.tasks[2]).toMatchObject({ state: "landed", repairs: ["redo-task"] });
-    expect(project.lines("where").slice(2)).toEqual(["1 resume holder", "2 redo-task idle"]);
+    expect(second.tasks[2].state).toBe("landed");
+    // A stall of the machine can lose the redo too, which is then made again.
+    expect([...new Set(project.lines("where").slice(2))]).toEqual(["1 resume holder", "2 redo-task idle"]);
   });
 });

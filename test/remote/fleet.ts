@@ -1,9 +1,14 @@
 import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
-import { Client, Connection } from "@temporalio/client";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Client } from "@temporalio/client";
 import { inject } from "vitest";
 import { slugOf } from "../../src/core/names.ts";
+import { Server } from "../../src/remote/temporal/server.ts";
 import { type Project, readRun, until } from "../support/project.ts";
+
+// Temporal takes only a few listings a second.
+const LIST_REST_MS = 250;
 
 /** Vitest shows this only for a test that fails, where a time-out alone would say nothing. */
 function record(who: string, started: ReturnType<Project["start"]>) {
@@ -68,13 +73,23 @@ export class Fleet {
     return readRun(await this.startRun(script, ...flags).ended);
   }
 
-  /** Takes the next activity of a queue in a worker's name, as when Temporal's answer to a poll is lost. */
+  /** Takes the next activity of a queue in a worker's name, and does nothing with it. */
   async swallow(queue: string, identity: string) {
-    const connection = await Connection.connect({ address: this.address });
     const request = { namespace: "default", taskQueue: { name: `${this.taskQueue}/${queue}` }, identity };
-    const poll = () => connection.workflowService.pollActivityTaskQueue(request);
-    await until(async () => (await connection.withDeadline(Date.now() + 70_000, poll)).activityId);
-    await connection.close();
+    const poll = (client: Client) =>
+      client.withDeadline(Date.now() + 70_000, () => client.workflowService.pollActivityTaskQueue(request));
+    await until(async () => (await this.#ask(poll)).activityId);
+  }
+
+  /** Ends the one open attempt in Temporal, which then refuses its result, as it does after `lostAfter`. */
+  async giveUp() {
+    const { id } = (await this.activities("attempt", 1)).find(({ type }) => type === "attempt");
+    await this.#ask(({ activity }) => activity.getHandle(id).terminate("Given up"));
+  }
+
+  /** Sets `lostAfter` for what the next coordinator starts. */
+  loseAfter(silence: string) {
+    this.project.write({ ".pawl/config.yaml": `temporal: { lostAfter: ${silence} }\n` });
   }
 
   /** `pawl status --json`, once it lists a worker. On a loaded machine, one may miss its turn to answer. */
@@ -90,28 +105,37 @@ export class Fleet {
     return listing.split("\n").filter((ref) => ref.startsWith("refs/pawl/"));
   }
 
-  /** All that Temporal holds of this project's activities, with each payload as text. */
-  async activities() {
-    const connection = await Connection.connect({ address: this.address });
-    const { activity, workflowService } = new Client({ connection });
-    const found = [];
-    for await (const { activityId, taskQueue, activityType } of activity.list("")) {
-      if (!taskQueue.startsWith(`${this.taskQueue}/`)) continue;
-      const request = { namespace: "default", activityId, includeInput: true, includeOutcome: true };
-      const { info, input, outcome } = await workflowService.describeActivityExecution(request);
-      const payloads = [input, outcome?.result, info?.heartbeatDetails].flatMap(
-        (each) => each?.payloads ?? [],
-      );
-      const texts = payloads.map(({ data }) => Buffer.from(data ?? []).toString());
-      found.push({ id: activityId, type: activityType, tries: info?.retryPolicy?.maximumAttempts, texts });
-    }
-    await connection.close();
-    return found;
+  /** All that Temporal holds of this project's activities, once its list, which lags, has that many of a type. */
+  activities(type: string, amount: number) {
+    return this.#ask(async ({ activity, workflowService }) => {
+      const listed = await until(async () => {
+        await sleep(LIST_REST_MS);
+        const own = new Map();
+        for await (const each of activity.list(`TaskQueue STARTS_WITH "${this.taskQueue}/"`))
+          own.set(each.activityId, each.activityType);
+        return [...own.values()].filter((each) => each === type).length >= amount && [...own];
+      });
+      const found = [];
+      for (const [activityId, activityType] of listed) {
+        const request = { namespace: "default", activityId, includeInput: true, includeOutcome: true };
+        const { info, input, outcome } = await workflowService.describeActivityExecution(request);
+        const payloads = [input, outcome?.result, info?.heartbeatDetails].flatMap(
+          (each) => each?.payloads ?? [],
+        );
+        const texts = payloads.map(({ data }) => Buffer.from(data ?? []).toString());
+        found.push({ id: activityId, type: activityType, tries: info?.retryPolicy?.maximumAttempts, texts });
+      }
+      return found;
+    });
+  }
+
+  /** Through Pawl's own connection, which repeats a call that a busy server refuses. */
+  async #ask<T>(call: (client: Client) => Promise<T>) {
+    const patience = { giveUp: new AbortController().signal, notify: console.log };
+    const server = await Server.connect({ address: this.address, namespace: "default" }, patience);
+    return server.ask(call).finally(() => server.close());
   }
 }
-
-/** For tests that wait for a worker to be given up. Long enough that a loaded machine loses no live one. */
-export const IMPATIENT = { ".pawl/config.yaml": "temporal: { lostAfter: 6s }\n" };
 
 /** Notes `<task> <action> <worker>` in `$OUT/where`. */
 export const NOTE_WORKER = 'echo "$PAWL_TASK_ID $PAWL_ACTION $WORKER" >> "$OUT/where"';

@@ -1,7 +1,7 @@
 import { expect, onTestFinished } from "vitest";
 import { planOf, readRun, test, until, WRITE } from "../support/project.ts";
 import { DevServer } from "../support/temporal.mjs";
-import { Fleet, IMPATIENT } from "./fleet.ts";
+import { Fleet } from "./fleet.ts";
 
 const TASKS = 60;
 
@@ -10,16 +10,22 @@ const AGENT = `echo "$PAWL_TASK_ID $PAWL_ATTEMPT $WORKER" >> "$OUT/attempts"
   case $PAWL_TASK_ID in 12|27|42) echo $WORKER > "$OUT/at-$PAWL_TASK_ID"; await go-$PAWL_TASK_ID ;; esac
   sleep 0.2; ${WRITE}`;
 
+/** Six chains. The tasks that wait also need each other, so that they are reached in order. */
+function needsOf(task: number) {
+  if (task <= 6) return "none";
+  return task === 27 || task === 42 ? `${task - 6}, ${task - 15}` : `${task - 6}`;
+}
+
 test("60 tasks land exactly once while a worker, the coordinator and the server are killed", async ({
   project,
 }) => {
   const server = new DevServer();
   onTestFinished(() => server.remove());
   await server.start();
-  const plan = planOf(
-    Array.from({ length: TASKS }, (_, index) => (index < 6 ? {} : { needs: `${index - 5}` })),
-  );
-  const fleet = new Fleet(project.init({ "plan.md": plan, ...IMPATIENT }), server.address);
+  const plan = planOf(Array.from({ length: TASKS }, (_, index) => ({ needs: needsOf(index + 1) })));
+  const fleet = new Fleet(project.init({ "plan.md": plan }), server.address);
+  // Only a reply that the server's death swallows has to wait for this.
+  fleet.loseAfter("30s");
   const names = ["w1", "w2", "w3"];
   const workers = await Promise.all(names.map((name) => fleet.serve(name, "--jobs", "2")));
   const start = () => fleet.startRun(AGENT, "--check", "test -f README.md");

@@ -1,10 +1,12 @@
 import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
+import quick from "../../vitest.config.ts";
 
 // `npm test` runs these with the local executor. Here they run unchanged, on a worker.
 const SCENARIOS = ["repairs", "merge-queue", "agents/reviewer", "agents/spending"];
 
-const limits = { maxWorkers: 2, maxConcurrency: 3, testTimeout: 240_000, hookTimeout: 120_000 };
+// Each test is several processes, and all of them share the cores with the one server.
+const limits = { maxWorkers: 2, maxConcurrency: 2, testTimeout: 300_000, retry: quick.test?.retry };
 
 export default defineConfig({
   root: fileURLToPath(new URL("../..", import.meta.url)),

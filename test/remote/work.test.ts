@@ -31,7 +31,7 @@ describe.concurrent("work on workers", () => {
 
     const { output } = (await eventsOf(project, "check.ran"))[0].evidence;
     expect([readFileSync(output.file, "utf8"), output.digest]).toEqual(["on w1\n", sha256("on w1\n")]);
-    const attempts = (await fleet.activities()).filter(({ type }) => type === "attempt");
+    const attempts = (await fleet.activities("attempt", 2)).filter(({ type }) => type === "attempt");
     expect(attempts.map(({ id, tries }) => `${id.split("/tasks/")[1]} ${tries}`).sort()).toEqual([
       "1/1.1 1",
       "2/1.1 1",
@@ -103,7 +103,9 @@ describe.concurrent("work on workers", () => {
     expect(sha256((await logs.ended).stdout)).toBe(sha256(`${prompt}é first\n${prompt}${prompt}last\n`));
     const { output } = (await eventsOf(project, "check.ran")).at(-1).evidence;
     expect(readFileSync(output.file).length).toBeGreaterThan(2_400_000);
-    const sizes = (await fleet.activities()).flatMap(({ texts }) => texts.map(({ length }) => length));
+    const sizes = (await fleet.activities("attempt", 1)).flatMap(({ texts }) =>
+      texts.map(({ length }) => length),
+    );
     expect(Math.max(...sizes)).toBeLessThan(256 * 1024);
     expect(fleet.refsIn(fleet.origin)).toEqual([]);
   });
@@ -118,15 +120,21 @@ describe.concurrent("work on workers", () => {
     project.env.DEPLOY_TOKEN = secrets.here;
     const agent = `if [ $PAWL_ACTION = start ]; then echo '{"question": "Password?", "secret": true}' > $PAWL_REPORT_FILE; exit; fi
       echo "$PAWL_ANSWER/$MODEL_API_KEY/$DEPLOY_TOKEN/$TEMPORAL_API_KEY" | tee $OUT/given; cat .env >> $OUT/given
-      grep -c "once was" plan.md >> $OUT/given; sleep 1.2; ${WRITE}`;
+      grep -c "once was" plan.md >> $OUT/given; await go; ${WRITE}`;
     expect((await fleet.run(agent, "--copy", ".env")).code).toBe(3);
     const [{ id }] = await openGates(project);
     const options = { cwd: project.root, env: project.env, input: secrets.answer };
     expect(spawnSync(process.execPath, [PAWL, "gate", "answer", id, "--secret"], options).status).toBe(0);
 
-    expect((await fleet.run(agent, "--copy", ".env")).code).toBe(0);
+    const second = fleet.startRun(agent, "--copy", ".env");
+    await until(() => project.lines("given").length > 0);
+    // So that a heartbeat has carried the output too.
+    const logs = project.start(["logs", "1", "--follow"]);
+    await until(() => logs.output.stdout.includes("[masked PAWL_ANSWER]"));
+    project.release("go");
+    expect((await second.ended).code).toBe(0);
     expect(project.lines("given")).toEqual([`${secrets.answer}/${secrets.there}//`, "the worker's own1"]);
-    const payloads = (await fleet.activities()).flatMap(({ texts }) => texts).join("\n");
+    const payloads = (await fleet.activities("attempt", 2)).flatMap(({ texts }) => texts).join("\n");
     const decoded = [...payloads.matchAll(/[\w+/]{16,}/g)].map(([word]) => Buffer.from(word, "base64"));
     const objects = project.git("-C", fleet.origin, "cat-file", "--batch-all-objects", "--batch");
     const seen = [payloads, ...decoded, objects].join("\n");

@@ -1,7 +1,7 @@
 import { describe, expect } from "vitest";
 import { parseConfig } from "../../src/config/parse-config.ts";
 import { projectNameIn } from "../../src/remote/choose-link.ts";
-import { readCredentials, withoutCredentials } from "../../src/remote/temporal/credentials.ts";
+import { readCredentials } from "../../src/remote/temporal/credentials.ts";
 import { planOf, test } from "../support/project.ts";
 
 describe("settings", () => {
@@ -54,7 +54,6 @@ describe("credentials", () => {
     expect(cases.map((env) => readCredentials(env).tls !== false)).toEqual([false, true, true, true]);
     const plain = { TEMPORAL_API_KEY: "k", TEMPORAL_TLS: "0", TEMPORAL_GRPC_META_X_TEAM: "a" };
     expect(readCredentials(plain)).toEqual({ tls: false, apiKey: "k", metadata: { "x-team": "a" } });
-    expect(withoutCredentials({ ...plain, MODEL_API_KEY: "m" })).toEqual({ MODEL_API_KEY: "m" });
   });
 
   test.for([

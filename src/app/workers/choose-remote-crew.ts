@@ -39,7 +39,7 @@ export async function chooseRemoteCrew(
 /** The most preferred agent that every worker has. */
 async function findCommonAgent(link: Link): Promise<AgentChoice> {
   const { label } = link;
-  const workers = (await askWhoServes(link)).filter((worker) => isServed([worker], label));
+  const workers = (await askWhoServes(link, { insists: true })).filter((worker) => isServed([worker], label));
   const name = AGENT_NAMES.find((each) => workers.every(({ agents }) => agents.includes(each)));
   if (workers.length > 0 && name !== undefined) return { name };
   throw new InputError({

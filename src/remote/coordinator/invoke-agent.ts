@@ -48,7 +48,7 @@ export async function invokeAgent<Reply extends { transcript?: Parcel }>(
   const onBeat: BeatListener = async (beat, worker) => {
     await errand.onBeat?.(beat, worker);
     await mirror.take(beat, worker, async (offset) => {
-      return chunkSchema.safeParse(await callWorker(server, worker, "read", id, offset)).data;
+      return chunkSchema.safeParse(await callWorker(server, worker, "read", [id, offset])).data;
     });
   };
   const outcome = await lookout.during(errand.label, () =>

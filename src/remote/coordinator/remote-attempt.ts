@@ -88,7 +88,7 @@ function heedBeats({ server, places }: Post, { folder, secret, onCheckpoint }: A
     if (publicKey === undefined || secret === undefined) return;
     answer ??= takeSecret(places, secret.run, secret.sealed);
     const sealed = answer === undefined ? null : sealFor(publicKey, answer);
-    await callWorker(server, worker, "confide", activityIdOf(places, folder), sealed);
+    await callWorker(server, worker, "confide", [activityIdOf(places, folder), sealed]);
   };
 }
 

@@ -74,6 +74,6 @@ export async function withdrawIfUndelivered(
     attempt: tryNumber,
     lastWorkerIdentity: worker,
   } = description;
-  if (!worker || (await callWorker(server, worker, "disown", { id, runId, tryNumber })) !== true) return;
+  if (!worker || (await callWorker(server, worker, "disown", [{ id, runId, tryNumber }])) !== true) return;
   await unlessOver(server.ask(({ activity }) => activity.getHandle(id, runId).terminate(UNDELIVERED)));
 }

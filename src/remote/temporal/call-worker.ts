@@ -15,7 +15,8 @@ export async function callWorker<Name extends "introduce" | "read" | "confide" |
   server: Server,
   worker: string,
   name: Name,
-  ...args: Parameters<Activities[Name]>
+  args: Parameters<Activities[Name]>,
+  pickUpMs = PICK_UP_MS,
 ): Promise<unknown> {
   try {
     return await server.ask(({ activity }) =>
@@ -23,7 +24,7 @@ export async function callWorker<Name extends "introduce" | "read" | "confide" |
         id: `${name}/${randomUUID()}`,
         taskQueue: ownQueueOf(server.link, worker),
         args,
-        scheduleToStartTimeout: PICK_UP_MS,
+        scheduleToStartTimeout: pickUpMs,
         startToCloseTimeout: ANSWER_MS,
         retry: { maximumAttempts: TRIES },
       }),

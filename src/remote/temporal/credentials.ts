@@ -23,12 +23,6 @@ export function readCredentials(env: Environment): Credentials {
   return { tls: (readSwitch(env.TEMPORAL_TLS) ?? isImplied) && tls, apiKey, metadata: readHeaders(env) };
 }
 
-/** Whoever has these can run any command on every worker, so no agent or check inherits them. */
-export function withoutCredentials(env: Environment): Environment {
-  const isCredential = (name: string): boolean => /^TEMPORAL_(API_KEY$|TLS|GRPC_META_)/.test(name);
-  return Object.fromEntries(Object.entries(env).filter(([name]) => !isCredential(name)));
-}
-
 /** A value that cannot be read must not quietly mean "no TLS". */
 function readSwitch(value = ""): boolean | undefined {
   const word = value.trim().toLowerCase();

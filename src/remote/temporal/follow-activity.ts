@@ -2,7 +2,15 @@ import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { ActivityExecutionDescription } from "@temporalio/client";
 import { messageOf } from "../../core/errors.ts";
-import { BEAT_MS, type Beat, beatSchema, type Parcel, parcelSchema, UNDELIVERED } from "../protocol.ts";
+import {
+  ABANDONED,
+  BEAT_MS,
+  type Beat,
+  beatSchema,
+  type Parcel,
+  parcelSchema,
+  UNDELIVERED,
+} from "../protocol.ts";
 import {
   cancelActivity,
   describeActivity,
@@ -107,8 +115,9 @@ async function awaitOutcome(server: Server, id: string): Promise<Outcome | undef
     if (cause instanceof sdk.TimeoutFailure && cause.timeoutType === "SCHEDULE_TO_START")
       return { is: "unclaimed" };
     const worker = (await describeActivity(server, id))?.lastWorkerIdentity || "unknown";
-    if (cause instanceof sdk.ApplicationFailure) return { is: "faulted", worker, cause: messageOf(cause) };
-    // It timed out, or a person terminated it.
+    if (cause instanceof sdk.ApplicationFailure && cause.message !== ABANDONED)
+      return { is: "faulted", worker, cause: messageOf(cause) };
+    // It timed out, its worker died, or a person terminated it.
     return { is: "lost", worker };
   }
 }

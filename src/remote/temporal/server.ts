@@ -9,6 +9,8 @@ import { loadClientSdk } from "./sdk.ts";
 
 const CONNECT_MS = 30 * SECOND;
 const RETRY_MS = 500;
+// A server that is only busy refuses a call now and then, which must not fail a cancel.
+const FEWEST_TRIES = 4;
 
 /** The status codes of gRPC that Pawl tells apart. */
 export const GRPC = { notFound: 5, denied: 7, tooLate: 9, unauthenticated: 16 };
@@ -16,7 +18,7 @@ export const GRPC = { notFound: 5, denied: 7, tooLate: 9, unauthenticated: 16 };
 const PASSING = [1, 2, 4, 8, 10, 13, 14];
 
 export interface Patience {
-  /** Once it aborts, nobody waits for a server that is away. */
+  /** Once it aborts, nobody waits long for a server that is away. */
   giveUp: AbortSignal;
   notify(line: string): void;
 }
@@ -60,7 +62,7 @@ export class Server {
 
   /** Repeats a call for as long as the server is away. The call must be safe to repeat. */
   async ask<T>(call: (client: Client) => Promise<T>): Promise<T> {
-    for (;;) {
+    for (let tries = 1; ; tries++) {
       try {
         const answer = await call(this.client);
         this.#note(false, "Temporal answers again.");
@@ -68,7 +70,8 @@ export class Server {
       } catch (error) {
         if (this.#isClosed || !PASSING.includes(grpcCodeOf(error) ?? 0)) throw error;
         const complaint = `Temporal at ${this.link.address} does not answer`;
-        if (this.#patience.giveUp.aborted) throw new Error(complaint, { cause: error });
+        if (this.#patience.giveUp.aborted && tries >= FEWEST_TRIES)
+          throw new Error(complaint, { cause: error });
         this.#note(true, `warning: ${complaint}. Waiting for it.`);
         await sleep(RETRY_MS);
       }

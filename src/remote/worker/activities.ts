@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import type { Context } from "@temporalio/activity";
 import { installedAgents } from "../../agents/registry.ts";
 import { packText } from "../parcels.ts";
@@ -27,11 +27,7 @@ export function createActivities(
       station.confidants.get(activity)?.(sealed);
       return true;
     },
-    async disown(delivery) {
-      // Only its folder tells of one that this worker had before it was killed.
-      const hasBegun = existsSync(activityFolderOf(station, delivery.id, delivery.tryNumber));
-      return !hasBegun && station.deliveries.settle(delivery, "disowned");
-    },
+    disown: async (delivery) => station.deliveries.settle(delivery, "disowned"),
   };
 }
 

@@ -7,6 +7,7 @@ import { Exchange } from "../exchange.ts";
 import { packValue, unpackValue } from "../parcels.ts";
 import { BEAT_MS, type Beat, dispatchSchema, type Parcel, type Terms, UNDELIVERED } from "../protocol.ts";
 import { describeActivity } from "../temporal/activity-requests.ts";
+import { keepReceipt } from "./receipts.ts";
 import { activityFolderOf, type Station, workerRefOf } from "./station.ts";
 import { observeAgent } from "./transcript.ts";
 
@@ -41,8 +42,9 @@ export async function carryOut<Order>(
   input: unknown,
   handle: Handler<Order>,
 ): Promise<Parcel> {
-  const { activityId: id, activityRunId: runId, attempt: tryNumber } = context.info;
+  const { activityId: id, activityRunId: runId, attempt: tryNumber, taskToken } = context.info;
   if (!station.deliveries.settle({ id, runId, tryNumber }, "taken")) throw new Error(UNDELIVERED);
+  const discardReceipt = keepReceipt(station, taskToken);
   const folder = activityFolderOf(station, id, tryNumber);
   const news: Assignment<Order>["news"] = {};
   const timer = setInterval(() => context.heartbeat({ ...observeAgent(folder), ...news }), BEAT_MS);
@@ -66,6 +68,7 @@ export async function carryOut<Order>(
     throw new Error(cause);
   } finally {
     clearInterval(timer);
+    discardReceipt();
   }
 }
 
