@@ -17,7 +17,16 @@ const OPTIONS = [...Object.keys(runOptions.shape), "sinks", "onEvent", "onNote",
 export const runPlan: typeof api.runPlan = async ({ root = ".", agent, ...options }) => {
   refuseStrangers(options);
   const input = { ...options, ...agentFlagsOf(agent, root) };
-  return invoke(startRun, input, resolve(root), createLibraryHost(options));
+  const interrupt = new AbortController();
+  // The reason goes into the run's summary, so it must be a sentence.
+  const stop = (): void => interrupt.abort("Interrupted by the caller.");
+  if (options.signal?.aborted) stop();
+  options.signal?.addEventListener("abort", stop);
+  try {
+    return await invoke(startRun, input, resolve(root), createLibraryHost(options, interrupt.signal));
+  } finally {
+    options.signal?.removeEventListener("abort", stop);
+  }
 };
 
 export const checkPlan: typeof api.checkPlan = async ({ root = ".", ...options }) => {

@@ -5,10 +5,13 @@ import { describeEvent } from "../operations/views/describe-event.ts";
 import type { SendResult, Sink } from "../outbox/sink.ts";
 import type * as api from "./api.d.ts";
 
-type Hooks = Pick<api.RunPlanOptions, "sinks" | "onEvent" | "onNote" | "signal">;
+type Hooks = Pick<api.RunPlanOptions, "sinks" | "onEvent" | "onNote">;
 
 /** It prints nothing and catches no signal: the process is the caller's. */
-export function createLibraryHost({ sinks = {}, onEvent, onNote = () => {}, signal }: Hooks): Host {
+export function createLibraryHost(
+  { sinks = {}, onEvent, onNote = () => {} }: Hooks,
+  interrupt: AbortSignal,
+): Host {
   return {
     ...SILENT_HOST,
     notify: onNote,
@@ -21,18 +24,9 @@ export function createLibraryHost({ sinks = {}, onEvent, onNote = () => {}, sign
         onNote(`warning: onEvent threw: ${messageOf(error)}`);
       }
     },
-    catchInterrupt: () => interruptOf(signal),
+    catchInterrupt: () => interrupt,
     sinks: Object.fromEntries(Object.entries(sinks).map(([name, deliver]) => [name, sinkOf(deliver)])),
   };
-}
-
-/** The reason goes into the run's summary, so it must be a sentence. */
-function interruptOf(signal: AbortSignal | undefined): AbortSignal {
-  const controller = new AbortController();
-  const stop = (): void => controller.abort("Interrupted by the caller.");
-  if (signal?.aborted) stop();
-  signal?.addEventListener("abort", stop, { once: true });
-  return controller.signal;
 }
 
 function sinkOf(deliver: api.Sink): Sink {

@@ -1,8 +1,8 @@
 import { type CallToolResult, McpServer } from "@modelcontextprotocol/server";
-import { serveStdio } from "@modelcontextprotocol/server/stdio";
+import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
 import * as z from "zod";
 import manifest from "../../package.json" with { type: "json" };
-import { messageOf } from "../core/errors.ts";
+import { InputError, messageOf } from "../core/errors.ts";
 import { createMask, maskedJson } from "../core/secrets.ts";
 import type { Operation } from "../operations/operation.ts";
 import { listOperations } from "../operations/registry.ts";
@@ -16,14 +16,28 @@ const INSTRUCTIONS =
 // Clients give up on a call after about a minute.
 const waitSeconds = z.number().min(0).max(50).default(0).describe("How long to wait for its result");
 
+// Also the most that the official clients read. Either side hangs up on a larger message.
+const LARGEST_MESSAGE_MB = 10;
+const LARGEST_MESSAGE_BYTES = LARGEST_MESSAGE_MB * 1024 * 1024;
+// For the JSON-RPC around a result.
+const ENVELOPE_BYTES = 1024;
+
 const mask = createMask(process.env);
 
-export async function serveMcp(settings: McpSettings): Promise<void> {
+export async function serveMcp(settings: McpSettings, notify: (line: string) => void): Promise<void> {
   const operations = await listOperations();
-  serveStdio(() => {
+  function createServer(): McpServer {
     const server = new McpServer({ name: "pawl", version: manifest.version }, { instructions: INSTRUCTIONS });
     for (const tool of TOOLS) offer(server, tool, operationOf(tool, operations), settings);
     return server;
+  }
+  // When the transport hangs up it only pauses stdin, and the client would wait for ever on a live process.
+  process.stdin.once("pause", () => process.stdin.destroy());
+  serveStdio(createServer, {
+    transport: new StdioServerTransport(process.stdin, process.stdout, {
+      maxBufferSize: LARGEST_MESSAGE_BYTES,
+    }),
+    onerror: (error) => notify(`error: ${messageOf(error)}`),
   });
 }
 
@@ -42,7 +56,7 @@ function offer(server: McpServer, tool: Tool, operation: Operation, settings: Mc
   };
   if (readOnlyHint || operation.lasting === undefined) {
     server.registerTool(tool.name, { ...config, inputSchema: z.strictObject(tool.input) }, (input) =>
-      resultOf(callAtOnce(operation, { ...input, ...tool.fixed }, settings.folder)),
+      resultOf(callAtOnce(tool, operation, input, settings.folder)),
     );
     return;
   }
@@ -52,9 +66,15 @@ function offer(server: McpServer, tool: Tool, operation: Operation, settings: Mc
   );
 }
 
-async function resultOf(call: Promise<unknown>): Promise<CallToolResult> {
+export async function resultOf(call: Promise<unknown>): Promise<CallToolResult> {
   try {
-    return { content: [{ type: "text", text: maskedJson(mask, await call) }] };
+    const text = maskedJson(mask, await call);
+    if (Buffer.byteLength(JSON.stringify(text)) + ENVELOPE_BYTES <= LARGEST_MESSAGE_BYTES)
+      return { content: [{ type: "text", text }] };
+    throw new InputError({
+      message: `The call was carried out, and its result is over ${LARGEST_MESSAGE_MB} MB.`,
+      fix: "Ask about fewer tasks or files, or read it with the command line.",
+    });
   } catch (error) {
     return { content: [{ type: "text", text: mask(messageOf(error)) }], isError: true };
   }

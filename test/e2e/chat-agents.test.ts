@@ -5,18 +5,21 @@ import { promisify } from "node:util";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { describe, expect } from "vitest";
-import { operationOf } from "../../src/mcp/serve-mcp.ts";
-import { listOperations } from "../../src/operations/registry.ts";
+import { operationOf, resultOf } from "../../src/mcp/serve-mcp.ts";
+import { gateAnswer } from "../../src/operations/gates.ts";
 import { type ModelRequest, type Step, startMockModel } from "../support/mock-model/index.ts";
 import { AWAIT, PAWL, type Project, planOf, test, until, WRITE } from "../support/project.ts";
 import { realAgentEnv } from "../support/real-agents.ts";
 
+// The client would give up after a minute. The test's own limit is the only one.
+const PATIENCE = { timeout: 600_000 };
+
 async function connect(project: Project, flags: string[], env = {}) {
   const client = new Client({ name: "test", version: "1.0.0" });
   const server = { command: process.execPath, args: [PAWL, "mcp", ...flags], cwd: project.root };
-  await client.connect(new StdioClientTransport({ ...server, env: { ...project.env, ...env } }));
+  await client.connect(new StdioClientTransport({ ...server, env: { ...project.env, ...env } }), PATIENCE);
   const call = async (name: string, input = {}) => {
-    const { content, isError } = await client.callTool({ name, arguments: input });
+    const { content, isError } = await client.callTool({ name, arguments: input }, PATIENCE);
     return isError ? { error: content[0].text } : JSON.parse(content[0].text);
   };
   return { client, call };
@@ -28,7 +31,10 @@ function runChatAgent(project: Project, program: string, args: string[]) {
   return running;
 }
 
-const hasEnded = async (project: Project) => (await project.json("status")).runs[0]?.endedAt;
+async function findEnded(project: Project) {
+  const [run] = (await project.json("status")).runs;
+  return run?.endedAt && run;
+}
 
 describe.concurrent("pawl mcp", () => {
   test("starts a run that outlives the client, and lets no tool give authority", async ({ project }) => {
@@ -51,7 +57,7 @@ describe.concurrent("pawl mcp", () => {
     expect([state, (await call("run_status", { run })).runs[0].outcome]).toEqual(["running", "running"]);
     await client.close();
     project.release("go");
-    await until(() => hasEnded(project));
+    await until(() => findEnded(project));
     expect(project.landed().sort()).toEqual(["1", "2"]);
   });
 
@@ -63,7 +69,9 @@ describe.concurrent("pawl mcp", () => {
     const { client, call } = await connect(project, ["--agent-command", WRITE]);
 
     const { output } = await call("start_run", { plan: "./plan.md", waitSeconds: 50 });
-    expect([output.outcome, project.landed()]).toEqual(["held", []]);
+    // On a machine that stalls, the wait may end first.
+    const { outcome } = output ?? (await until(() => findEnded(project)));
+    expect([outcome, project.landed()]).toEqual(["held", []]);
     for (const outside of ["../plan.md", ".claude/commands/plan.md", "hook.sh"])
       expect((await call("draft_plan", { brief: "Plan", output: outside })).error).toContain(
         "below this folder",
@@ -71,17 +79,31 @@ describe.concurrent("pawl mcp", () => {
 
     expect((await call("overview", { since: "1h" })).needs).toMatchObject([{ state: "held" }]);
     expect((await call("show_task", { task: "1" })).checks[0].verdict).toBe("passed");
-    expect((await call("task_diff", { task: "1" })).files[0].path).toBe("1.txt");
+    expect((await call("task_diff", { task: "1", run: "./plan.md" })).files[0].path).toBe("1.txt");
     expect((await call("loop_status")).loops).toEqual([]);
     expect((await call("list_windows")).windows).toEqual([]);
     expect((await call("window_status")).error).toContain("Fix:");
     await client.close();
   });
 
-  test("refuses to offer an operator's action", async () => {
-    const operations = await listOperations();
+  test("refuses to offer an operator's action", () => {
     const tool = { name: "approve", operation: "gate.answer", input: {} };
-    expect(() => operationOf(tool, operations)).toThrow("no operation that an agent may call");
+    expect(() => operationOf(tool, [gateAnswer])).toThrow("no operation that an agent may call");
+  });
+
+  test("hangs up on a request over 10 MB with the cause, and sends no result that large", async ({
+    project,
+  }) => {
+    const large = "x".repeat(10 * 1024 * 1024);
+    const options = { cwd: project.top, env: project.env };
+    const running = promisify(execFile)(process.execPath, [PAWL, "mcp"], options);
+    // It stops reading before the end.
+    running.child.stdin?.on("error", () => {}).write(`${JSON.stringify({ jsonrpc: "2.0", large })}\n`);
+    expect((await running).stderr).toContain("maximum size of 10485760 bytes");
+    expect(await resultOf(Promise.resolve(large))).toMatchObject({
+      isError: true,
+      content: [{ text: expect.stringContaining("over 10 MB") }],
+    });
   });
 
   test("routes the user's messages, and a later one replaces the task under way", async ({ project }) => {
@@ -98,12 +120,11 @@ describe.concurrent("pawl mcp", () => {
 
     await call("route_message", { message: "use the loop: fix the parser slowly" });
     await until(() => project.sleepers().length > 0);
-    const { output } = await call("route_message", {
-      message: "use the loop: fix the lexer",
-      waitSeconds: 50,
-    });
-    expect(output.tick.outcome).toBe("ready_to_apply");
-    expect((await call("queue_status")).counts).toMatchObject({ queued: 1, canceled: 1, done: 1 });
+    await call("route_message", { message: "use the loop: fix the lexer" });
+    await until(async () => (await call("queue_status")).counts.done > 0);
+    const { counts, tasks } = await call("queue_status");
+    expect(counts).toMatchObject({ queued: 1, canceled: 1, done: 1 });
+    expect(tasks.find(({ state }) => state === "done").judgement.outcome).toBe("ready_to_apply");
     await client.close();
   });
 
@@ -146,8 +167,9 @@ describe.concurrent("pawl mcp", () => {
 
     const mcpServers = { pawl: { command: process.execPath, args: [PAWL, "mcp"] } };
     const flags = ["--mcp-config", JSON.stringify({ mcpServers }), "--allowedTools", "mcp__pawl__start_run"];
+    project.env.MCP_TIMEOUT = `${PATIENCE.timeout}`;
     await runChatAgent(project, "claude", ["-p", "Run plan.md with Pawl.", ...flags]);
-    await until(() => hasEnded(project));
+    await until(() => findEnded(project));
     expect(project.landed()).toEqual(["1"]);
     expect(JSON.stringify(model.requests[0]?.body)).toContain("Hands work to Pawl");
   });

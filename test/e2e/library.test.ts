@@ -73,6 +73,7 @@ describe.concurrent("the library", () => {
   test("stops at the caller's signal, resumes, and refuses bad input", async ({ project }) => {
     project.init({ "plan.md": planOf(1) });
     const main = `
+      import { getEventListeners } from "node:events";
       import { InputError, runPlan } from "pawl";
       const controller = new AbortController();
       const stopped = await runPlan({
@@ -81,15 +82,17 @@ describe.concurrent("the library", () => {
         signal: controller.signal,
         onEvent: ({ type }) => type === "attempt.started" && controller.abort(),
       });
-      const resumed = await runPlan({ plan: "plan.md", agent: { command: ${JSON.stringify(WRITE)} } });
+      const { signal } = new AbortController();
+      const resumed = await runPlan({ plan: "plan.md", signal, agent: { command: ${JSON.stringify(WRITE)} } });
       const refusals = [];
       for (const bad of [{ jobs: 0 }, { budjet: 1 }, { agent() {} }, { agent: { module: "none.mjs" } }])
         await runPlan({ plan: "plan.md", ...bad }).catch((e) => refusals.push(e instanceof InputError && e.message));
-      console.log(JSON.stringify([stopped.outcome, resumed.outcome, ...refusals]));`;
+      console.log(JSON.stringify([stopped.outcome, resumed.outcome, getEventListeners(signal, "abort"), ...refusals]));`;
 
     expect(await runProgram(project, main)).toEqual([
       "interrupted",
       "success",
+      [],
       expect.stringContaining("Bad value for jobs"),
       expect.stringContaining('no option "budjet"'),
       expect.stringContaining("default export"),

@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { execute, folderOf } from "../execute.ts";
+import { printProgress } from "../output.ts";
 import { collect, example, withAgentFlags } from "./shared-flags.ts";
 
 /** The commands by which an agent works with Pawl. */
@@ -7,7 +8,7 @@ export function addChatAgentCommands(program: Command): void {
   const mcp = program.command("mcp").description("serve Pawl's tools to a chat agent, over stdio");
   example(withAgentFlags(mcp), "claude mcp add pawl -- pawl mcp").action(async () => {
     const { serveMcp } = await import("../../mcp/serve-mcp.ts");
-    await serveMcp({ folder: folderOf(mcp), flags: mcp.opts() });
+    await serveMcp({ folder: folderOf(mcp), flags: mcp.opts() }, printProgress);
   });
 
   const install = program
