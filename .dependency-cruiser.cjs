@@ -42,7 +42,7 @@ module.exports = {
       from: { path: "^web/" },
       to: {
         path: "^src/",
-        pathNot: "^src/(core/(duration|errors|usage)|gates/gate)\\.ts$",
+        pathNot: "^src/(core/(duration|errors|timeline|usage)|gates/gate)\\.ts$",
         dependencyTypesNot: ["type-only"],
       },
     },

@@ -13,6 +13,11 @@ export function oneLine(text: string, limit = 160): string {
   return line.length <= limit ? line : `${line.slice(0, limit - 1)}…`;
 }
 
+/** Keeps the start of a long text, and says how much is left out. */
+export function abridge(text: string, limit: number): string {
+  return text.length <= limit ? text : `${text.slice(0, limit)}… (${text.length - limit} more characters)`;
+}
+
 /** Makes text compare the same whatever its spacing, or the width of its characters. */
 export function foldText(text: string): string {
   return text.normalize("NFKC").replace(/\s+/g, " ").trim();

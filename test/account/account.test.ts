@@ -6,7 +6,8 @@ import { read } from "./support.ts";
 
 const HOSTILE = "<script>alert(1)</script> | [link](http://example.invalid) *loud* & more";
 
-const AGENT = `echo "working on $PAWL_TASK_ID"; echo '{"costUsd":0.25}' > "$PAWL_REPORT_FILE"
+// Its first line is a progress bar, which ends far past the part of an entry that is shown.
+const AGENT = `printf '%030000d\\r' 0; echo "working on $PAWL_TASK_ID"; echo '{"costUsd":0.25}' > "$PAWL_REPORT_FILE"
   case "$PAWL_TASK_ID $PAWL_ACTION" in
     "1 start") echo wrong > other.txt ;;
     "1 revise") rm other.txt; ${WRITE}; mv old.txt 'new *.txt'; printf '\\0' > image.bin; cat lines > long.txt
@@ -48,13 +49,12 @@ test("the overview says what needs a person, what landed and what it cost, withi
   expect((await project.pawl("overview")).stdout).toContain(`pawl gate show ${overview.needs[0].subject.id}`);
 });
 
-test("a run has its graph, and each attempt on its timeline", async () => {
+test("a run has its graph, and each of its attempts", async () => {
   const { stages } = await read(project, "run.graph");
   expect(stages[1]).toEqual([{ id: "3", needs: ["1", "2"] }]);
 
-  const { timeline, actions } = await read(project, "run.show");
-  const of = (id) =>
-    timeline.attempts.filter(({ task }) => task === id).map((a) => `${a.action} ${a.result}`);
+  const { attempts, actions } = await read(project, "run.show");
+  const of = (id) => attempts.filter(({ task }) => task === id).map((a) => `${a.action} ${a.result}`);
   expect([of("1"), of("3"), of("4")]).toEqual([["start failed", "revise accepted"], [], ["start waiting"]]);
   expect(actions).toEqual(["retry", "cancel"]);
 });

@@ -2,7 +2,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect } from "vitest";
-import { layOutTimeline } from "../../src/operations/views/timeline-view.ts";
+import { layOutTimeline } from "../../src/core/timeline.ts";
 import { readLines } from "../../src/process/read-lines.ts";
 import { test } from "../support/project.ts";
 

@@ -17,9 +17,18 @@ export function launchBrowser() {
   return chromium.launch({ executablePath, args });
 }
 
+/** Times of another day are shown with their date, so the browser's clock reads the same hour whenever it runs. */
+function findEveningZone() {
+  const hoursBehind = ((new Date().getUTCHours() - 21 + 36) % 24) - 12;
+  return `Etc/GMT${hoursBehind < 0 ? "" : "+"}${hoursBehind}`;
+}
+
 /** Signs in by the link of `pawl ui`. `faults` gathers script errors, breaches of the policy and outside requests. */
 export async function openDashboard(browser: Browser, server: Server) {
-  const context = await browser.newContext({ viewport: DESKTOP, locale: "en-GB", reducedMotion: "reduce" });
+  const context = await browser.newContext({
+    ...{ viewport: DESKTOP, locale: "en-GB", reducedMotion: "reduce" },
+    timezoneId: findEveningZone(),
+  });
   context.setDefaultTimeout(Number(process.env.PAGE_TIMEOUT ?? 0));
   const page = await context.newPage();
   const faults: string[] = [];
@@ -39,6 +48,9 @@ export async function openDashboard(browser: Browser, server: Server) {
 
 /** Goes to a page, and waits until it shows this text and loads nothing more. */
 export async function visit(page: Page, path: string, text: string) {
+  // By way of a blank page, as the last one may show the same text.
+  await page.evaluate('location.hash = "#/nowhere"');
+  await page.getByRole("heading", { name: "No such page" }).waitFor();
   await page.evaluate(`location.hash = ${JSON.stringify(`#/${path}`)}`);
   await page.locator("main").getByText(text).first().waitFor();
   await page.getByRole("progressbar").first().waitFor({ state: "detached" });

@@ -72,7 +72,8 @@ describe.concurrent.runIf(findProgram("chromium"))("the dashboard", () => {
   }, 300_000);
 
   test("follows a live run, takes an answer, and shows the task land", async ({ project }) => {
-    project.init({ "plan.md": planOf([{ title: `Greet ${HOSTILE}` }]), hostile: `${HOSTILE}\n` });
+    const files = { hostile: `${HOSTILE}\n`, hidden: "a\u202eb\u{e0041}c\n" };
+    project.init({ "plan.md": planOf([{ title: `Greet ${HOSTILE}` }]), ...files });
     const server = await startServer(project);
     const { page, faults, link } = await openDashboard(browser, server);
     const shown = (text: string) => page.locator("main").getByText(text).first().waitFor();
@@ -84,7 +85,7 @@ describe.concurrent.runIf(findProgram("chromium"))("the dashboard", () => {
       if [ "$PAWL_ATTEMPT" = 1 ]; then
         echo first words; await talk; cat hostile; await ask; echo '${question}' > "$PAWL_REPORT_FILE"
       else
-        grep -o 'Say hello' "$PAWL_PROMPT_FILE" | cat - hostile > 1.txt
+        grep -o 'Say hello' "$PAWL_PROMPT_FILE" | cat - hostile hidden > 1.txt
       fi`);
     await page.getByRole("link", { name: "plan.md" }).click();
     await page.getByRole("region", { name: "Task graph" }).getByRole("link", { name: "running" }).click();
@@ -106,6 +107,7 @@ describe.concurrent.runIf(findProgram("chromium"))("the dashboard", () => {
     await page.locator(".heading").getByText("landed").waitFor();
     await page.getByRole("link", { name: "diff" }).click();
     await page.locator(".line-added").getByText(HOSTILE).waitFor();
+    expect(await page.locator(".line-added").last().textContent()).toContain("a‹U+202E›b‹U+E0041›c");
     expect(project.git("show", "main:1.txt")).toContain("Say hello");
     expect(await page.locator("main img, main b").count()).toBe(0);
     expect(await page.title()).toBe(`Greet ${HOSTILE} · Pawl`);

@@ -110,8 +110,9 @@ export async function stageScene(project: Project, startServer: () => Promise<Se
   const { run } = await call("run", { plan: "checkout.md", jobs: 3 });
   await until(async () => {
     await sleep(REST_MS);
-    const { tasks } = await call("run.show", { run });
-    return tasks.filter(({ lastAction }) => /npm test -- (receipts|wallets)/.test(lastAction)).length === 2;
+    const { tasks, gates } = await call("run.show", { run });
+    const hanging = tasks.filter(({ lastAction }) => /npm test -- (receipts|wallets)/.test(lastAction));
+    return hanging.length === 2 && gates.length > 0;
   });
   const opened = await call("window.open", { charter: "charter.md" });
   const { duties } = await until(async () => {

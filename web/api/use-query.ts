@@ -14,6 +14,8 @@ interface Options<Data> {
   version?: string;
   /** Whether it moves with no event, as a running agent's time and last action do. */
   isMoving?(data: Data): boolean;
+  /** For what is large: brings the last answer up to date for less than a new one costs. */
+  update?(held: Data): Promise<Data>;
 }
 
 const REST_MS = 200;
@@ -23,7 +25,7 @@ const MOVING_MS = 1500;
 export function useQuery<Called extends Name>(
   name: Called,
   input: Input = {},
-  { version, isMoving }: Options<Output<Called>> = {},
+  { version, isMoving, update }: Options<Output<Called>> = {},
 ): Query<Output<Called>> {
   const key = JSON.stringify([name, input]);
   const [state, setState] = useState<Query<Output<Called>> & { key?: string }>({});
@@ -32,7 +34,7 @@ export function useQuery<Called extends Name>(
     let isOver = false;
     let isBusy = false;
     let isStale = false;
-    let hasFailed = false;
+    let last: Query<Output<Called>> = {};
     let timer: ReturnType<typeof setTimeout> | undefined;
 
     async function refresh(): Promise<void> {
@@ -41,12 +43,12 @@ export function useQuery<Called extends Name>(
       isBusy = true;
       clearTimeout(timer);
       const began = performance.now();
-      const answer = await call(name, input).then(
+      const answer = await (update && last.data ? update(last.data) : call(name, input)).then(
         (data): Query<Output<Called>> => ({ data, error: undefined }),
         (error: unknown): Query<Output<Called>> => ({ error }),
       );
       if (isOver) return;
-      hasFailed = answer.data === undefined;
+      last = answer;
       setState((earlier) => ({ ...(earlier.key === key && earlier), ...answer, key }));
       // A busy run writes many events a second. Resting longer after a slow answer keeps the server mostly free.
       await new Promise((resolve) => setTimeout(resolve, REST_MS + 2 * (performance.now() - began)));
@@ -57,7 +59,7 @@ export function useQuery<Called extends Name>(
     }
 
     void refresh();
-    const stop = changes.follow(() => (version === undefined || hasFailed) && void refresh());
+    const stop = changes.follow(() => (version === undefined || last.error !== undefined) && void refresh());
     return () => {
       isOver = true;
       stop();

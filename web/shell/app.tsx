@@ -8,8 +8,8 @@ import { route } from "./routes.ts";
 
 /** Takes the code of a `pawl ui` link out of the address bar and the history, and returns it. */
 function takeCode(): string | null {
-  const [, page = "", code = null] = /^(#\/[^?]*)?[#?]code=([^&]*)/.exec(location.hash) ?? [];
-  if (code !== null) history.replaceState(null, "", location.pathname + page);
+  const [, code = null] = /^#code=(.*)/.exec(location.hash) ?? [];
+  if (code !== null) history.replaceState(null, "", location.pathname);
   return code;
 }
 

@@ -1,16 +1,14 @@
 import { SECTIONS } from "./pages.tsx";
 import { linkTo } from "./routes.ts";
 
-const CHORD_MS = 1500;
-
 /** `g` and then a section's key goes to that section. Returns how to stop listening. */
 export function followShortcuts(): () => void {
-  let armedUntil = 0;
-  function onKey({ key, target, ctrlKey, metaKey, altKey, timeStamp }: KeyboardEvent): void {
+  let isArmed = false;
+  function onKey({ key, target, ctrlKey, metaKey, altKey }: KeyboardEvent): void {
     const isTyping = target instanceof Element && target.closest("input, textarea, select, dialog") !== null;
     if (isTyping || ctrlKey || metaKey || altKey) return;
-    const section = timeStamp < armedUntil ? SECTIONS.find((each) => each.key === key) : undefined;
-    armedUntil = key === "g" && section === undefined ? timeStamp + CHORD_MS : 0;
+    const section = isArmed ? SECTIONS.find((each) => each.key === key) : undefined;
+    isArmed = key === "g" && section === undefined;
     if (section !== undefined) location.hash = linkTo(section.path);
   }
   addEventListener("keydown", onKey);

@@ -74,6 +74,13 @@ export function listTasks(journal: Journal, run: string): TaskRecord[] {
   return readRecords(journal, "SELECT record FROM tasks WHERE run = ? ORDER BY position", run);
 }
 
+/** The ids of those that have started and not ended, or whose agent is still being stopped. */
+export function listTasksUnderWay(journal: Journal, run: string): string[] {
+  const query = `SELECT id FROM tasks WHERE run = ? AND (record ->> 'isAttemptOpen'
+                 OR (record ->> 'startedAt' NOTNULL AND record ->> 'endedAt' ISNULL))`;
+  return journal.sql(query).pluck().all(run) as string[];
+}
+
 export function loadRun(journal: Journal, id: string): SavedRun | undefined {
   const run = readRun(journal, id);
   return run && { run, tasks: listTasks(journal, id) };

@@ -3,7 +3,7 @@ import * as z from "zod";
 import { ENTRY_KINDS, readTranscript, type TranscriptEntry } from "../../agents/render-transcript.ts";
 import type { AgentChoice } from "../../agents/types.ts";
 import { InputError } from "../../core/errors.ts";
-import { printable } from "../../core/text.ts";
+import { abridge, printable } from "../../core/text.ts";
 import { attemptFolderOf } from "../../engine/run-names.ts";
 import { findRun, findRunOfTask, findTask } from "../../engine/store/run-queries.ts";
 import { readRunEvent, readTrail } from "../../engine/store/trail.ts";
@@ -106,10 +106,9 @@ function readPage(file: string, range: Range, agent = PLAIN): Omit<PageView, "is
 }
 
 function tidy({ kind, text }: TranscriptEntry): TranscriptEntry {
-  const hidden = text.length - LONGEST_ENTRY;
-  const shown = hidden > 0 ? `${text.slice(0, LONGEST_ENTRY)}… (${hidden} more characters)` : text;
   // A terminal would show only what follows a progress bar's last carriage return.
-  return { kind, text: printable(shown.replace(/^[^\n]*\r(?=[^\n])/, "").replace(/\r$/, "")) };
+  const shown = text.replace(/^[^\n]*\r(?=[^\n])/, "").replace(/\r$/, "");
+  return { kind, text: printable(abridge(shown, LONGEST_ENTRY)) };
 }
 
 /** One entry for a stretch of plain lines, as a page may hold tens of thousands. */

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { InputError } from "../../core/errors.ts";
+import { abridge } from "../../core/text.ts";
 import type { TaskRecord } from "../../engine/state/task-record.ts";
 import { findRunOfTask, findTask } from "../../engine/store/run-queries.ts";
 import { asConfigArgs, Git } from "../../git/git.ts";
@@ -109,11 +110,9 @@ async function readShown(
   { from, path }: ChangedFile,
 ): Promise<z.output<typeof fileView>["lines"]> {
   const lines = await readPatch(git, base, tree, from === undefined ? [path] : [from, path]);
-  const shown = lines.slice(0, MOST_LINES).map((line) => {
-    const hidden = line.text.length - LONGEST_LINE;
-    if (hidden <= 0) return line;
-    return { ...line, text: `${line.text.slice(0, LONGEST_LINE)}… (${hidden} more characters)` };
-  });
+  const shown = lines
+    .slice(0, MOST_LINES)
+    .map((line) => ({ ...line, text: abridge(line.text, LONGEST_LINE) }));
   if (lines.length === shown.length) return shown;
   const text = `${lines.length - shown.length} more lines. To see all: git diff ${base} ${tree}`;
   return [...shown, { kind: "note", text }];

@@ -1,18 +1,20 @@
 import * as z from "zod";
 import type { Session } from "../../app/session.ts";
 import { listRunActions } from "../../app/steering/list-actions.ts";
+import { type EngineEvent, tasksTouchedBy } from "../../engine/state/events.ts";
 import type { RunRecord } from "../../engine/state/run-record.ts";
-import { findRun, listRuns, listTasks } from "../../engine/store/run-queries.ts";
-import { readDefinitions, readTrails } from "../../engine/store/trail.ts";
+import { findRun, listRuns, listTasks, listTasksUnderWay } from "../../engine/store/run-queries.ts";
+import { readDefinitions, readTrail, readTrails } from "../../engine/store/trail.ts";
+import type { Journal } from "../../journal/journal.ts";
 import { shapeOf } from "../../plans/graph-shape.ts";
 import { defineOperation } from "../operation.ts";
-import { ATTEMPT_EVENTS, traceAttempts } from "../views/attempt-view.ts";
+import { ATTEMPT_EVENTS, attemptView, traceAttempts } from "../views/attempt-view.ts";
 import { runDigestView, viewRunDigest } from "../views/run-digest-view.ts";
 import { runView, viewRun } from "../views/run-view.ts";
 import { actionsView, titleOfRun } from "../views/subject-view.ts";
-import { layOutTimeline, timelineView } from "../views/timeline-view.ts";
 
 const MOST_RUNS = 1000;
+const RESHAPING: EngineEvent["type"][] = ["run.start", "task.defined", "task.removed"];
 
 const runChoice = z.object({ run: z.string().optional() });
 
@@ -21,35 +23,57 @@ const runDetailView = runView.unwrap().extend({
   /** The repository's checks, which every task must pass. */
   checks: z.array(z.string()),
   gates: z.array(z.object({ id: z.string(), kind: z.string(), question: z.string() })),
-  timeline: timelineView,
+  attempts: z.array(attemptView),
   actions: actionsView,
+  /** Now, or when the run ended. */
+  asOf: z.number(),
+  /** Pass it as `after` to get only what changes from here on. */
+  seq: z.number(),
+  /** `tasks` and `attempts` leave out the tasks that are as they were at `after`. */
+  isPartial: z.boolean(),
 });
 
 export type RunDetailView = z.output<typeof runDetailView>;
 
 export const runShow = defineOperation({
   name: "run.show",
-  summary: "Show one run: its tasks, its attempts on a timeline by slot, its gates and its cost.",
+  summary: "Show one run: its tasks, its attempts by slot, its gates and its cost.",
   authority: "anyone",
   readOnly: true,
-  input: runChoice,
+  input: runChoice.extend({ after: z.coerce.number().int().min(0).optional() }),
   output: runDetailView,
-  run: ({ run }, session) =>
-    session.journal.snapshot(() => viewRunDetail(session, findRun(session.journal, run))),
+  run: ({ run, after }, session) =>
+    session.journal.snapshot(() => viewRunDetail(session, findRun(session.journal, run), after)),
 });
 
-export function viewRunDetail(session: Session, run: RunRecord): RunDetailView {
-  const attempts = traceAttempts(readTrails(session.journal, run.id, ATTEMPT_EVENTS));
-  const open = Object.values(run.gates).filter(({ answer }) => answer === undefined);
+export function viewRunDetail(session: Session, run: RunRecord, after?: number): RunDetailView {
+  const { journal } = session;
   const view = viewRun(session, run);
+  const changed =
+    after !== undefined && view.outcome === "running" ? listChangedTasks(journal, run.id, after) : undefined;
+  const events = changed
+    ? [...changed].flatMap((task) => readTrail(journal, run.id, task))
+    : readTrails(journal, run.id, ATTEMPT_EVENTS);
+  const open = Object.values(run.gates).filter(({ answer }) => answer === undefined);
   return {
     ...view,
-    title: titleOfRun(session.journal, run),
+    title: titleOfRun(journal, run),
     checks: run.checks,
     gates: open.map(({ gate: { id, kind, question } }) => ({ id, kind, question })),
-    timeline: layOutTimeline(attempts, run.endedAt ?? Date.now()),
+    tasks: view.tasks.filter(({ id }) => changed?.has(id) ?? true),
+    attempts: traceAttempts(events),
     actions: listRunActions(session, run),
+    asOf: run.endedAt ?? Date.now(),
+    seq: journal.head().seq,
+    isPartial: changed !== undefined,
   };
+}
+
+/** With those under way, whose time and cost move with no event. Undefined if the list of tasks may have changed. */
+function listChangedTasks(journal: Journal, run: string, after: number): Set<string> | undefined {
+  const events = journal.read<EngineEvent>(run, after).map(({ event }) => event);
+  if (events.some(({ type }) => RESHAPING.includes(type))) return undefined;
+  return new Set([...events.flatMap(tasksTouchedBy), ...listTasksUnderWay(journal, run)]);
 }
 
 export const runGraph = defineOperation({

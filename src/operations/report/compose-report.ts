@@ -1,5 +1,6 @@
 import { formatDuration } from "../../core/duration.ts";
 import { shortCommit } from "../../core/names.ts";
+import { layOutTimeline } from "../../core/timeline.ts";
 import { describeCost, formatUsd } from "../../core/usage.ts";
 import type { RunDetailView } from "../account/show-run.ts";
 import type { TaskDetailView } from "../account/show-task.ts";
@@ -9,6 +10,7 @@ import type { Block } from "./document.ts";
 /** What needs a person comes first, as on the dashboard. */
 export function composeReport(run: RunDetailView, tasks: TaskDetailView[]): Block[] {
   const { startedAt = "", endedAt } = run;
+  const timeline = layOutTimeline(run.attempts, run.asOf);
   return [
     { kind: "heading", level: 1, text: `${run.title}: ${run.outcome}` },
     { kind: "paragraph", text: run.summary },
@@ -32,7 +34,7 @@ export function composeReport(run: RunDetailView, tasks: TaskDetailView[]): Bloc
       "Tasks",
       tabulate(["Task", "Title", "State", "Attempts", "Time", "Cost", "Commit"], run.tasks, rowOf),
     ),
-    ...titled("Timeline", run.timeline.slots === 0 ? [] : [{ kind: "timeline", timeline: run.timeline }]),
+    ...titled("Timeline", timeline.slots === 0 ? [] : [{ kind: "timeline", timeline }]),
     ...titled("Evidence", tasks.flatMap(composeTask)),
   ];
 }

@@ -1,4 +1,4 @@
-import type { TimelineView } from "../views/timeline-view.ts";
+import type { TimelineView } from "../views/attempt-view.ts";
 
 /** Its odd pieces are the `commands` of a sentence. One with a bar or a backslash could break out of a table's cell. */
 export function splitAtCode(text: string): string[] {

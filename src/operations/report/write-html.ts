@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { html, raw } from "hono/html";
 import { formatDuration } from "../../core/duration.ts";
-import type { TimelineView } from "../views/timeline-view.ts";
+import type { TimelineView } from "../views/attempt-view.ts";
 import { type Block, splitAtCode } from "./document.ts";
 
 /** Every value that goes into one of these is escaped. */

@@ -1,7 +1,7 @@
 import { formatDuration } from "../../core/duration.ts";
 import { groupBy } from "../../core/group-by.ts";
 import { fenced } from "../../core/markdown.ts";
-import type { TimelineView } from "../views/timeline-view.ts";
+import type { TimelineView } from "../views/attempt-view.ts";
 import { type Block, splitAtCode } from "./document.ts";
 
 export function writeMarkdown(blocks: Block[]): string {

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import type { Timeline } from "../../core/timeline.ts";
 import type { EngineEvent } from "../../engine/state/events.ts";
 import type { StoredEvent } from "../../journal/event.ts";
 
@@ -19,6 +20,7 @@ export const attemptView = z.object({
 });
 
 export type AttemptView = z.output<typeof attemptView>;
+export type TimelineView = Timeline<AttemptView>;
 
 /** All that `traceAttempts` reads. */
 export const ATTEMPT_EVENTS = [

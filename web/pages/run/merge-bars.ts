@@ -1,4 +1,4 @@
-import type { TimelineView } from "../../../src/operations/views/timeline-view.ts";
+import type { TimelineView } from "../../../src/operations/views/attempt-view.ts";
 
 /** An attempt, with how many more that follow it are drawn as part of it. */
 export type Bar = TimelineView["attempts"][number] & { more: number };

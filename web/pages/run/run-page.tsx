@@ -12,11 +12,19 @@ import { Steering } from "../../parts/steering.tsx";
 import { formatAmount, NextStep, Sentence, When } from "../../parts/text.tsx";
 import { linkTo, linkToTask } from "../../shell/routes.ts";
 import { Graph } from "./graph.tsx";
+import { mergeRun } from "./merge-run.ts";
 import { TaskTable } from "./task-table.tsx";
 import { Timeline } from "./timeline.tsx";
 
 export function RunPage({ id }: { id: string }): VNode {
-  const query = useQuery("run.show", { run: id }, { isMoving: ({ outcome }) => outcome === "running" });
+  const query = useQuery(
+    "run.show",
+    { run: id },
+    {
+      isMoving: ({ outcome }) => outcome === "running",
+      update: async (held) => mergeRun(held, await call("run.show", { run: held.id, after: held.seq })),
+    },
+  );
   return (
     <Loaded query={query} title="Run">
       {(run) => <Run run={run} />}

@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { formatDuration } from "../../../src/core/duration.ts";
+import { type Extent, layOutTimeline } from "../../../src/core/timeline.ts";
 import type { RunDetailView } from "../../../src/operations/account/show-run.ts";
 import { MARKS, toneOf } from "../../parts/badge.tsx";
 import { Empty } from "../../parts/states.tsx";
@@ -11,12 +12,12 @@ import { type Bar, mergeBars } from "./merge-bars.ts";
 const MOST_TAB_STOPS = 40;
 const LEGEND = ["accepted", "failed", "waiting", "running"];
 
-export function extentOf({ left, width }: { left: number; width: number }): Record<string, string> {
+export function extentOf({ left, width }: Extent): Record<string, string> {
   return { left: `${left * 100}%`, width: `${width * 100}%` };
 }
 
 export function Timeline({ run }: { run: RunDetailView }): VNode {
-  const { attempts, pauses, slots, from, to } = run.timeline;
+  const { attempts, pauses, slots, from, to } = layOutTimeline(run.attempts, run.asOf);
   const titles = new Map(run.tasks.map(({ id, title }) => [id, title]));
   if (attempts.length === 0) return <Empty title="No agent has started yet" />;
 

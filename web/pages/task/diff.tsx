@@ -11,10 +11,11 @@ type File = DiffView["files"][number];
 
 const SIGNS = { added: "+", removed: "−", context: "", hunk: "", note: "" };
 // These would reorder or hide code on the screen, so that what is approved is not what was seen.
-const INVISIBLE = /[\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069]/g;
+// Emoji and several scripts need the two joiners.
+const INVISIBLE = /(?!\p{Join_Control})\p{Format}/gu;
 
 function reveal(text: string): string {
-  return text.replace(INVISIBLE, (mark) => `‹U+${mark.charCodeAt(0).toString(16).toUpperCase()}›`);
+  return text.replace(INVISIBLE, (mark) => `‹U+${mark.codePointAt(0)?.toString(16).toUpperCase()}›`);
 }
 
 /** With `tree`: exactly that work, as an approval needs. */

@@ -1,26 +1,30 @@
-import * as z from "zod";
-import { type AttemptView, attemptView } from "./attempt-view.ts";
+interface Span {
+  slot: number;
+  startedAt: number;
+  endedAt?: number;
+}
 
-const extent = { left: z.number(), width: z.number() };
+/** Shares of the whole axis, from 0 to 1. */
+export interface Extent {
+  left: number;
+  width: number;
+}
 
-/** `left` and `width` are shares of the whole axis, from 0 to 1. */
-export const timelineView = z.object({
-  from: z.number(),
-  to: z.number(),
-  slots: z.number(),
-  attempts: z.array(attemptView.extend(extent)),
+export interface Timeline<Attempt> {
+  from: number;
+  to: number;
+  slots: number;
+  attempts: (Attempt & Extent)[];
   /** Long stretches in which no agent worked, which the axis shortens. */
-  pauses: z.array(z.object({ ...extent, durationMs: z.number() })),
-});
-
-export type TimelineView = z.output<typeof timelineView>;
+  pauses: (Extent & { durationMs: number })[];
+}
 
 // Of the time in which some agent worked.
 const LONGEST_PAUSE_SHARE = 0.25;
 const SHORTENED_PAUSE_SHARE = 0.06;
 
 /** The attempts must be in the order that they started. */
-export function layOutTimeline(attempts: AttemptView[], now: number): TimelineView {
+export function layOutTimeline<Attempt extends Span>(attempts: Attempt[], now: number): Timeline<Attempt> {
   const from = attempts[0]?.startedAt ?? now;
   let to = from;
   const idleBefore = attempts.map(({ startedAt, endedAt = now }) => {
@@ -31,7 +35,7 @@ export function layOutTimeline(attempts: AttemptView[], now: number): TimelineVi
   const busy = Math.max(1, to - from - idleBefore.reduce((sum, idle) => sum + idle, 0));
 
   let cut = 0;
-  const pauses: TimelineView["pauses"] = [];
+  const pauses: Timeline<Attempt>["pauses"] = [];
   const placed = attempts.map((attempt, index) => {
     const idle = idleBefore[index] ?? 0;
     if (idle > busy * LONGEST_PAUSE_SHARE) {
@@ -45,7 +49,7 @@ export function layOutTimeline(attempts: AttemptView[], now: number): TimelineVi
 
   const length = Math.max(1, to - from - cut);
   const share = (time: number): number => Number((time / length).toFixed(5));
-  const scale = <T extends { left: number; width: number }>(each: T): T => ({
+  const scale = <T extends Extent>(each: T): T => ({
     ...each,
     left: share(each.left),
     width: share(each.width),
