@@ -57,7 +57,7 @@ describe.concurrent("pawl mcp", () => {
     expect([state, (await call("run_status", { run })).runs[0].outcome]).toEqual(["running", "running"]);
     await client.close();
     project.release("go");
-    await until(() => findEnded(project));
+    await until(() => project.landed().length === 2);
     expect(project.landed().sort()).toEqual(["1", "2"]);
   });
 
@@ -169,8 +169,7 @@ describe.concurrent("pawl mcp", () => {
     const flags = ["--mcp-config", JSON.stringify({ mcpServers }), "--allowedTools", "mcp__pawl__start_run"];
     project.env.MCP_TIMEOUT = `${PATIENCE.timeout}`;
     await runChatAgent(project, "claude", ["-p", "Run plan.md with Pawl.", ...flags]);
-    await until(() => findEnded(project));
-    expect(project.landed()).toEqual(["1"]);
+    expect(await until(() => project.landed()[0])).toBe("1");
     expect(JSON.stringify(model.requests[0]?.body)).toContain("Hands work to Pawl");
   });
 });

@@ -10,6 +10,8 @@ import { Fleet } from "./fleet.ts";
 
 const API_KEY = "the-api-key-1";
 const SERVER_NAME = "temporal.test";
+const RESOURCE_EXHAUSTED = 8;
+const UNAUTHENTICATED = 16;
 
 /** A self-signed certificate, which is its own authority. */
 function certify(folder: string, name: string) {
@@ -20,16 +22,20 @@ function certify(folder: string, name: string) {
   return { cert, key };
 }
 
-/** The development server has no TLS. This stands before it, and wants a client certificate and a key. */
+/** The development server has no TLS. This stands before it, wants a certificate and a key, and is busy at first. */
 async function startGuard(own, client) {
   const upstream = connect(`http://${inject("temporal")}`);
   const tls = { cert: readFileSync(own.cert), key: readFileSync(own.key), ca: readFileSync(client.cert) };
   const guard = createSecureServer({ ...tls, requestCert: true, rejectUnauthorized: true });
+  let isBusy = true;
   guard.on("stream", (stream, headers) => {
     stream.on("error", () => {});
-    if (headers.authorization !== `Bearer ${API_KEY}`) {
-      const refusal = { "content-type": "application/grpc", "grpc-status": 16, "grpc-message": "bad key" };
-      return stream.respond(refusal, { endStream: true });
+    const refuse = (status: number) =>
+      stream.respond({ "content-type": "application/grpc", "grpc-status": status }, { endStream: true });
+    if (headers.authorization !== `Bearer ${API_KEY}`) return refuse(UNAUTHENTICATED);
+    if (isBusy) {
+      isBusy = false;
+      return refuse(RESOURCE_EXHAUSTED);
     }
     const call = upstream.request({ ...headers, ":scheme": "http" }).on("error", () => {});
     let trailers = {};

@@ -55,7 +55,8 @@ After close, the runner must run \`test "$WORKER" = w1\`.`;
     const agent = `echo $WORKER >> $OUT/where
       if [ $PAWL_TASK_ID = 1 ]; then ${WRITE}; else cat TENETS.md > "$PAWL_PRODUCT_FILE"; fi`;
     const flags = ["--charter", "charter.md", "--agent-command", agent, ...fleet.flags];
-    expect(await project.json("run", "plan.md", ...flags)).toMatchObject({ state: "closed_clean" });
+    const { stdout, stderr } = await project.pawl("run", "plan.md", "--json", ...flags);
+    expect(JSON.parse(stdout).state, stderr + stdout).toBe("closed_clean");
     expect([project.lines("where"), fleet.refsIn(fleet.origin)]).toEqual([["w1", "w1"], []]);
   });
 

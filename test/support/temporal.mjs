@@ -7,6 +7,9 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 
+const LOG_CHARACTERS = 4000;
+const MOST_STARTS = 3;
+
 const SETTINGS = [
   "frontend.enableServerVersionCheck=false",
   // Tests make hundreds of task queues, and each partition costs the server writes.
@@ -49,14 +52,9 @@ export class DevServer {
       ...flags,
     ];
     const env = { PATH: process.env.PATH, HOME: this.folder, TEMPORAL_VERSION_CHECK_DISABLED: "1" };
-    this.#child = spawn("temporal", args, { env, stdio: "ignore" });
-    await once(this.#child, "spawn").catch((cause) => {
-      throw new Error("`temporal` is not on PATH. conda-forge has it, as temporalio-cli.", { cause });
-    });
-    while (!(await this.#answers())) {
-      if (this.#child.exitCode !== null) throw new Error(`Temporal exited with ${this.#child.exitCode}.`);
-      await sleep(100);
-    }
+    for (let tries = 1; !(await this.#launch(args, env)); tries++)
+      if (tries === MOST_STARTS || this.#child.killed) throw new Error("Temporal does not start.");
+    while (!(await this.#answers())) await sleep(100);
     return this;
   }
 
@@ -67,6 +65,26 @@ export class DevServer {
   async remove() {
     await this.kill();
     rmSync(this.folder, { recursive: true, force: true });
+  }
+
+  /** It answers before all of its services are up, and exits if one is slow. Only its banner says that all are. */
+  async #launch(args, env) {
+    const child = spawn("temporal", args, { env, stdio: ["ignore", "pipe", "pipe"] });
+    this.#child = child;
+    await once(child, "spawn").catch((cause) => {
+      throw new Error("`temporal` is not on PATH. conda-forge has it, as temporalio-cli.", { cause });
+    });
+    let log = "";
+    child.stderr.on("data", (text) => {
+      log = `${log}${text}`.slice(-LOG_CHARACTERS);
+    });
+    return new Promise((resolve) => {
+      child.stdout.on("data", (text) => `${text}`.includes(`:${this.port}`) && resolve(true));
+      child.on("close", (code) => {
+        if (code !== null) console.error(`Temporal exited with ${code}:\n${log}`);
+        resolve(false);
+      });
+    });
   }
 
   async #answers() {

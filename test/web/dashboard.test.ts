@@ -69,6 +69,7 @@ describe.concurrent.runIf(findProgram("chromium"))("the dashboard", () => {
     await page.getByRole("button", { name: "Cancel the run" }).click();
     await page.locator(".heading").getByText("canceled", { exact: true }).waitFor();
     expect(faults).toEqual([]);
+    await page.close();
   }, 300_000);
 
   test("follows a live run, takes an answer, and shows the task land", async ({ project }) => {
@@ -131,7 +132,9 @@ describe.concurrent.runIf(findProgram("chromium"))("the dashboard", () => {
     await stranger.goto(link);
     await stranger.getByText("This link was used already").waitFor();
     expect(await findBarriers(stranger)).toEqual([]);
+    await stranger.close();
     expect(faults).toEqual([]);
+    await page.close();
   });
 
   test("pages through a long transcript, amends a task, and lands it on approval", async ({ project }) => {
@@ -174,5 +177,6 @@ describe.concurrent.runIf(findProgram("chromium"))("the dashboard", () => {
     await page.locator(".heading").getByText("landed").waitFor();
     expect(project.landed()).toEqual(["q1"]);
     expect(faults).toEqual([]);
+    await page.close();
   });
 });

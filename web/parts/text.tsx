@@ -3,14 +3,17 @@ import { DAY, HOUR, MINUTE } from "../../src/core/duration.ts";
 
 const relative = new Intl.RelativeTimeFormat("en", { style: "short" });
 const clock = new Intl.DateTimeFormat(undefined, { timeStyle: "short" });
+const weekday = new Intl.DateTimeFormat(undefined, { weekday: "short", hour: "numeric", minute: "2-digit" });
 const calendar = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 const compact = new Intl.NumberFormat("en", { notation: "compact", maximumFractionDigits: 1 });
 
 export const formatAmount = compact.format;
 
-/** With the date, unless that is today. */
+/** With no more of the date than it takes. */
 export function formatTime(at: number): string {
-  return (new Date(at).toDateString() === new Date().toDateString() ? clock : calendar).format(at);
+  if (new Date(at).toDateString() === new Date().toDateString()) return clock.format(at);
+  // Further away, a weekday could be last week's or the next's.
+  return (Math.abs(at - Date.now()) < 3 * DAY ? weekday : calendar).format(at);
 }
 
 function formatDistance(at: number): string {
@@ -53,6 +56,16 @@ export function NextStep({ text }: { text: string }): VNode {
     <>
       <strong>Next:</strong> <Sentence text={text.replace(/(?<=^|: )pawl [^`]*$/, "`$&`")} />
     </>
+  );
+}
+
+/** An address from a tracker is outside text, and only a web address may become a link. */
+export function OutsideLink({ url, label }: { url: string | undefined; label: string }): VNode {
+  if (url === undefined || !/^https?:\/\//.test(url)) return <span>{label}</span>;
+  return (
+    <a href={url} target="_blank" rel="noreferrer">
+      {label}
+    </a>
   );
 }
 

@@ -9,7 +9,7 @@ import { loadClientSdk } from "./sdk.ts";
 
 const CONNECT_MS = 30 * SECOND;
 const RETRY_MS = 500;
-// A server that is only busy refuses a call now and then, which must not fail a cancel.
+// A server that is only busy refuses a call now and then, which must not fail a start or a cancel.
 const FEWEST_TRIES = 4;
 
 /** The status codes of gRPC that Pawl tells apart. */
@@ -61,26 +61,37 @@ export class Server {
   }
 
   /** Repeats a call for as long as the server is away. The call must be safe to repeat. */
-  async ask<T>(call: (client: Client) => Promise<T>): Promise<T> {
+  ask<T>(call: (client: Client) => Promise<T>): Promise<T> {
+    const { giveUp } = this.#patience;
+    return this.#repeat(call, (tries) => tries < FEWEST_TRIES || !giveUp.aborted).catch((cause: unknown) => {
+      throw isPassing(cause) ? new Error(this.#complaint, { cause }) : cause;
+    });
+  }
+
+  close(): Promise<void> {
+    this.#isClosed = true;
+    return this.#connection.close();
+  }
+
+  get #complaint(): string {
+    return `Temporal at ${this.link.address} does not answer`;
+  }
+
+  async #repeat<T>(
+    call: (client: Client) => Promise<T>,
+    goesOn: (tries: number, error: unknown) => boolean,
+  ): Promise<T> {
     for (let tries = 1; ; tries++) {
       try {
         const answer = await call(this.client);
         this.#note(false, "Temporal answers again.");
         return answer;
       } catch (error) {
-        if (this.#isClosed || !PASSING.includes(grpcCodeOf(error) ?? 0)) throw error;
-        const complaint = `Temporal at ${this.link.address} does not answer`;
-        if (this.#patience.giveUp.aborted && tries >= FEWEST_TRIES)
-          throw new Error(complaint, { cause: error });
-        this.#note(true, `warning: ${complaint}. Waiting for it.`);
+        if (this.#isClosed || !isPassing(error) || !goesOn(tries, error)) throw error;
+        this.#note(true, `warning: ${this.#complaint}. Waiting for it.`);
         await sleep(RETRY_MS);
       }
     }
-  }
-
-  close(): Promise<void> {
-    this.#isClosed = true;
-    return this.#connection.close();
   }
 
   #note(isAway: boolean, line: string): void {
@@ -90,8 +101,12 @@ export class Server {
 
   async #confirm(): Promise<void> {
     const { address, namespace } = this.link;
-    const { namespaceInfo } = await this.client.withDeadline(Date.now() + CONNECT_MS, () =>
-      this.client.workflowService.describeNamespace({ namespace }),
+    const deadline = Date.now() + CONNECT_MS;
+    const { namespaceInfo } = await this.#repeat(
+      (client) =>
+        client.withDeadline(deadline, () => client.workflowService.describeNamespace({ namespace })),
+      // A wrong address or certificate is told at once.
+      (tries, error) => tries < FEWEST_TRIES && !messageOf(error).includes("No connection established"),
     );
     if (namespaceInfo?.capabilities?.standaloneActivities) return;
     throw new InputError({
@@ -99,6 +114,10 @@ export class Server {
       fix: "Use Temporal 1.31 or newer, with `activity.enableStandalone` set to true in its dynamic config.",
     });
   }
+}
+
+function isPassing(error: unknown): boolean {
+  return PASSING.includes(grpcCodeOf(error) ?? 0);
 }
 
 /** The SDK wraps most of gRPC's errors in its own. */

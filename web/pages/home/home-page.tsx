@@ -129,7 +129,7 @@ function showNeed({ subject, state, title, detail, next, since, actions }: NeedV
       )}
       <p class="meta">
         <span>{subject.kind}</span>
-        <span>{spell(state)}</span>
+        <span>{subject.kind === "window" ? `duty ${spell(state)}` : spell(state)}</span>
         <When at={since} />
       </p>
     </Row>

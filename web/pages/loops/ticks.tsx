@@ -4,7 +4,7 @@ import type { LoopHistoryView, LoopTickView } from "../../../src/operations/view
 import { Mark, spell, toneOf } from "../../parts/badge.tsx";
 import { Row } from "../../parts/layout.tsx";
 import { Empty } from "../../parts/states.tsx";
-import { formatTime, Hash, Sentence, When } from "../../parts/text.tsx";
+import { formatTime, Hash, OutsideLink, Sentence, When } from "../../parts/text.tsx";
 import { linkTo } from "../../shell/routes.ts";
 
 /** Takes them newest first, and shows them as time runs. */
@@ -69,12 +69,5 @@ function showTick(tick: LoopTickView): VNode {
 
 export function Reference({ to: { kind, id, url } }: { to: LoopTickView["refs"][number] }): VNode {
   if (kind === "gate" || kind === "run") return <a href={linkTo(`${kind}s`, id)}>{`${kind} ${id}`}</a>;
-  // A tracker's address is outside text, and only a web address may become a link.
-  if (url === undefined || !/^https?:\/\//.test(url))
-    return kind === "commit" ? <Hash id={id} /> : <span>{id}</span>;
-  return (
-    <a href={url} target="_blank" rel="noreferrer">
-      {id}
-    </a>
-  );
+  return kind === "commit" && url === undefined ? <Hash id={id} /> : <OutsideLink url={url} label={id} />;
 }

@@ -9,7 +9,7 @@ import { Badge } from "../../parts/badge.tsx";
 import { Facts, Heading, Section } from "../../parts/layout.tsx";
 import { Failure, Loaded, Notice } from "../../parts/states.tsx";
 import { Steering } from "../../parts/steering.tsx";
-import { formatAmount, NextStep, Sentence, When } from "../../parts/text.tsx";
+import { formatAmount, NextStep, OutsideLink, Sentence, When } from "../../parts/text.tsx";
 import { linkTo, linkToTask } from "../../shell/routes.ts";
 import { Graph } from "./graph.tsx";
 import { mergeRun } from "./merge-run.ts";
@@ -33,7 +33,7 @@ export function RunPage({ id }: { id: string }): VNode {
 }
 
 function Run({ run }: { run: RunDetailView }): VNode {
-  const { id, outcome, startedAt = "", endedAt, inputTokens, outputTokens, gates, next } = run;
+  const { id, outcome, startedAt = "", endedAt, inputTokens, outputTokens, gates, next, pullRequest } = run;
   const { isBusy, error, perform } = useAction();
   const end = outcome === "running" ? Date.now() : Date.parse(endedAt ?? "");
   const failed = run.tasks.find(({ state }) => state === "quarantined");
@@ -76,6 +76,9 @@ function Run({ run }: { run: RunDetailView }): VNode {
           Time: !Number.isNaN(end) && formatDuration(end - Date.parse(startedAt)),
           Started: <When at={startedAt} />,
           Target: run.target,
+          "Pull request": pullRequest?.number && (
+            <OutsideLink url={pullRequest.url} label={`#${pullRequest.number}, ${pullRequest.state}`} />
+          ),
           "Run attempt": run.attempt > 1 && run.attempt,
           "Held on": outcome !== "running" && run.branch,
         }}

@@ -37,6 +37,9 @@ export function Diff({ task, tree }: { task: TaskDetailView; tree?: string }): V
                 <span>
                   <Hash id={range.base} /> → <Hash id={range.commit} />
                 </span>
+                <span>
+                  tree <Hash id={range.tree} />
+                </span>
                 {moreFiles > 0 && <span>the first {files.length} are listed</span>}
               </p>
               {files.map((file) => (

@@ -78,6 +78,7 @@ function Task({ task, tab, attempt }: Address & { task: TaskDetailView }): VNode
           Repairs: task.repairs.join(", "),
           Time: durationMs !== undefined && formatDuration(durationMs),
           Cost: describeCost(task),
+          Worker: task.worker,
           Commit: commit && <Hash id={commit} />,
         }}
       />

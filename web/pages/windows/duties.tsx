@@ -80,12 +80,12 @@ function Instances({ instances }: { instances: InstanceView[] }): VNode {
     <ol class="steps instances">
       {shown.map(({ id, status, dueAt, reason, evidence, gate }) => (
         <li key={id}>
-          <time class="muted">{formatTime(Date.parse(dueAt))}</time>
           <Mark word={status} />
           <div>
             <Sentence text={reason ?? evidence.at(-1)?.summary ?? spell(status)} />{" "}
             {gate && <a href={linkTo("gates", gate)}>Answer</a>}
           </div>
+          <time class="muted">due {formatTime(Date.parse(dueAt))}</time>
         </li>
       ))}
       {instances.length > shown.length && <li class="muted">and {instances.length - shown.length} more</li>}
