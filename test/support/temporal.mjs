@@ -67,7 +67,7 @@ export class DevServer {
     rmSync(this.folder, { recursive: true, force: true });
   }
 
-  /** It answers before all of its services are up, and exits if one is slow. Only its banner says that all are. */
+  /** It answers before all of its services are up, and may still exit. Only its banner says that all are. */
   async #launch(args, env) {
     const child = spawn("temporal", args, { env, stdio: ["ignore", "pipe", "pipe"] });
     this.#child = child;
