@@ -49,34 +49,43 @@ const TASKS = [
   },
 ];
 
-test("real Claude lands five dependent tasks on a pnpm monorepo, with no config", async ({ project }) => {
-  project.init({
-    "plan.md": planOf(TASKS.map(({ needs, files, check }) => ({ needs, check, files: Object.keys(files) }))),
-    "package.json": '{"name": "shop", "private": true}',
-    "pnpm-workspace.yaml": 'packages: ["packages/*"]\nupdateNotifier: false\n',
-    ".gitignore": "node_modules/\n",
-    ...packageOf("core", [], ""),
-    // It fails if a workspace finds the package anywhere but in itself.
-    ...packageOf(
-      "cart",
-      ["core"],
-      'require("node:assert").equal(require.resolve("@shop/core"), require.resolve("../core"));',
-    ),
-  });
-  await installClaude(project, (request) => {
-    const task = TASKS[Number(/You are doing task (\d)/.exec(request.text)?.[1]) - 1];
-    const writes = Object.entries(task?.files ?? {}).map(([write, content]) => ({ write, content }));
-    const steps = [...writes, ...(task?.shell ? [{ shell: task.shell }] : [])];
-    return steps[request.toolResults] ?? { text: "Done." };
-  });
-  project.env.PATH += delimiter + programFolder("pnpm");
-  project.sh("pnpm install --offline && git add pnpm-lock.yaml && git commit -qm Lock");
-  const { code, run, stderr } = await runInstalled(project);
+// It starts Claude five times and pnpm many more, mostly one after another.
+const SLOW = { timeout: 360_000 };
 
-  expect(stderr).toContain("setup       pnpm install --frozen-lockfile");
-  expect(stderr).toContain("checks      pnpm -r test; 5 of the tasks' own");
-  expect(run.tasks).toMatchObject(TASKS.map(() => ({ state: "landed", attempts: 1 })));
-  expect(code).toBe(0);
-  expect(project.read("pnpm-lock.yaml")).toContain("packages/app");
-  expect(project.git("status", "--porcelain")).toBe("");
-});
+test(
+  "real Claude lands five dependent tasks on a pnpm monorepo, with no config",
+  SLOW,
+  async ({ project }) => {
+    project.init({
+      "plan.md": planOf(
+        TASKS.map(({ needs, files, check }) => ({ needs, check, files: Object.keys(files) })),
+      ),
+      "package.json": '{"name": "shop", "private": true}',
+      "pnpm-workspace.yaml": 'packages: ["packages/*"]\nupdateNotifier: false\n',
+      ".gitignore": "node_modules/\n",
+      ...packageOf("core", [], ""),
+      // It fails if a workspace finds the package anywhere but in itself.
+      ...packageOf(
+        "cart",
+        ["core"],
+        'require("node:assert").equal(require.resolve("@shop/core"), require.resolve("../core"));',
+      ),
+    });
+    await installClaude(project, (request) => {
+      const task = TASKS[Number(/You are doing task (\d)/.exec(request.text)?.[1]) - 1];
+      const writes = Object.entries(task?.files ?? {}).map(([write, content]) => ({ write, content }));
+      const steps = [...writes, ...(task?.shell ? [{ shell: task.shell }] : [])];
+      return steps[request.toolResults] ?? { text: "Done." };
+    });
+    project.env.PATH += delimiter + programFolder("pnpm");
+    project.sh("pnpm install --offline && git add pnpm-lock.yaml && git commit -qm Lock");
+    const { code, run, stderr } = await runInstalled(project);
+
+    expect(stderr).toContain("setup       pnpm install --frozen-lockfile");
+    expect(stderr).toContain("checks      pnpm -r test; 5 of the tasks' own");
+    expect(run.tasks).toMatchObject(TASKS.map(() => ({ state: "landed", attempts: 1 })));
+    expect(code).toBe(0);
+    expect(project.read("pnpm-lock.yaml")).toContain("packages/app");
+    expect(project.git("status", "--porcelain")).toBe("");
+  },
+);
