@@ -1,10 +1,23 @@
 import { defaultExclude, defineConfig } from "vitest/config";
 
+// These need a Temporal server: `npm run test:remote`.
+const REMOTE = "test/remote/**";
+// These mock no module and leave no global changed. Sharing a worker's modules halves their cost.
+const STATELESS = "test/{config,gates,outbox,plans,projects,queues}/**/*.test.ts";
+
 export default defineConfig({
   test: {
-    include: ["test/**/*.test.ts"],
-    // These need a Temporal server: `npm run test:remote`.
-    exclude: [...defaultExclude, "test/remote/**"],
+    projects: [
+      { extends: true, test: { name: "stateless", include: [STATELESS], isolate: false } },
+      {
+        extends: true,
+        test: {
+          name: "isolated",
+          include: ["test/**/*.test.ts"],
+          exclude: [...defaultExclude, REMOTE, STATELESS],
+        },
+      },
+    ],
     // End-to-end tests mostly wait on child processes, so more of them than cores can run.
     maxWorkers: 3,
     maxConcurrency: 3,
