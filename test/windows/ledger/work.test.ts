@@ -1,3 +1,5 @@
+// First, so that its mock of the supervisor is in place when the app loads.
+import "./rig.ts";
 import { existsSync, rmSync } from "node:fs";
 import { expect, onTestFinished, vi } from "vitest";
 import { SILENT_HOST } from "../../../src/app/host.ts";
