@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { existsSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect } from "vitest";
 import { schedulerLockFile } from "../../../src/app/scheduler/scheduler-state.ts";
 import { listeningLockFile, writeAddress } from "../../../src/app/server/server-address.ts";
@@ -151,6 +152,8 @@ test("pawl ui waits for a server that another is still starting", async ({ proje
   const logs = join(places.state, "logs");
   const hasGivenWay = (name) => readFileSync(join(logs, name), "utf8").includes("has a server already");
   await until(() => listFolder(logs).some(hasGivenWay) && project.processes().length <= 1);
+  // Time enough to give up, if it were going to.
+  await sleep(300);
 
   writeAddress(places, { url: "http://127.0.0.1:1", port: 1, pid: process.pid });
   const { stdout } = await withLock(listeningLockFile(places), () => ui.ended);
