@@ -49,5 +49,3 @@ export function listSome(items: string[], limit = 5): string {
   const shown = items.slice(0, limit).join(", ");
   return items.length <= limit ? shown : `${shown} and ${items.length - limit} more`;
 }
-
-export { formatUsd } from "./usage.ts";

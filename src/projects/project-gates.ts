@@ -1,18 +1,15 @@
 import { digestOf } from "../core/digest.ts";
 import type { Gate } from "../gates/gate.ts";
+import { nameGate } from "../gates/name-gate.ts";
 import type { Decision } from "./spec/spec-schema.ts";
 
 export type Question = Omit<Gate, "operator">;
-
-function gateIdOf(key: string): string {
-  return `g${digestOf([key], 7)}`;
-}
 
 /** An answer holds for as long as the question and its authority read the same. */
 export function decisionGate(project: string, { id, question, authority }: Decision): Question {
   const key = `decision:${digestOf([project, id, question, authority])}`;
   return {
-    id: gateIdOf(key),
+    id: nameGate(key),
     key,
     kind: "decision",
     question: `Project ${project}, decision ${id}: ${question}`,
@@ -25,7 +22,7 @@ export function decisionGate(project: string, { id, question, authority }: Decis
 export function shrinkGate(project: string, losses: string[], digest: string, occasion: number): Question {
   const key = `contract-change:${digestOf([project, digest, occasion])}`;
   return {
-    id: gateIdOf(key),
+    id: nameGate(key),
     key,
     kind: "contract-change",
     question: `May the contract of project ${project} promise less than it does?`,

@@ -1,8 +1,8 @@
-import { digestOf } from "../../core/digest.ts";
 import type { Failure } from "../../core/failure.ts";
 import { shortCommit } from "../../core/names.ts";
-import { formatUsd } from "../../core/text.ts";
+import { formatUsd } from "../../core/usage.ts";
 import type { Gate } from "../../gates/gate.ts";
+import { nameGate } from "../../gates/name-gate.ts";
 import { subjectOf } from "../state/approval.ts";
 import type { EngineEvent } from "../state/events.ts";
 import { BLOCKER_GATE } from "../state/reduce-run.ts";
@@ -18,7 +18,7 @@ type Question = Omit<Gate, "id" | "operator">;
 function ask({ state, policy }: Situation, question: Question): EngineEvent[] {
   const { id, gates, gatesOpened } = state.run;
   if (question.key in gates) return [];
-  const gate = { ...question, id: `g${digestOf([id, gatesOpened], 7)}`, operator: policy.operator };
+  const gate = { ...question, id: nameGate(id, gatesOpened), operator: policy.operator };
   return [{ type: "gate.opened", gate }];
 }
 

@@ -1,7 +1,7 @@
-import { digestOf } from "../../core/digest.ts";
 import { oneLine } from "../../core/text.ts";
 import { formatIso } from "../../core/time.ts";
 import type { Gate, GateOption } from "../../gates/gate.ts";
+import { nameGate } from "../../gates/name-gate.ts";
 import { type Draft, type Item, refOf } from "../../trackers/tracker.ts";
 import { fitBody, LONGEST_TITLE } from "../../trackers/vet.ts";
 import type { Matter } from "../loop.ts";
@@ -41,7 +41,7 @@ export async function raiseInTracker(
 }
 
 export function gateIdOf({ tick }: Shift, matterId: string): string {
-  return `g${digestOf([matterId, tick], 7)}`;
+  return nameGate(matterId, tick);
 }
 
 export function raiseInInbox(

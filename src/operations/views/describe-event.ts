@@ -1,9 +1,10 @@
 import { describeCheck } from "../../core/contract.ts";
 import { formatDuration } from "../../core/duration.ts";
 import { shortCommit } from "../../core/names.ts";
-import { count, formatUsd, listSome } from "../../core/text.ts";
+import { count, listSome } from "../../core/text.ts";
 import { formatIso } from "../../core/time.ts";
 import type { Usage } from "../../core/usage.ts";
+import { formatUsd } from "../../core/usage.ts";
 import type { EngineEvent, EventOf } from "../../engine/state/events.ts";
 import { answerCommand, describeAnswer } from "../../gates/gate.ts";
 

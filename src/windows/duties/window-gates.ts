@@ -1,6 +1,7 @@
 import { digestOf } from "../../core/digest.ts";
 import type { Gate } from "../../gates/gate.ts";
 import { listGates, readGate } from "../../gates/gate-store.ts";
+import { nameGate } from "../../gates/name-gate.ts";
 import type { Journal } from "../../journal/journal.ts";
 import { noticeOfGate } from "../../outbox/gate-notices.ts";
 import { scopeOf, type WindowRecord } from "../ledger/window.ts";
@@ -19,7 +20,7 @@ export function askOperator(site: WindowSite, window: WindowRecord, asking: Ques
   const { kind, question, detail, content, onApprove, onReject } = asking;
   const key = `${kind}:${digestOf([window.id, ...content])}`;
   const gate: Gate = {
-    id: `g${digestOf([key], 7)}`,
+    id: nameGate(key),
     key,
     kind,
     question,

@@ -1,6 +1,7 @@
 import { formatDuration } from "../../core/duration.ts";
 import { shortCommit } from "../../core/names.ts";
-import { count, formatUsd, listSome } from "../../core/text.ts";
+import { count, listSome } from "../../core/text.ts";
+import { formatUsd } from "../../core/usage.ts";
 import { tallyOf } from "../../engine/decide/account.ts";
 import { loadRun } from "../../engine/store/run-queries.ts";
 import { describeStanding } from "../ledger/census.ts";
