@@ -64,7 +64,10 @@ describe.concurrent.runIf(findProgram("chromium"))("the dashboard", () => {
     expect(await page.locator(".charter [aria-current=true]").textContent()).toBe("Report every 2 hours.");
 
     await visit(page, pages[0][1], "Slot 2");
+    // An update holds only the tasks at work, and the page keeps the rest.
+    await page.waitForResponse((response) => response.request().postData()?.includes('"after"') === true);
     await page.getByRole("button", { name: "Cancel run" }).click();
+    expect(await page.locator("tbody tr").count()).toBe(7);
     await photograph(page, "dialog-phone", false);
     await page.getByRole("button", { name: "Cancel the run" }).click();
     await page.locator(".heading").getByText("canceled", { exact: true }).waitFor();
