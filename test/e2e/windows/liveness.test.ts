@@ -6,6 +6,7 @@ import { isSignedBy } from "../../../src/windows/machine.ts";
 import { serviceOf } from "../../outbox/rig.ts";
 import { AWAIT, type Project, planOf, test, until, WRITE } from "../../support/project.ts";
 import { forgetShells, openApp } from "../../windows/window-app.ts";
+import { untilWindow } from "./story.ts";
 
 const GUARD = "The agent must never modify `migrations/**`.";
 const FAST = { liveness: { sampleEvery: "200ms" } };
@@ -20,7 +21,7 @@ async function prepare(project: Project, { duties = GUARD, length = "1h", config
   });
   const app = await openApp(project);
   const read = async () => (await app.get("/window-run-liveness")).body;
-  const reach = (state: string) => until(async () => ((each) => each.state === state && each)(await read()));
+  const reach = (state: string) => untilWindow(read, (each) => each.state === state);
   const pidOf = ({ predicates }) => Number(/\d+/.exec(predicates.executor.detail)?.[0]);
   /** Only a runner of this project's is ever signalled. */
   const signal = (view, name: NodeJS.Signals) => {
@@ -31,20 +32,21 @@ async function prepare(project: Project, { duties = GUARD, length = "1h", config
 }
 
 test("a window's run is watched by itself, earns receipts, rests and is frozen", async ({ project }) => {
-  const { app, reach } = await prepare(project);
+  const { app, read, reach } = await prepare(project);
   const advance = (artifact: string) => app.post("/window-run-liveness/work-advance", { artifact });
   const { id } = await project.json("window", "open", "charter.md");
   await reach("active");
 
-  const { body: receipt } = await until(async () =>
-    ((each) => each.status === 200 && each)(await advance("1.txt")),
+  const { body: receipt } = await untilWindow(
+    () => advance("1.txt"),
+    ({ status }) => status === 200,
   );
   expect(receipt).toMatchObject({ sequence: 1, task: "1", kind: "file" });
   for (const artifact of ["1.txt", "README.md", "HEAD", "../1.txt"])
     expect((await advance(artifact)).status).toBe(409);
 
   project.release("go");
-  await until(async () => (await reach("resting")).receipt.kind === "commit");
+  await untilWindow(read, ({ state, receipt }) => state === "resting" && receipt.kind === "commit");
   expect((await project.pawl("window", "status")).stdout).toContain("Its run is resting.");
 
   await project.pawl("window", "close", "--early");
@@ -79,7 +81,7 @@ test("with no server, a killed driver is replaced, its run is started again once
   await until(() => project.lines("calls").length === 1);
 
   await kill(await reach("active"));
-  await until(async () => (await read()).recovery.latest?.state === "recovered");
+  await untilWindow(read, ({ recovery }) => recovery.latest?.state === "recovered");
   const recovered = await reach("active");
   expect(recovered.recovery).toMatchObject({ available: false, latest: { kind: "restart", task: "1" } });
 
@@ -125,9 +127,8 @@ test("the cadence sends signed reports", async ({ project }) => {
   project.release("go");
   await project.pawl("window", "open", "charter.md");
 
-  const [report] = await until(async () =>
-    (({ reports }) => reports?.[0]?.deliveries[0].state === "sent" && reports)(await cadence()),
-  );
+  const isSent = ({ reports }) => reports?.[0]?.deliveries[0].state === "sent";
+  const [report] = (await untilWindow(cadence, isSent)).reports;
   expect(slack.texts()).toContain(`${report.body}\nEd25519: ${report.signature}`);
   expect(isSignedBy(report.publicKey, report.body, report.signature)).toBe(true);
 });

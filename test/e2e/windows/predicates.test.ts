@@ -21,6 +21,7 @@ import { writeWindow } from "../../../src/windows/site.ts";
 import { serviceOf } from "../../outbox/rig.ts";
 import { AWAIT, type Project, planOf, test, until, WRITE } from "../../support/project.ts";
 import { openApp } from "../../windows/window-app.ts";
+import { untilWindow } from "./story.ts";
 
 const CHARTER = "---\nlength: 12h\nplan: plan.md\n---\n\nThe agent must never modify `migrations/**`.\n";
 
@@ -75,7 +76,7 @@ test("each predicate is read from the real thing, and a live runner is left runn
   expect(await tick()).toMatchObject({ state: "at-risk", failing: ["delivery"] });
 
   project.release("go");
-  await until(async () => (await tick()).sample?.predicates.work.detail === "The run waits for a check.");
+  await untilWindow(tick, ({ sample }) => sample?.predicates.work.detail === "The run waits for a check.");
   // The heartbeat is the runner's own: an agent goes on writing under a runner that has hung.
   const beat = runLockFile(site.places, (await tick()).run);
   utimesSync(beat, 0, 0);

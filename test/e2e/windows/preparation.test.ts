@@ -7,6 +7,7 @@ import { requireCharter } from "../../../src/windows/charter/load-charter.ts";
 import { AWAIT, type Project, planOf, test, until, WRITE } from "../../support/project.ts";
 import { startServer } from "../../support/server.ts";
 import { forgetShells, openApp } from "../../windows/window-app.ts";
+import { untilWindow } from "./story.ts";
 
 const CHARTER =
   "---\nlength: 1h\nplan: plan.md\n---\n\n# Night\n\nThe agent must never modify `migrations/**`.\n";
@@ -29,7 +30,7 @@ async function start(project: Project, observer: string, preparation = {}) {
     app,
     started,
     read,
-    reach: (state: string) => until(async () => ((each) => each.state === state && each)(await read())),
+    reach: (state: string) => untilWindow(read, (each) => each.state === state),
     steer: async (step: string) => (await app.post(`/autonomous/preparation/charter/${step}`)).status,
   };
 }
@@ -39,7 +40,7 @@ test("a carrier has agents do the checklist, outlives a crash, waits for approva
 }) => {
   const { app, started, read, reach, steer } = await start(project, DILIGENT);
   expect(started).toMatchObject({ state: "preparing", runActive: false });
-  await until(async () => (await read()).checklist.length === 1);
+  await untilWindow(read, ({ checklist }) => checklist.length === 1);
 
   expect(await read()).toMatchObject({ continuations: 3, checklist: [{ code: "approval-missing" }] });
   expect([await steer("promote"), await steer("recover")]).toEqual([409, 409]);
@@ -95,7 +96,7 @@ test("a carrier does not open a charter that has come to mean something else", a
   project.write({ "package.json": '{"scripts": {"smoke": "true"}}' });
   recordApproval(await openAuthority(app.session, {}), approved, requireOperator(app.session.places));
 
-  await until(async () => (await read()).state === "terminalized");
+  await untilWindow(read, ({ state }) => state === "terminalized");
   expect((await read()).reason).toContain("no longer compiles to what was approved");
   expect((await app.get("/window-lifecycle")).status).toBe(404);
 });

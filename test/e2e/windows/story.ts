@@ -1,4 +1,5 @@
-import { AWAIT, type Project, planOf, until, WRITE } from "../../support/project.ts";
+import { setTimeout as sleep } from "node:timers/promises";
+import { AWAIT, type Project, planOf, WRITE } from "../../support/project.ts";
 
 /** The grace is long, so that a slow machine makes nothing late. */
 export function storyOf(length: string, every: string) {
@@ -24,11 +25,13 @@ export function agentOf(script = WRITE) {
   return ["--agent-command", `echo "$PAWL_TASK_ID $PAWL_ACTION" >> "$OUT/calls"; ${AWAIT}\n${script}`];
 }
 
-export function untilWindow(read, holds) {
-  return until(async () => {
+/** It pauses between readings, each of which costs as much as a step of the window that it waits for. */
+export async function untilWindow(read, holds) {
+  for (;;) {
     const view = await read();
-    return holds(view) ? view : undefined;
-  });
+    if (holds(view)) return view;
+    await sleep(200);
+  }
 }
 
 export function statusesOf(view) {
