@@ -47,7 +47,7 @@ export async function saveWork(
 
   const failure =
     snapshot.failure ??
-    (await refuseSubmoduleEdits(worktree)) ??
+    (await refuseSubmoduleEdits(workspace, worktree)) ??
     (await findNeedForInput(site, aftermath, snapshot));
   if (failure !== undefined) return { end: { how: "failed", failure }, work };
   if (!snapshot.hasChanges) return { end, work };

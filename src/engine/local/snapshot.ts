@@ -89,9 +89,8 @@ function isReserved({ settings }: Site, path: string): boolean {
 }
 
 /** Ignore rules do not hold back what an agent or a hook has already staged. */
-function isSetupOutput({ record }: Workspace, { path, before }: Change): boolean {
-  const covers = (made: string): boolean => path === made || (made.endsWith("/") && path.startsWith(made));
-  return before === undefined && record.setupMade.some(covers);
+function isSetupOutput(workspace: Workspace, { path, before }: Change): boolean {
+  return before === undefined && workspace.isFromSetup(path);
 }
 
 /** Scaffolding tools run `git init`. Git would record such a folder as a bare pointer, and its files would be lost. */

@@ -2,11 +2,15 @@ import type { Failure } from "../../core/failure.ts";
 import { listSome } from "../../core/text.ts";
 import { openSubmodules } from "../../git/submodules.ts";
 import type { Worktree } from "../../git/worktree.ts";
+import type { Workspace } from "../workspaces/workspace.ts";
 
 const PATCH_SHOWN = 8000;
 
 /** A snapshot holds only a submodule's commit. Landing the rest of the work would drop these edits unseen. */
-export async function refuseSubmoduleEdits(outer: Worktree): Promise<Failure | undefined> {
+export async function refuseSubmoduleEdits(
+  workspace: Workspace,
+  outer: Worktree,
+): Promise<Failure | undefined> {
   const edited: string[] = [];
   let patch = "";
   for (const { path, worktree } of await openSubmodules(outer)) {
@@ -19,6 +23,8 @@ export async function refuseSubmoduleEdits(outer: Worktree): Promise<Failure | u
       "HEAD",
     ]);
     if (edits.stdout !== "") edited.push(path);
+    const untracked = await worktree.git.fields(["ls-files", "-z", "--others", "--exclude-standard"]);
+    edited.push(...untracked.map((file) => `${path}/${file}`).filter((file) => !workspace.isFromSetup(file)));
     patch += edits.stdout;
   }
   if (edited.length === 0) return undefined;

@@ -68,6 +68,12 @@ export class Workspace {
     writeRecord(`${this.folder}.json`, this.record);
   }
 
+  isFromSetup(path: string): boolean {
+    return this.record.setupMade.some(
+      (made) => path === made || (made.endsWith("/") && path.startsWith(made)),
+    );
+  }
+
   /** The folder of the attempt whose files these are. */
   get tenant(): string | undefined {
     return this.#readMark("tenant");

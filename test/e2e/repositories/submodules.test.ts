@@ -16,7 +16,7 @@ test("submodules come from the user's copies, and neither an edit nor a commit i
   const { code, tasks } = await project.run(
     `cat > "$OUT/prompt-$PAWL_ATTEMPT"; ${WRITE}; cd "vendor/my lib"
      case $PAWL_ATTEMPT in
-       1) echo "My own line" >> README.md ;;
+       1) echo "My own line" >> README.md; touch new.txt ;;
        2) git -c user.name=A -c user.email=a@example.invalid commit --allow-empty -m Mine ;;
        *) git checkout "$(git -C ../.. rev-parse "HEAD:vendor/my lib")"; touch -t 203001010000 README.md ;;
      esac`,
@@ -24,7 +24,9 @@ test("submodules come from the user's copies, and neither an edit nor a commit i
   );
 
   expect([code, tasks[1].attempts]).toEqual([0, 3]);
-  expect(project.lines("prompt-2").join("\n")).toMatch(/cannot land: vendor\/my lib.*\+My own line/s);
+  expect(project.lines("prompt-2").join("\n")).toMatch(
+    /cannot land: vendor\/my lib, vendor\/my lib\/new.txt.*\+My own line/s,
+  );
   expect(project.git("show", "--format=", "--name-only")).toBe("1.txt");
   expect(project.read(".git/config")).toBe(config);
   expect(project.git("status", "--porcelain")).toBe("");
@@ -38,7 +40,7 @@ test("what setup builds in a submodule stays between tasks, with Pawl's home beh
   addLibrary(project.init({ "plan.md": planOf([{}, { needs: "Task 1" }]) }));
   project.sh('mkdir -p ../further/down/pawl; ln -s further/down/pawl "$PAWL_HOME"');
   const { code, run } = await project.run(
-    `${WRITE}; cd "vendor/my lib"; test -f built/a && test ! -e stray && touch stray`,
+    `${WRITE}; cd "vendor/my lib"; test -f built/a && mkdir ignored && echo "*" > ignored/.gitignore`,
     ...["--setup", 'cd "vendor/my lib"; mkdir built; touch built/a; echo noise >> README.md'],
     ...["--check", 'test -f "vendor/my lib/built/a"', "--jobs", "1"],
   );
