@@ -2,7 +2,7 @@ import { existsSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { createMutex } from "../core/mutex.ts";
-import { readTextIfPresent } from "../process/files.ts";
+import { listFolder, readTextIfPresent } from "../process/files.ts";
 import { removeFolder } from "../process/remove-folder.ts";
 import { gitDirOf } from "./checkouts.ts";
 import { asConfigArgs, Git, GitError } from "./git.ts";
@@ -88,8 +88,8 @@ export class Worktree {
 
   /** Only while nothing else runs in the worktree. */
   clearLeftovers(): void {
-    for (const name of LEFTOVERS) {
-      if (existsSync(join(this.gitDir, name))) rmSync(join(this.gitDir, name), { recursive: true });
+    for (const name of listFolder(this.gitDir)) {
+      if (LEFTOVERS.includes(name)) rmSync(join(this.gitDir, name), { recursive: true });
     }
   }
 

@@ -7,7 +7,7 @@ import type { Failure } from "../../core/failure.ts";
 import { withStandInRepository } from "../../git/stand-in.ts";
 import { checkOutSubmodules, listSubmodules, openSubmodules } from "../../git/submodules.ts";
 import type { Worktree } from "../../git/worktree.ts";
-import { readTextIfPresent } from "../../process/files.ts";
+import { listFolder, readTextIfPresent } from "../../process/files.ts";
 import { succeeded } from "../../process/jobs/job.ts";
 import { pathIn, simpleCommands } from "../judging/command-words.ts";
 import type { Workspace } from "../workspaces/workspace.ts";
@@ -75,7 +75,8 @@ export async function prepareWorkspace(
 /** From the tree itself, as a task may add the project's first dependency. */
 function detectSetup({ settings }: Site, workspace: Workspace): Check | undefined {
   const folder = join(workspace.folder, settings.projectFolder ?? "");
-  const has = (name: string): boolean => existsSync(join(folder, name));
+  const names = listFolder(folder);
+  const has = (name: string): boolean => names.includes(name);
   const { setup } = detectCommands({
     has,
     read: (name) => (has(name) ? readTextIfPresent(join(folder, name)) : undefined),

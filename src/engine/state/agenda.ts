@@ -129,8 +129,8 @@ export class Agenda {
       Number(b.invocations > 0) - Number(a.invocations > 0) ||
       (this.#paths.get(b.id) ?? 1) - (this.#paths.get(a.id) ?? 1) ||
       a.position - b.position ||
-      // Bisection needs an order without ties.
-      a.id.localeCompare(b.id)
+      // Bisection needs an order without ties. Not `localeCompare`, whose first call takes 8 ms.
+      Number(a.id > b.id) - Number(a.id < b.id)
     );
   }
 }
