@@ -133,6 +133,8 @@ export class SupervisedJob {
     const ending = this.#clock.tick(elapsedMs, phase);
     if (ending !== undefined) this.#end(ending);
     if (existsSync(jobFile(this.job.folder, "stop"))) this.#end(phase === "finished" ? "grace" : "stopped");
+    // Its repository was moved or deleted, so nobody can ask it to stop or take its result.
+    if (!existsSync(jobFile(this.job.folder, "started"))) this.stop();
     if (this.#hasNews && this.#watcher !== undefined) {
       this.#hasNews = false;
       saveIfPossible(jobFile(this.job.folder, "progress"), this.#watcher.summary());
