@@ -13,14 +13,11 @@ import type { Change } from "../../git/trees.ts";
 import type { Journal } from "../../journal/journal.ts";
 import { readCadence } from "../../windows/cadence/cadence-store.ts";
 import { currentInterval } from "../../windows/cadence/decide-cadence.ts";
+import { isOnlyTests } from "../../windows/duties/only-tests.ts";
 import { expiresAt } from "../../windows/ledger/period.ts";
 import { isLive, scopeOf, type WindowRecord } from "../../windows/ledger/window.ts";
 import { listOpenWindows } from "../../windows/store/window-queries.ts";
 import type { Session } from "../session.ts";
-
-// Only these are safe to run on work that has not landed. Any other command may be a deploy.
-const RUNS_TESTS =
-  /^((npm|pnpm|yarn|bun|make|just|sh|bash) (run |--always-make )?)?(\S*\/)?(smoke|tests?|check|lint|verify|e2e)([:._-]\S*)?$/;
 
 interface RunStart {
   source: string;
@@ -48,7 +45,8 @@ export async function holdToWindows(
     await (await import("./guard-action.ts")).refuseIfBlocked(session, "new-scope");
 
   const invariants = settings.policy.holds ? [] : listInvariants(own);
-  const isRerun = ({ command }: Check): boolean => RUNS_TESTS.test(command) || invariants.includes(command);
+  const isRerun = ({ command }: Check): boolean =>
+    isOnlyTests(command) || listBindingWindows(journal).flatMap(listInvariants).includes(command);
   return {
     ...settings,
     checks: [...settings.checks, ...invariants.map((command) => ({ command }))],

@@ -101,7 +101,13 @@ async function workOnCommand(
 ): Promise<Finding | undefined> {
   const { session, site, signal, origin } = worker;
   const { id, duty } = errand.instance;
-  const order = { duty: duty.id, check: { command }, target: window.target, signal };
+  const order = {
+    duty: duty.id,
+    check: { command },
+    isRepeatable: isStanding(duty),
+    target: window.target,
+    signal,
+  };
   const finding = await runDutyCommand(session, site, { ...order, commit: errand.tip });
   if (finding.passed) return errand.isInterim ? undefined : finding;
   if (!isForAgent(duty) || isStanding(duty) || origin !== undefined) return finding;

@@ -95,6 +95,7 @@ async function rehearse(
     const { passed, summary } = await runDutyCommand(session, site, {
       duty: "dry-run",
       check,
+      isRepeatable: checks.includes(check),
       commit,
       target,
       signal,

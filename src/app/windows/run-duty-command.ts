@@ -6,6 +6,7 @@ import { shortCommit } from "../../core/names.ts";
 import { lastLine } from "../../core/text.ts";
 import { describeResult } from "../../engine/judging/check-failures.ts";
 import { readBytesIfPresent } from "../../process/files.ts";
+import { isOnlyTests } from "../../windows/duties/only-tests.ts";
 import type { Finding } from "../../windows/ledger/proof.ts";
 import { keepForProof } from "../../windows/window-files.ts";
 import { SILENT_HOST } from "../host.ts";
@@ -20,6 +21,8 @@ interface CommandOrder {
   /** Commands of one duty share their workspace, and run one at a time. */
   duty: string;
   check: Check;
+  /** Whatever its name: it is a check of the repository, or must always pass. */
+  isRepeatable?: boolean;
   commit: string;
   target: string;
   signal: AbortSignal;
@@ -36,7 +39,8 @@ export async function runDutyCommand(
   const config = overrideConfig(await loadConfig(repository.root), start.options);
   const commands = await chooseChecks(repository, config, target);
   const copies = await chooseCopies(repository, config.copy ?? [], SILENT_HOST);
-  const asked = { stream: `${window}:${duty}`, purpose: "duty", commit, checks: [check] };
+  const isOnce = !order.isRepeatable && !isOnlyTests(check.command);
+  const asked = { stream: `${window}:${duty}`, purpose: "duty", commit, checks: [check], isOnce };
   const found = await checkCommit(session, { config, commands, copies }, asked, signal, SILENT_HOST.notify);
 
   const [evidence] = found.evidence;

@@ -6,7 +6,7 @@ import type { Repository } from "../../git/repository.ts";
 import type { Journal } from "../../journal/journal.ts";
 import type { CheckResult, Executor } from "../executor.ts";
 import type { EngineEvent } from "../state/events.ts";
-import { runSuites } from "./run-checks.ts";
+import { type ChecksOrder, runSuites } from "./run-checks.ts";
 
 export interface EvidenceOrder {
   /** The stream of the journal that gets a `check.ran` event for each result. */
@@ -15,6 +15,7 @@ export interface EvidenceOrder {
   commit: string;
   /** They run in order in one clean workspace. */
   checks: Check[];
+  isOnce?: ChecksOrder["isOnce"];
 }
 
 export interface Findings {
@@ -29,7 +30,7 @@ export interface Findings {
 /** Runs checks on a commit outside any task, as a task's are run. No earlier pass is reused. */
 export async function gatherEvidence(
   { journal, repository, executor }: { journal: Journal; repository: Repository; executor: Executor },
-  { stream, purpose, commit, checks }: EvidenceOrder,
+  { stream, purpose, commit, checks, isOnce }: EvidenceOrder,
   signal: AbortSignal,
 ): Promise<Findings> {
   const tree = await treeOf(repository, commit);
@@ -40,7 +41,7 @@ export async function gatherEvidence(
   };
   const distinct = new Map(checks.map((check) => [describeCheck(check), check]));
   const context = { executor, note, passes: new Set<string>(), settings: { environmentKey: "" } };
-  const order = { commit, tree, purpose };
+  const order = { commit, tree, purpose, isOnce };
   const { failures, setupFailure } = await runSuites(context, order, [[...distinct.values()]], [], signal);
   return { tree, evidence: setupFailure === undefined ? [...latest.values()] : [], failures, setupFailure };
 }

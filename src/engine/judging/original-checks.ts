@@ -4,7 +4,7 @@ import type { Check, Contract } from "../../core/contract.ts";
 import type { Repository } from "../../git/repository.ts";
 import { type Change, editTree, readFileAt, type TreeEntry, writeBlob } from "../../git/trees.ts";
 import type { Work } from "../state/task-record.ts";
-import { type Definitions, looksLikeChecker, traceDefinitions } from "./check-definitions.ts";
+import { type Definitions, looksLikeChecker, reachesTest, traceDefinitions } from "./check-definitions.ts";
 import { restoreManifest } from "./original-manifest.ts";
 import { isTestPath } from "./test-paths.ts";
 
@@ -58,6 +58,23 @@ export async function restoreOriginalChecks(
   }
   if (edits.length === 0) return undefined;
   return { tree: await editTree(repository, work.tree, edits), paths: edits.map(({ path }) => path) };
+}
+
+/** The same, for only what these checks are made of or may run. */
+export async function restoreOriginalsOf(
+  repository: Repository,
+  { work, changes, contract }: Omit<Subject, "repositoryChecks">,
+  checks: Check[],
+): ReturnType<typeof restoreOriginalChecks> {
+  const definitions = await traceDefinitions(checks, (path) => readFileAt(repository, work.base, path));
+  const isReached = ({ path }: Change): boolean =>
+    definitions.files.has(path) || !(isTestPath(path) || isConfig(path)) || reachesTest(definitions, path);
+  return restoreOriginalChecks(repository, {
+    work,
+    changes: changes.filter(isReached),
+    contract: { ...contract, checks: [] },
+    repositoryChecks: checks,
+  });
 }
 
 function isConfig(path: string): boolean {

@@ -43,15 +43,18 @@ export async function buildReviewPrompt(
     section("Criteria", criteria.map((criterion) => `- ${criterion}`).join("\n")),
     section("Diff", diff && fenced(diff.slice(0, LONGEST_DIFF)) + cut),
     section("Report", report === undefined ? "" : fenced(report)),
-    section(
-      "What the checks showed",
-      refusal.detail ? `${refusal.message}\n\n${fenced(refusal.detail)}` : "",
-    ),
+    section("What the checks showed", describeFindings(question, refusal)),
     section("Question", QUESTIONS[question]),
     'End your reply with one line of JSON: {"verdict": "accept" or "refuse", "reason": "what is missing or wrong, or why it is right"}',
   ]
     .filter((part) => part !== "")
     .join("\n\n");
+}
+
+function describeFindings(question: ReviewQuestion, { message, detail }: Failure): string {
+  if (detail) return `${message}\n\n${fenced(detail)}`;
+  // Only the message says which of the changed files define a check.
+  return question === "changed-checks" ? message : "";
 }
 
 /** The verdict that the reply ends with. One quoted earlier in the reply does not count. */

@@ -22,6 +22,8 @@ export interface ChecksOrder {
   isExhaustive?: boolean;
   /** The repository's checks that may be red. */
   tolerated?: string[];
+  /** For commands that may have effects: a failure gets no second try. */
+  isOnce?: boolean;
 }
 
 export interface ChecksOutcome {
@@ -58,7 +60,7 @@ interface CheckContext extends Pick<RunContext, "executor" | "passes" | "note"> 
 
 export async function runSuites(
   context: CheckContext,
-  order: Pick<ChecksOrder, "commit" | "tree" | "purpose" | "task">,
+  order: Pick<ChecksOrder, "commit" | "tree" | "purpose" | "task" | "isOnce">,
   suites: Suite[],
   tolerated: string[],
   signal: AbortSignal,
@@ -81,7 +83,7 @@ export async function runSuites(
   }
 
   // A plain failure gets a second try on a clean copy of the same tree.
-  for (let round = 0; round < 2 && due.length > 0; round++) {
+  for (let round = 0; round < (order.isOnce ? 1 : 2) && due.length > 0; round++) {
     const report = await context.executor.check({ commit: order.commit, checks: due.flat() }, signal);
     if ("setupFailure" in report) return { setupFailure: report.setupFailure, failures: [], stillRed: [] };
 

@@ -6,7 +6,7 @@ import { toleratedRed } from "../decide/merge-queue.ts";
 import { attemptOf } from "../state/task-record.ts";
 import type { Case } from "./case.ts";
 import { describeResult } from "./check-failures.ts";
-import { onlyAddsToTests, restoreOriginalChecks } from "./original-checks.ts";
+import { onlyAddsToTests, restoreOriginalChecks, restoreOriginalsOf } from "./original-checks.ts";
 import { askReviewer } from "./review.ts";
 import { type ChecksOrder, runChecks } from "./run-checks.ts";
 
@@ -16,15 +16,10 @@ export async function refuseWeakenedChecks(subject: Case): Promise<Failure | und
 
 /** No run can show that the change is harmless, so the reviewer is asked about any. */
 async function refuseChangedSealedChecks(subject: Case): Promise<Failure | undefined> {
-  const { context, task, work, changes, signal } = subject;
+  const { context, task, signal } = subject;
   const { sealedChecks = [] } = context.settings;
   if (sealedChecks.length === 0) return undefined;
-  const original = await restoreOriginalChecks(context.repository, {
-    work,
-    changes,
-    contract: { ...subject.contract, checks: [] },
-    repositoryChecks: sealedChecks,
-  });
+  const original = await restoreOriginalsOf(context.repository, subject, sealedChecks);
   if (original === undefined) return undefined;
 
   const commands = listSome(sealedChecks.map(({ command }) => `\`${command}\``));
@@ -85,10 +80,10 @@ async function findBindingLaterChecks(subject: Case): Promise<Check[][]> {
   return binding;
 }
 
-async function cutsInto({ context, contract, work, changes }: Case, check: Check): Promise<boolean> {
-  const alone = { work, changes, contract: { ...contract, checks: [] }, repositoryChecks: [check] };
-  const original = await restoreOriginalChecks(context.repository, alone);
-  return original !== undefined && !(await onlyAddsToTests(context.repository, original, work));
+async function cutsInto(subject: Case, check: Check): Promise<boolean> {
+  const { repository } = subject.context;
+  const original = await restoreOriginalsOf(repository, subject, [check]);
+  return original !== undefined && !(await onlyAddsToTests(repository, original, subject.work));
 }
 
 function orderOf({ task, work }: Case): Omit<ChecksOrder, "own"> {

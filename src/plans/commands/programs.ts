@@ -10,14 +10,22 @@ const SCRIPT = String.raw`(?:${PACKAGE_MANAGER}|${BUILD_TOOL})(?: run(?: (?:-[wF
 const INTERPRETER = String.raw`(?:(?:ba|z)?sh|node|python3?|tsx|ts-node|bun|ruby|php|perl|Rscript|pwsh)(?: -\S+)*`;
 const CHECKING = "test|spec|check|lint|verif[yi]|validate|build|compile|e2e|smoke";
 
-const TEST_RUNNERS = [
-  String.raw`${SCRIPT} (?:t|\S*(?:test|e2e)\S*)`,
+const TEST_PROGRAMS = [
   "pytest|py.test|unittest|tox|nox|jest|vitest|mocha|ava|bats|rspec|phpunit|pest|ctest|cypress run|playwright test",
   String.raw`(?:go|cargo|dotnet|swift|mix|flutter|dart|zig|bazel|sbt|stack|cabal|rails|ng|forge) (?:\+\S+ )?(?:test|nextest)`,
+  "(?:node|tsx) --test|(?:python3?|php) (?:manage.py|artisan) test",
+];
+
+const TEST_RUNNERS = [
+  ...TEST_PROGRAMS,
+  String.raw`(?:node|tsx)(?: \S+)* --test`,
+  String.raw`${SCRIPT} (?:t|\S*(?:test|e2e)\S*)`,
   String.raw`(?:mvnw?|gradlew?|xcodebuild)(?: \S+)* \S*[tT]est\S*`,
-  String.raw`(?:node|tsx)(?: \S+)* --test|(?:python3?|php) (?:manage.py|artisan) test`,
   String.raw`${INTERPRETER} \S*(?:test|spec)\S*`,
 ];
+
+/** Known by the program itself, and not by a word in a script's name. */
+export const IS_TEST_PROGRAM = anyOf(...TEST_PROGRAMS);
 
 export const RUNS_TESTS = anyOf(...TEST_RUNNERS);
 

@@ -101,6 +101,14 @@ describe.concurrent("a project", () => {
     expect(project.lines("calls")).toEqual(["A", "A", "B", "B"]);
   });
 
+  test("lets an item edit a test that a failing requirement does not run", async ({ project }) => {
+    const requirements = [requirement("R1", ["A", "B"], "test -f A.txt && test -f B.txt")];
+    const backlog = [item("A"), item("B", { needs: "A" })];
+    project.init({ [SPEC]: specOf({ requirements, backlog }), "test/shop.txt": "one\n" });
+    expect(await run(project, `${WRITE}; echo $ITEM > test/shop.txt`)).toMatchObject({ status: "complete" });
+    expect(project.lines("calls")).toEqual(["A", "B"]);
+  });
+
   test("goes past a decision and a kill, and adds the work that is missing", async ({ project }) => {
     project.init({
       [SPEC]: specOf({
