@@ -1,6 +1,6 @@
 import { linkSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
-import { hasCode } from "../core/errors.ts";
+import { hasCode, InputError, type Problem } from "../core/errors.ts";
 
 function unlessMissing<T>(read: () => T): T | undefined {
   try {
@@ -27,6 +27,18 @@ export function listFolder(folder: string): string[] {
 export function readRecord<T>(file: string): T | undefined {
   const text = readTextIfPresent(file);
   return text ? (JSON.parse(text) as T) : undefined;
+}
+
+/** Writes a file for the user, with its folder. One that they already have is refused, by the name that they know. */
+export function createFile(file: string, text: string, refusal: Pick<Problem, "file" | "fix">): void {
+  mkdirSync(dirname(file), { recursive: true });
+  try {
+    writeFileSync(file, text, { flag: "wx" });
+  } catch (error) {
+    if (!hasCode(error, "EEXIST")) throw error;
+    const { file: shownAs, fix } = refusal;
+    throw new InputError({ file: shownAs, message: "It exists already.", fix });
+  }
 }
 
 /** A reader sees the old content or the new, never half of it. With `flush`, so does one after a power cut. */

@@ -1,13 +1,12 @@
-import { mkdirSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import * as z from "zod";
 import { installedAgents } from "../../agents/registry.ts";
 import { chooseChecks } from "../../app/preflight/choose-checks.ts";
 import { findLocalFiles } from "../../app/preflight/choose-copies.ts";
 import { configTemplate } from "../../config/config-template.ts";
 import { CONFIG_FILE } from "../../config/places.ts";
-import { hasCode, InputError } from "../../core/errors.ts";
 import { openRepository } from "../../git/repository.ts";
+import { createFile } from "../../process/files.ts";
 import { defineOperation } from "../operation.ts";
 
 export const init = defineOperation({
@@ -28,17 +27,7 @@ export const init = defineOperation({
     });
 
     const file = join(place.root, CONFIG_FILE);
-    mkdirSync(dirname(file), { recursive: true });
-    try {
-      writeFileSync(file, text, { flag: "wx" });
-    } catch (error) {
-      if (!hasCode(error, "EEXIST")) throw error;
-      throw new InputError({
-        file: CONFIG_FILE,
-        message: "It exists already.",
-        fix: "Edit it, or delete it first.",
-      });
-    }
+    createFile(file, text, { file: CONFIG_FILE, fix: "Edit it, or delete it first." });
     return { file };
   },
 });

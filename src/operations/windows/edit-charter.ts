@@ -1,9 +1,8 @@
-import { mkdirSync, realpathSync, writeFileSync } from "node:fs";
-import { dirname } from "node:path";
+import { realpathSync, writeFileSync } from "node:fs";
 import * as z from "zod";
 import type { Session } from "../../app/session.ts";
-import { hasCode, InputError } from "../../core/errors.ts";
 import { Git } from "../../git/git.ts";
+import { createFile } from "../../process/files.ts";
 import { charterTemplate } from "../../windows/charter/charter-template.ts";
 import { fixCharter, type Mending } from "../../windows/charter/fix-charter.ts";
 import { nameFrom } from "../../windows/charter/source-text.ts";
@@ -23,17 +22,7 @@ export const initCharter = defineOperation({
     const surroundings = await surveySurroundings(root);
     const usual = surroundings.paths.find((path) => path.toLowerCase() === "plan.md");
     const text = charterTemplate(surroundings, plan === undefined ? usual : nameFrom(root, plan));
-    mkdirSync(dirname(file), { recursive: true });
-    try {
-      writeFileSync(file, text, { flag: "wx" });
-    } catch (error) {
-      if (!hasCode(error, "EEXIST")) throw error;
-      throw new InputError({
-        file: input.charter,
-        message: "It exists already.",
-        fix: "Edit it, or name another file.",
-      });
-    }
+    createFile(file, text, { file: input.charter, fix: "Edit it, or name another file." });
     return { file };
   },
 });
